@@ -1,0 +1,1 @@
+"""The agents, their two reasoners and their prompts."""

@@ -1,0 +1,1 @@
+"""Claim files, gold data and metrics. No agent can import this."""

@@ -1,0 +1,1 @@
+"""Runs agents and providers as actors, and keeps the record and the global limits."""

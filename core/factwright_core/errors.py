@@ -1,0 +1,36 @@
+"""Failures that are expected, and whose message is written for the user."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class FactwrightError(Exception):
+    """The base of every error that Factwright raises on purpose."""
+
+
+class InputError(FactwrightError):
+    """A file or a setting is wrong. The message names the file, the place and the cure."""
+
+
+class ModelError(FactwrightError):
+    """A language model gave no usable reply. Fails one claim."""
+
+
+class DeadlineError(FactwrightError):
+    """A claim ran out of time."""
+
+
+class ClaimBudgetError(FactwrightError):
+    """A call would take one claim past its budget."""
+
+
+class RunBudgetError(FactwrightError):
+    """A call would take the run past its budget. Ends the run, resumably."""
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """The cure for an unknown name: the nearest known one, or all of them."""
+    names = sorted(known)
+    if close := difflib.get_close_matches(word, names, n=1):
+        return f"Did you mean {close[0]!r}?"
+    return f"Use one of: {', '.join(names)}."

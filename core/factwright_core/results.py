@@ -1,0 +1,115 @@
+"""What a check produces. These are stored and returned to users: only ever add fields, with defaults."""
+
+import datetime
+from typing import Literal
+
+import msgspec
+
+Status = Literal["unchecked", "supported", "refuted", "unclear"]
+Outcome = Literal["blocked", "skipped", "failed", "read", "used"]
+Stance = Literal["supports", "refutes", "context"]
+
+
+class Entailment(msgspec.Struct, frozen=True):
+    """How likely a text is to bear a statement out, and to contradict it."""
+
+    support: float
+    refute: float
+
+
+class Evidence(msgspec.Struct, frozen=True, kw_only=True):
+    id: str
+    kind: Literal["page", "snippet", "media_match", "observation"]
+    url: str | None
+    quote: str
+    """Verbatim: code has found it in what was fetched."""
+    published: datetime.date | None = None
+    match: Literal["exact", "partial", "unconfirmed"] | None = None
+    title: str = ""
+    archived: datetime.date | None = None
+    """The day of the archived copy that the quote is from, if it is from one."""
+    relevance: float = 0.0
+    """In [0, 1], from the encoders."""
+    stance: Stance | None = None
+    takeaway: str | None = None
+    """What a language model made of the quote, in its own words."""
+    entailment: Entailment | None = None
+
+
+class Check(msgspec.Struct, frozen=True, kw_only=True):
+    """One line of the ledger."""
+
+    id: str
+    description: str = ""
+    status: Status = "unchecked"
+    evidence: tuple[str, ...] = ()
+    """The ids of the evidence that settled it."""
+
+    @property
+    def open(self) -> bool:
+        return self.status in ("unchecked", "unclear")
+
+
+class Source(msgspec.Struct, frozen=True):
+    url: str
+    outcome: Outcome
+    reason: str = ""
+
+
+class Verdict(msgspec.Struct, frozen=True, kw_only=True):
+    label: str
+    score: float
+    """From -1 (false) to 1 (true): the labels' values, weighted by their probabilities."""
+    probabilities: dict[str, float]
+    rationale: str
+    basis: Literal["logprobs", "samples", "entailment"] = "entailment"
+    """Where the probabilities come from."""
+
+
+class Usage(msgspec.Struct, frozen=True, kw_only=True):
+    model_calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cost: float | None = None
+    """US dollars; None when no call had a known price."""
+    seconds: float = 0.0
+
+    def __add__(self, other: "Usage") -> "Usage":
+        priced = [cost for cost in (self.cost, other.cost) if cost is not None]
+        return Usage(
+            model_calls=self.model_calls + other.model_calls,
+            input_tokens=self.input_tokens + other.input_tokens,
+            output_tokens=self.output_tokens + other.output_tokens,
+            cost=sum(priced) if priced else None,
+            seconds=round(self.seconds + other.seconds, 3),
+        )
+
+
+class Notice(msgspec.Struct, frozen=True):
+    """Something that a reader should know before trusting the verdict."""
+
+    code: str
+    message: str
+
+
+class Result(msgspec.Struct, frozen=True, kw_only=True):
+    id: str
+    claim: str
+    status: Literal["done", "partial", "failed"]
+    error: str | None = None
+    blueprint: str | None = None
+    reasoner: str
+    """`local`, or the name of the language model that planned."""
+    judge: str = "local"
+    verdict: Verdict | None = None
+    checks: tuple[Check, ...] = ()
+    evidence: tuple[Evidence, ...] = ()
+    """What the judge saw, best first."""
+    sources: tuple[Source, ...] = ()
+    """Every URL considered, and what became of it."""
+    notices: tuple[Notice, ...] = ()
+    usage: Usage = Usage()
+
+    def to_json(self) -> str:
+        """The result as one line of `results.jsonl`."""
+        return msgspec.json.encode(self).decode()

@@ -1,0 +1,57 @@
+"""When two spellings of a URL are the same page."""
+
+import posixpath
+import re
+from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
+
+_ARCHIVE_PREFIX = re.compile(
+    r"""^(?:https?://)?(?:www\.)?(?:
+        (?:web\.|wayback\.)?archive\.org/web/(?:[\d*]+[a-z_]*/)?
+      | archive\.(?:today|ph|is|li|md|vn|fo)/(?:o/\w+|newest|oldest|[\d.-]{4,})/
+      | webcache\.googleusercontent\.com/search\?q=cache:(?:[\w-]{12}:)?
+      | (?:google\.[a-z.]+/amp|[\w-]+\.cdn\.ampproject\.org/[cv])/(?:s/)?
+    )(?=.)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_SCHEME = re.compile(r"^(?:https?:/*|//)", re.IGNORECASE)
+_MIRROR_HOST = re.compile(r"^(?:(?:www\d?|m|mobile|amp)\.)+(?=.+\.)")
+_MIRROR_PATH = re.compile(r"^/amp(?=/)|(?:/amp|\.amp|/index\.(?:html?|php))$|\.amp(?=\.html$)")
+_TRACKING = re.compile(r"utm_.*|fbclid|gclid|igshid|mc_[ce]id|ref|ref_src|amp|outputtype", re.IGNORECASE)
+
+
+def unwrap(url: str) -> str:
+    """The page that an archive, cache or AMP address stands for; any other URL as it is."""
+    inner = url = url.strip()
+    while prefix := _ARCHIVE_PREFIX.match(inner):
+        inner = inner[prefix.end() :]
+    if inner == url:
+        return url
+    if re.match(r"https?%3a", inner, re.IGNORECASE):
+        return unwrap(unquote(inner))
+    scheme = "http" if inner.lower().startswith("http:") else "https"
+    return f"{scheme}://{_SCHEME.sub('', inner)}"
+
+
+def split(url: str) -> tuple[str, str, str]:
+    """Host, path and query, without what varies between spellings of one address."""
+    url = unwrap(url)
+    try:
+        parts = urlsplit(url if url.startswith("file:") else "//" + _SCHEME.sub("", url))
+        name = _MIRROR_HOST.sub("", (parts.hostname or "").rstrip(".")).encode("idna").decode()
+        port = "" if parts.port in (None, 80, 443) else f":{parts.port}"
+    except ValueError:
+        return "", url, ""
+    path = posixpath.normpath("/" + unquote(parts.path).lstrip("/"))
+    pairs = parse_qsl(parts.query, keep_blank_values=True)
+    query = urlencode(sorted(pair for pair in pairs if not _TRACKING.fullmatch(pair[0])))
+    return name + port, _MIRROR_PATH.sub("", path).rstrip("/"), query
+
+
+def canonical(url: str) -> str:
+    """A key that is equal for spellings of one page. Not an address to fetch."""
+    name, path, query = split(url)
+    return name + path + (f"?{query}" if query else "")
+
+
+def host(url: str) -> str:
+    return split(url)[0]

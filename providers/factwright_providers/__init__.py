@@ -1,0 +1,1 @@
+"""The outside world: language models, encoders, corpora and the web."""
