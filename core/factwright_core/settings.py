@@ -1,0 +1,122 @@
+"""Every setting, with its default and its meaning. Flags, variables and the docs follow this file."""
+
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec import Meta
+
+Count = Annotated[int, Meta(ge=1)]
+Positive = Annotated[float, Meta(gt=0)]
+Price = Annotated[float, Meta(ge=0)]
+Provider = Literal["serper", "tavily", "searxng", "wikipedia", "factcheck", "ddgs"]
+Service = Literal["serper", "tavily", "searxng", "wikipedia", "factcheck", "wayback"]
+ModelRole = Literal["planner", "search", "judge"]
+
+LOCAL = "local"
+
+
+class Section(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    pass
+
+
+class ModelSettings(Section, frozen=True, kw_only=True):
+    """How to reach one language model: a `[models."NAME"]` table."""
+
+    api_base: str | None = None
+    api_key_env: str | None = None
+    requests_per_minute: Positive | None = None
+    tokens_per_minute: Positive | None = None
+    input_price: Price | None = None
+    output_price: Price | None = None
+    extra_body: dict[str, object] = {}
+
+
+class LlmSettings(Section, frozen=True, kw_only=True):
+    planner_tokens: Count = 1024
+    search_tokens: Count = 1536
+    judge_tokens: Count = 1024
+    judge_samples: Count = 3
+    timeout: Positive = 180
+    attempts: Count = 4
+
+
+class EncoderSettings(Section, frozen=True, kw_only=True):
+    embedder: str = "ibm-granite/granite-embedding-107m-multilingual"
+    reranker: str = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
+    nli: str = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
+    device: Literal["auto", "cpu", "cuda", "mps"] = "auto"
+    precision: Literal["auto", "float32", "bfloat16"] = "auto"
+
+
+class SearchSettings(Section, frozen=True, kw_only=True):
+    queries: Count = 3
+    results: Count = 10
+    pages: Count = 12
+    passages: Count = 12
+    links: Annotated[int, Meta(ge=0)] = 2
+    evidence: Count = 16
+    patience: Positive = 5
+    undated: Literal["keep", "drop"] = "keep"
+    fact_checkers: str | None = None
+
+
+class HttpSettings(Section, frozen=True, kw_only=True):
+    timeout: Positive = 20
+    max_bytes: Count = 20_000_000
+    redirects: Annotated[int, Meta(ge=0)] = 5
+    host_interval: Annotated[float, Meta(ge=0)] = 1
+    allow_private: tuple[str, ...] = ()
+    """Host names, addresses or CIDR ranges that may be fetched although they are not public."""
+    archive: bool = True
+    contact: str | None = None
+    """An address or URL for the User-Agent."""
+    endpoints: dict[Service, str] = {}
+    """Base URLs in place of the public ones."""
+    requests_per_minute: dict[Provider | Literal["wayback"], Positive] = {}
+
+
+class Budget(Section, frozen=True, kw_only=True):
+    calls: Count | None = None
+    tokens: Count | None = None
+    cost: Positive | None = None
+    searches: Count | None = None
+    fetches: Count | None = None
+
+
+class Settings(Section, frozen=True, kw_only=True):
+    corpus: tuple[str, ...] = ()
+    web: bool = False
+    providers: tuple[Provider, ...] = ("ddgs", "wikipedia")
+    model: str = LOCAL
+    search_model: str | None = None
+    judge: str | None = None
+    api_base: str | None = None
+    guidance: str | None = None
+    labels: str | None = None
+    leaks: Literal["off", "own-review", "claim-date", "veritas"] = "own-review"
+    max_iterations: Count = 8
+    concurrency: Count | None = None
+    timeout: Positive = 900
+    ray_address: str | None = None
+    workers: Count | None = None
+    qdrant_url: str | None = None
+    cache_dir: str | None = None
+    llm: LlmSettings = LlmSettings()
+    encoders: EncoderSettings = EncoderSettings()
+    search: SearchSettings = SearchSettings()
+    http: HttpSettings = HttpSettings()
+    claim_budget: Budget = Budget()
+    run_budget: Budget = Budget()
+    models: dict[str, ModelSettings] = {}
+
+    def model_for(self, role: ModelRole) -> str:
+        """The language model that serves `role`, or `local`."""
+        return {"planner": None, "search": self.search_model, "judge": self.judge}[role] or self.model
+
+    @property
+    def language_models(self) -> list[str]:
+        return sorted({self.model, self.model_for("search"), self.model_for("judge")} - {LOCAL})
+
+    @property
+    def uses_web(self) -> bool:
+        return self.web or not self.corpus
