@@ -1,0 +1,69 @@
+"""Recognises what kind of document some bytes are, and hands them to its reader."""
+
+import re
+from pathlib import PurePosixPath
+from typing import Literal
+
+from factwright_core.pages import Page
+from factwright_providers.reading.errors import UnreadableError
+
+Kind = Literal["html", "markdown", "text"]
+
+_BY_TYPE: dict[str, Kind] = {
+    "text/html": "html",
+    "application/xhtml+xml": "html",
+    "text/markdown": "markdown",
+    "text/x-markdown": "markdown",
+}
+_BY_SUFFIX: dict[str, Kind] = {
+    ".html": "html",
+    ".htm": "html",
+    ".xhtml": "html",
+    ".md": "markdown",
+    ".markdown": "markdown",
+}
+_NOT_TEXT = ("image/", "audio/", "video/", "font/")
+_PDF = re.compile(rb"^\W*%PDF-\d", re.MULTILINE)
+_HTML_DOCUMENT = re.compile(r"\s*(?:<(?:\?xml|!--)[^>]*>\s*)*<(?:!doctype html|html|head|body)\b", re.I)
+_HTML_FRAGMENT = re.compile(r"\s*<.*</(?:p|div|h[1-6]|table|article|title)>", re.I | re.DOTALL)
+_MARKDOWN = re.compile(r"\A---\s*\n\w+:|\A\s*#{1,3} \S|\]\(https?://")
+
+
+def read_document(data: bytes, url: str, content_type: str | None = None) -> Page:
+    """Reads HTML, PDF, Markdown or plain text. Safe to call from several threads.
+
+    `content_type` is the HTTP header, charset included. Content outranks it, and it outranks the suffix.
+    """
+    page = _read(data, url, content_type or "")
+    if not page.text:
+        raise UnreadableError("it holds no text")
+    return page
+
+
+def _read(data: bytes, url: str, content_type: str) -> Page:
+    if _PDF.search(data[:1024]):
+        from factwright_providers.reading.pdf import read_pdf
+
+        return read_pdf(data, url)
+
+    from factwright_providers.reading.charsets import decode
+    from factwright_providers.reading.html import read_html
+    from factwright_providers.reading.plain import read_markdown, read_text
+
+    media_type = content_type.partition(";")[0].strip().lower()
+    if media_type.startswith(_NOT_TEXT):
+        raise UnreadableError(f"{media_type} is not text")
+    text = decode(data, content_type)
+    readers = {"html": read_html, "markdown": read_markdown, "text": read_text}
+    return readers[_kind(text[:4096], url, media_type)](text, url)
+
+
+def _kind(opening: str, url: str, media_type: str) -> Kind:
+    if _HTML_DOCUMENT.match(opening):
+        return "html"
+    suffix = PurePosixPath(re.split(r"[?#]", url)[0]).suffix.lower()
+    if declared := _BY_TYPE.get(media_type) or _BY_SUFFIX.get(suffix):
+        return declared
+    if _HTML_FRAGMENT.match(opening):
+        return "html"
+    return "markdown" if _MARKDOWN.search(opening) else "text"

@@ -1,0 +1,68 @@
+"""Text that was broken into lines to fit a page."""
+
+import re
+from collections.abc import Sequence
+
+from factwright_providers.reading.markup import tidy
+
+_ITEM = re.compile(r"(?:[-*•▪◦–\uf0b7]|\(?(?:\d{1,2}|[a-z])[.)])\s")
+_SENTENCE_END = re.compile(r"""[.!?:。！？।؟]["'”’)\]]*$""")
+_NUMBER = re.compile(r"[(+−–-]?[$€£]?\d[\d.,]*%?\)?")
+_UNSPACED = re.compile(r"[\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef]")
+_URL = re.compile(r"""https?://[^\s<>"|]+""")
+_NARROWEST, _WIDEST = 25, 160
+
+
+def rejoin(raw: Sequence[str]) -> list[str]:
+    """A line for each paragraph, heading, list item or table row."""
+    rows = [tidy(line) for line in raw]
+    paragraphs: list[str] = []
+    for index, line in enumerate(rows):
+        if not line:
+            continue
+        # Columns, footnotes and quotations each have a width of their own.
+        width = max(map(_width, rows[max(0, index - 3) : index + 2]))
+        if index and _runs_on(rows[index - 1], line, width) and "\t" not in raw[index - 1].strip():
+            paragraphs[-1] += _glue(paragraphs[-1], line) + line
+        else:
+            paragraphs.append(line)
+    return paragraphs
+
+
+def _runs_on(before: str, line: str, width: int) -> bool:
+    if not before or width > _WIDEST or _ITEM.match(line) or (_is_row(before) and not line[0].islower()):
+        return False
+    if _is_row(line) and _is_row(before):
+        return False
+    if _SENTENCE_END.search(before):
+        # The line was full if the next word would not have fitted on it.
+        return width >= _NARROWEST and _width(before) + min(12, len(line.split()[0])) >= 0.95 * width
+    if line[0].islower():
+        return True
+    return width >= _NARROWEST and _width(before) >= 0.75 * width and not _is_row(line)
+
+
+def _width(line: str) -> int:
+    return len(line) + len(_UNSPACED.findall(line))
+
+
+def _is_row(line: str) -> bool:
+    words = line.split()
+    numbers = [bool(_NUMBER.fullmatch(word)) for word in words]
+    return " | " in line or (numbers[-1] and not line.endswith((".", ",")) and sum(numbers) * 3 >= len(words))
+
+
+def _glue(before: str, line: str) -> str:
+    hyphenated = before.endswith("-") and before[-2:-1].isalpha()
+    return "" if hyphenated or (_UNSPACED.match(before[-1]) and _UNSPACED.match(line)) else " "
+
+
+def bare_links(text: str) -> list[tuple[str, str]]:
+    """The addresses written out in `text`, each with an empty anchor text."""
+    found = []
+    for address in _URL.findall(text):
+        address = address.rstrip(".,;:!?'”’]")
+        if address.count(")") > address.count("("):
+            address = address[: address.rindex(")")]
+        found.append((address, ""))
+    return found
