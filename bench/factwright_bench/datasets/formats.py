@@ -1,0 +1,63 @@
+"""Which format a file is in. Its content decides; its name only settles doubts."""
+
+import dataclasses
+from pathlib import Path
+
+from factwright_bench.datasets.decoding import decode
+from factwright_bench.datasets.json_rows import looks_like_json, read_json
+from factwright_bench.datasets.rows import Table
+from factwright_bench.datasets.text_rows import read_delimited, read_lines
+from factwright_bench.datasets.workbooks import read_workbook
+from factwright_core.errors import InputError
+
+MAX_FILE_BYTES = 100_000_000
+
+_JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
+_FOREIGN = {
+    b"\xd0\xcf\x11\xe0": "an old or password-protected Office file",
+    b"%PDF-": "a PDF",
+    b"{\\rtf": "rich text",
+    b"\x1f\x8b": "compressed with gzip",
+    b"PAR1": "a Parquet file",
+    b"\x89PNG": "a picture",
+    b"\xff\xd8\xff": "a picture",
+    b"<!doctype": "a web page",
+    b"<!DOCTYPE": "a web page",
+    b"<html": "a web page",
+    b"<?xml": "XML",
+    b"version https://git-lfs": "a Git LFS pointer, not the data",
+}
+
+
+def read_table(path: Path) -> Table:
+    data = _read(path)
+    if data.startswith(b"PK\x03\x04"):
+        return read_workbook(data, path)
+    for opening, kind in _FOREIGN.items():
+        if data.startswith(opening):
+            raise InputError(
+                f"{path}: the file is {kind}. Give the claims as CSV, .xlsx, JSON or plain text."
+            )
+    text, notes = decode(data, path)
+    table = _parse(text, path)
+    return dataclasses.replace(table, notes=notes + table.notes)
+
+
+def _read(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:  # A pipe has no size, so the read is bounded too.
+            if (
+                path.stat().st_size <= MAX_FILE_BYTES
+                and len(data := file.read(MAX_FILE_BYTES + 1)) <= MAX_FILE_BYTES
+            ):
+                return data
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}. Give the path of a claims file.") from None
+    raise InputError(f"{path}: the file is larger than the limit of {MAX_FILE_BYTES / 1e6:.0f} MB. Split it.")
+
+
+def _parse(text: str, path: Path) -> Table:
+    named_json = path.suffix.lower() in _JSON_SUFFIXES
+    if looks_like_json(text) or (named_json and text.lstrip().startswith(("{", "[", '"', "/", "#"))):
+        return read_json(text, path)
+    return read_delimited(text, path) or read_lines(text, path)

@@ -1,0 +1,93 @@
+"""JSON and JSON Lines, read so that each claim keeps its line number."""
+
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from factwright_bench.datasets.rows import Row, Table, limited, squash
+from factwright_core.errors import InputError
+
+_OPENING = re.compile(r"""\s*(\{\s*["'}]|\[\s*([{\]]|"(\\.|[^"\\\n])*"\s*[,\]]))""")
+_GAP = re.compile(r"[\s,:]*")
+_WRAPPERS = ("claims", "data", "items", "records")
+"""Keys under which an object may hold the list of claims."""
+
+
+def looks_like_json(text: str) -> bool:
+    return bool(_OPENING.match(text))
+
+
+def read_json(text: str, path: Path) -> Table:
+    source = _Source(text, path)
+    rows = [source.row(start, value) for start, value in limited(source.claims(), path)]
+    return Table("jsonl" if source.documents > 1 else "json", rows, typed=True)
+
+
+class _Source:
+    def __init__(self, text: str, path: Path) -> None:
+        self.text, self.path = text, path
+        self.documents = 0
+        self._decoder = json.JSONDecoder(
+            object_pairs_hook=_unique, parse_constant=lambda _: None, strict=False
+        )
+        self._counted, self._line = 0, 1
+
+    def claims(self) -> Iterator[tuple[int, Any]]:
+        for start, document in self._values(0, closer=""):
+            self.documents += 1
+            if isinstance(document, list):
+                yield from self._values(start + 1, "]")
+            elif key := _wrapper(document):
+                members = self._values(start + 1, "}")
+                lists = (at for (_, name), (at, _) in zip(members, members, strict=True) if name == key)
+                yield from self._values(next(lists) + 1, "]")
+            else:
+                yield start, document
+
+    def row(self, start: int, value: Any) -> Row:
+        shared_line = self._counted and self.text.find("\n", self._counted, start) < 0
+        self._line += self.text.count("\n", self._counted, start)
+        self._counted = start
+        place = f"{self.path}, line {self._line}" + (f", character {start + 1}" if shared_line else "")
+        if isinstance(value, str):
+            return Row(place, {"claim": value})
+        if isinstance(value, dict):
+            return Row(place, value)
+        raise InputError(
+            f'{place}: {json.dumps(value)[:40]} is not a claim. Write each as {{"claim": "..."}}.'
+        )
+
+    def _values(self, at: int, closer: str) -> Iterator[tuple[int, Any]]:
+        """Each value from `at` up to `closer`, with its offset. In an object, keys and values alternate."""
+        while True:
+            gap = _GAP.match(self.text, at)
+            start = gap.end() if gap else at
+            if self.text[start : start + 1] == closer:
+                return
+            try:
+                value, at = self._decoder.raw_decode(self.text, start)
+            except json.JSONDecodeError as error:
+                raise InputError(
+                    f"{self.path}, line {error.lineno}, column {error.colno}: not valid JSON ({error.msg}). "
+                    "Look near there for a missing quote or bracket, a comment or a trailing comma."
+                ) from None
+            except (ValueError, RecursionError) as error:
+                line = self.text.count("\n", 0, start) + 1
+                raise InputError(f"{self.path}, from line {line}: {error}. Correct the JSON.") from None
+            yield start, value
+
+
+def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    members = dict(pairs)
+    for key, value in pairs if len(members) < len(pairs) else ():
+        if members[key] != value:
+            raise ValueError(f"the key {key!r} is given twice in one object")
+    return members
+
+
+def _wrapper(document: Any) -> str | None:
+    if not isinstance(document, dict) or {"claim", "text"} & set(map(squash, document)):
+        return None
+    return next((k for k, v in document.items() if squash(k) in _WRAPPERS and isinstance(v, list)), None)

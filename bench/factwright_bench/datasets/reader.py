@@ -1,0 +1,103 @@
+"""From the rows of any format to claims and gold data."""
+
+import datetime
+from collections.abc import Sequence
+from pathlib import Path
+
+from factwright_bench.datasets import values
+from factwright_bench.datasets.claim_file import ClaimFile
+from factwright_bench.datasets.dates import read_dates
+from factwright_bench.datasets.formats import read_table
+from factwright_bench.datasets.gold_labels import evident_scheme
+from factwright_bench.datasets.grids import is_empty
+from factwright_bench.datasets.ids import read_ids
+from factwright_bench.datasets.languages import language_code
+from factwright_bench.datasets.published import recognise
+from factwright_bench.datasets.rows import LISTS, Row, Table, match_columns
+from factwright_bench.gold import Gold
+from factwright_core.claims import Claim, claim_text
+from factwright_core.errors import InputError
+from factwright_core.urls import canonical, unwrap
+
+
+def read_claims(path: Path) -> ClaimFile:
+    """Every claim in the file, or an `InputError`. A folder stands for its `claims.json`."""
+    if (path / "claims.json").is_file():
+        path = path / "claims.json"
+    found = read_table(path)
+    if not found.rows:
+        raise InputError(f"{path}: the file holds no claims. Add one a line, or check that it was saved.")
+    table = (found.typed and recognise(found)) or _by_column_names(found)
+    rows, folder = table.rows, path.absolute().parent
+
+    texts = [
+        claim_text(values.text_of(row.values.get("claim"), row.place, "claim"), row.place) for row in rows
+    ]
+    ids, integer_ids = read_ids(rows, table.typed)
+    dates, review_dates = _dates(rows, "date"), _dates(rows, "review_date")
+    claims = tuple(
+        Claim(
+            id=ids[n],
+            text=texts[n],
+            date=dates.get(n),
+            claimant=_optional(row, "claimant"),
+            language=language_code(text, row.place) if (text := _optional(row, "language")) else None,
+            media=values.media(row.values.get("media"), row.place, folder),
+            review_urls=values.review_urls(row.values.get("review_url"), row.place),
+            review_date=review_dates.get(n),
+        )
+        for n, row in enumerate(rows)
+    )
+    gold = tuple(filter(None, map(_gold, rows, claims)))
+    return ClaimFile(
+        claims=claims,
+        gold=gold,
+        format=table.format,
+        scheme=table.scheme or evident_scheme(one.label for one in gold if one.label),
+        notes=tuple(found.notes + table.notes),
+        integer_ids=integer_ids,
+        places={claim.id: row.place for claim, row in zip(claims, rows, strict=True)},
+    )
+
+
+def _by_column_names(table: Table) -> Table:
+    """`table` with each column under the name of its field, and a note on the others."""
+    rows, ignored = [], {}
+    layouts: dict[tuple[str, ...], dict[str, list[str]]] = {}
+    for row in table.rows:
+        names = tuple(row.values)
+        columns = layouts[names] = layouts.get(names) or match_columns(names, row.place)
+        if "claim" not in columns:
+            keys = ", ".join(map(repr, names[:8])) or "nothing"
+            raise InputError(
+                f"{row.place}: there is no 'claim' or 'text' (found {keys}). "
+                "Put the statement to check under 'claim'."
+            )
+        cells = {key: [row.values[name] for name in used] for key, used in columns.items()}
+        rows.append(Row(row.place, {key: x if key in LISTS else x[0] for key, x in cells.items()}))
+        read = {name for used in columns.values() for name in used}
+        ignored |= {name: None for name in names if name not in read and not is_empty(row.values[name])}
+    notes = [f"Ignored: {', '.join(map(repr, ignored))}."] if ignored else []
+    return Table(table.format, rows, notes, table.typed)
+
+
+def _optional(row: Row, name: str) -> str | None:
+    return values.optional_text(row.values.get(name), row.place, name)
+
+
+def _dates(rows: Sequence[Row], name: str) -> dict[int, datetime.date]:
+    """The dates of one column, by the position of their row."""
+    column = {n: (text, row.place) for n, row in enumerate(rows) if (text := _optional(row, name))}
+    return dict(zip(column, read_dates(list(column.values())), strict=True))
+
+
+def _gold(row: Row, claim: Claim) -> Gold | None:
+    pages: dict[str, str] = {}
+    for url in filter(None, map(values.as_url, row.values.get("evidence", ()))):
+        pages.setdefault(canonical(url), unwrap(url))
+    for review in claim.review_urls if pages else ():
+        pages.pop(canonical(review), None)
+    label = _optional(row, "label")
+    if label is None and not pages:
+        return None
+    return Gold(id=claim.id, label=label, score=row.values.get("score"), evidence=tuple(pages.values()))

@@ -1,0 +1,82 @@
+"""What every format is read into: rows of raw values, and the field that each column stands for."""
+
+import itertools
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeVar
+
+from factwright_core.errors import InputError
+
+T = TypeVar("T")
+
+MAX_CLAIMS = 200_000
+
+COLUMNS = {
+    "claim": ("claim", "claim_text", "statement", "text", "claims", "caption"),
+    "id": ("id", "claim_id"),
+    "date": ("claim_date", "date"),
+    "claimant": ("claimant", "speaker"),
+    "language": ("language", "lang"),
+    "media": ("media", "image", "images", "image_path", "image_url", "video", "videos"),
+    "label": ("label", "gold_label", "verdict", "rating"),
+    "review_url": ("review_url", "review_urls", "fact_check_url"),
+    "review_date": ("review_date",),
+}
+"""The names that each field goes by, best first."""
+LISTS = ("media", "review_url")
+"""Fields that gather all their columns. Any other takes its best one."""
+
+
+@dataclass(frozen=True)
+class Row:
+    place: str
+    """The file and line, to start an error with."""
+    values: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Table:
+    format: str
+    rows: list[Row]
+    notes: list[str] = field(default_factory=list)
+    typed: bool = False
+    """Whether the format tells the number 7 from the text "7"."""
+    scheme: str | None = None
+
+
+def squash(name: object) -> str:
+    """`name` without case, spacing and punctuation."""
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", str(name)).casefold())
+
+
+_FIELDS = {squash(name): (key, rank) for key, names in COLUMNS.items() for rank, name in enumerate(names)}
+
+
+def fields_named(names: Iterable[object]) -> set[str]:
+    return {_FIELDS[word][0] for word in map(squash, names) if word in _FIELDS}
+
+
+def match_columns(names: Iterable[str], place: str) -> dict[str, list[str]]:
+    """For each field that `names` provide, the columns to read it from."""
+    found: dict[tuple[str, int], str] = {}
+    for name in names:
+        if slot := _FIELDS.get(squash(name)):
+            if slot in found:
+                raise InputError(f"{place}: {name!r} is given twice. Remove or rename one.")
+            found[slot] = name
+    columns: dict[str, list[str]] = {}
+    for (key, _), name in sorted(found.items()):
+        if key in LISTS or key not in columns:
+            columns.setdefault(key, []).append(name)
+    return columns
+
+
+def limited(rows: Iterable[T], path: Path) -> Iterator[T]:
+    """`rows`, stopping with an error as soon as there are too many."""
+    remaining = iter(rows)
+    yield from itertools.islice(remaining, MAX_CLAIMS)
+    for _ in remaining:
+        raise InputError(f"{path}: the file has more than {MAX_CLAIMS:,} rows. Split it into several files.")

@@ -1,0 +1,58 @@
+"""What the people who labelled a claim found, and a run's `gold.jsonl`."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import msgspec
+
+from factwright_core.errors import InputError
+from factwright_core.labels import Scheme
+
+FORMAT = 1
+
+
+class Gold(msgspec.Struct, frozen=True, kw_only=True):
+    id: str
+    label: str | None = None
+    score: float | None = None
+    """From -1 to 1, where the data set rates claims on a scale."""
+    evidence: tuple[str, ...] = ()
+    """The URLs of the fact-checker's sources, without the claim's own review."""
+
+
+class _Version(msgspec.Struct):
+    format: int
+
+
+def write_gold(path: Path, gold: Iterable[Gold], scheme: Scheme) -> None:
+    """Replaces `path` in one step. Each line names the scheme that its label is spelled in."""
+    lines = [{"format": FORMAT, "scheme": scheme.name, **msgspec.structs.asdict(one)} for one in gold]
+    draft = path.with_name(f"{path.name}.tmp")
+    draft.write_bytes(msgspec.json.Encoder().encode_lines(lines))
+    draft.replace(path)
+
+
+def read_gold(path: Path) -> tuple[Gold, ...]:
+    """The gold data at `path`; none if there is no such file, as in a run on unlabelled claims."""
+    try:
+        lines = path.read_bytes().splitlines()
+    except FileNotFoundError:
+        return ()
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}. Check the path.") from None
+    return tuple(_decode(line, f"{path}, line {n}") for n, line in enumerate(lines, 1) if line.strip())
+
+
+def _decode(line: bytes, place: str) -> Gold:
+    try:
+        version = msgspec.json.decode(line, type=_Version).format
+        if version > FORMAT:
+            raise InputError(
+                f"{place}: the file has format {version} and this Factwright reads up to {FORMAT}. "
+                "Upgrade Factwright."
+            )
+        return msgspec.json.decode(line, type=Gold)
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise InputError(
+            f"{place}: not a line of gold data ({error}). Repeat `factwright run` to write the file again."
+        ) from None
