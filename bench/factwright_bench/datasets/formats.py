@@ -57,7 +57,10 @@ def _read(path: Path) -> bytes:
 
 
 def _parse(text: str, path: Path) -> Table:
-    named_json = path.suffix.lower() in _JSON_SUFFIXES
-    if looks_like_json(text) or (named_json and text.lstrip().startswith(("{", "[", '"', "/", "#"))):
+    if looks_like_json(text):
         return read_json(text, path)
-    return read_delimited(text, path) or read_lines(text, path)
+    if path.suffix.lower() not in _JSON_SUFFIXES:
+        return read_delimited(text, path) or read_lines(text, path)
+    # Under a JSON name, prose is likelier a failed download than a list of claims.
+    table = None if text.lstrip().startswith(("{", "[", "/", "#")) else read_delimited(text, path)
+    return table or read_json(text, path)

@@ -29,9 +29,7 @@ class _Source:
     def __init__(self, text: str, path: Path) -> None:
         self.text, self.path = text, path
         self.documents = 0
-        self._decoder = json.JSONDecoder(
-            object_pairs_hook=_unique, parse_constant=lambda _: None, strict=False
-        )
+        self._decoder = json.JSONDecoder(object_pairs_hook=_unique, parse_constant=_constant)
         self._counted, self._line = 0, 1
 
     def claims(self) -> Iterator[tuple[int, Any]]:
@@ -70,8 +68,7 @@ class _Source:
                 value, at = self._decoder.raw_decode(self.text, start)
             except json.JSONDecodeError as error:
                 raise InputError(
-                    f"{self.path}, line {error.lineno}, column {error.colno}: not valid JSON ({error.msg}). "
-                    "Look near there for a missing quote or bracket, a comment or a trailing comma."
+                    f"{self.path}, line {error.lineno}, column {error.colno}: not valid JSON. {_cure(error)}"
                 ) from None
             except (ValueError, RecursionError) as error:
                 line = self.text.count("\n", 0, start) + 1
@@ -87,7 +84,29 @@ def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return members
 
 
+def _constant(name: str) -> float | None:
+    """pandas writes NaN for a missing value."""
+    return None if name == "NaN" else float(name)
+
+
 def _wrapper(document: Any) -> str | None:
-    if not isinstance(document, dict) or {"claim", "text"} & set(map(squash, document)):
+    """The key of the list of claims, unless `document` is itself a claim."""
+    if not isinstance(document, dict):
         return None
-    return next((k for k, v in document.items() if squash(k) in _WRAPPERS and isinstance(v, list)), None)
+    names = set(map(squash, document))
+    wanted = () if "claim" in names else ("claims",) if "text" in names else _WRAPPERS
+    lists = {squash(key): key for key, value in document.items() if isinstance(value, list)}
+    return next((lists[name] for name in wanted if name in lists), None)
+
+
+def _cure(error: json.JSONDecodeError) -> str:
+    before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
+    if after.startswith(("//", "/*", "#")):
+        return "Remove the comment."
+    if "trailing comma" in error.msg or (before.endswith(",") and after.startswith(("]", "}"))):
+        return "Remove the comma before the closing bracket."
+    if after.startswith(("'", "“", "”")):
+        return 'Use straight double quotes (").'
+    if not after.strip() or error.msg.startswith("Unterminated"):
+        return "A closing quote or bracket is missing. Was the file cut short?"
+    return f"{error.msg}: correct it there or just before. For one claim a line, name the file .txt."

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from factwright_bench.datasets.gold_labels import label_in, veritas_label
-from factwright_bench.datasets.rows import Row, Table
+from factwright_bench.datasets.rows import Row, Table, match_columns
 from factwright_core.errors import InputError
 from factwright_core.labels import SCHEMES
 
@@ -27,13 +27,20 @@ def recognise(table: Table) -> Table | None:
 
 
 def _converted(row: Row, name: str, convert: Callable[[Record], Record]) -> Record:
+    """What `convert` finds, over the fields that go by names of ours."""
+    named = row.fields(match_columns(row.values, row.place))
     try:
-        return convert(row.values)
+        found = convert(row.values)
     except msgspec.ValidationError as error:
         problem = str(error).replace("`$.", "`")
         raise InputError(
             f"{row.place}: not a claim as {name} files have them ({problem}). Correct it."
         ) from None
+    return {
+        **{key: value for key, value in named.items() if not isinstance(value, dict)},
+        **{key: value for key, value in found.items() if value is not None},
+        "review_url": [named.get("review_url"), found.get("review_url")],
+    }
 
 
 class _Answer(msgspec.Struct):
@@ -55,16 +62,9 @@ def _is_averitec(record: Record) -> bool:
 
 def _averitec(record: Record) -> Record:
     questions = msgspec.convert(record, _Averitec).questions or []
-    date = record.get("claim_date")
-    if day_first := re.fullmatch(r"\s*(\d\d?)-(\d\d?)-(\d{4})\s*", str(date)):
-        date = "-".join(reversed(day_first.groups()))
+    day_first = re.fullmatch(r"\s*(\d\d?)-(\d\d?)-(\d{4})\s*", str(record.get("claim_date")))
     return {
-        "id": record.get("claim_id", record.get("id")),
-        "claim": record.get("claim"),
-        "date": date,
-        "claimant": record.get("speaker"),
-        "label": record.get("label"),
-        "review_url": record.get("fact_checking_article"),
+        "date": day_first and "-".join(reversed(day_first.groups())),
         "evidence": [answer.source_url for question in questions for answer in question.answers or []],
     }
 
@@ -100,8 +100,12 @@ def _is_veritas(record: Record) -> bool:
         "integrity" in record
         or (isinstance(verdict, dict) and "integrity" in verdict)
         or ("claim_id" in record and "reviews" in record)
-        or (isinstance(media, list) and any(isinstance(x, dict) and "type" in x for x in media))
+        or (isinstance(media, list) and any(map(_is_veritas_medium, media)))
     )
+
+
+def _is_veritas_medium(item: object) -> bool:
+    return isinstance(item, dict) and ("file_path" in item or "file_name" in item)
 
 
 def _veritas(record: Record) -> Record:
@@ -113,17 +117,14 @@ def _veritas(record: Record) -> Record:
     text, reviews = record.get("text"), claim.reviews or []
     first_review = min((review.published for review in reviews if review.published), default=None)
     return {
-        "id": record.get("id", record.get("claim_id")),
         "claim": _MEDIA_TOKEN.sub(" ", text) if isinstance(text, str) else text,
-        "date": record.get("date"),
-        "language": record.get("language"),
         "media": [
             x if isinstance(x, str) else x.file_path or f"{x.type}s/{x.file_name}" for x in claim.media or []
         ],
         "label": None if score is None else veritas_label(score),
         "score": score,
-        "review_url": [record.get("review_url"), record.get("review_urls"), [x.url for x in reviews]],
-        "review_date": record.get("review_date") or first_review,
+        "review_url": [review.url for review in reviews],
+        "review_date": first_review,
     }
 
 

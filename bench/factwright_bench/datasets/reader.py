@@ -1,5 +1,6 @@
 """From the rows of any format to claims and gold data."""
 
+import contextlib
 import datetime
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,26 +14,25 @@ from factwright_bench.datasets.grids import is_empty
 from factwright_bench.datasets.ids import read_ids
 from factwright_bench.datasets.languages import language_code
 from factwright_bench.datasets.published import recognise
-from factwright_bench.datasets.rows import LISTS, Row, Table, match_columns
+from factwright_bench.datasets.rows import Row, Table, match_columns
 from factwright_bench.gold import Gold
-from factwright_core.claims import Claim, claim_text
+from factwright_core.claims import Claim
 from factwright_core.errors import InputError
 from factwright_core.urls import canonical, unwrap
 
 
 def read_claims(path: Path) -> ClaimFile:
     """Every claim in the file, or an `InputError`. A folder stands for its `claims.json`."""
-    if (path / "claims.json").is_file():
-        path = path / "claims.json"
+    with contextlib.suppress(OSError):  # Reading the path reports it.
+        if (path / "claims.json").is_file():
+            path = path / "claims.json"
     found = read_table(path)
     if not found.rows:
         raise InputError(f"{path}: the file holds no claims. Add one a line, or check that it was saved.")
     table = (found.typed and recognise(found)) or _by_column_names(found)
     rows, folder = table.rows, path.absolute().parent
 
-    texts = [
-        claim_text(values.text_of(row.values.get("claim"), row.place, "claim"), row.place) for row in rows
-    ]
+    texts = [values.claim(row.values.get("claim"), row.place) for row in rows]
     ids, integer_ids = read_ids(rows, table.typed)
     dates, review_dates = _dates(rows, "date"), _dates(rows, "review_date")
     claims = tuple(
@@ -62,21 +62,19 @@ def read_claims(path: Path) -> ClaimFile:
 
 def _by_column_names(table: Table) -> Table:
     """`table` with each column under the name of its field, and a note on the others."""
-    rows, ignored = [], {}
-    layouts: dict[tuple[str, ...], dict[str, list[str]]] = {}
+    rows = []
+    ignored: dict[str, None] = {}
     for row in table.rows:
-        names = tuple(row.values)
-        columns = layouts[names] = layouts.get(names) or match_columns(names, row.place)
+        columns = match_columns(row.values, row.place)
         if "claim" not in columns:
-            keys = ", ".join(map(repr, names[:8])) or "nothing"
+            keys = ", ".join(map(repr, list(row.values)[:8])) or "nothing"
             raise InputError(
                 f"{row.place}: there is no 'claim' or 'text' (found {keys}). "
                 "Put the statement to check under 'claim'."
             )
-        cells = {key: [row.values[name] for name in used] for key, used in columns.items()}
-        rows.append(Row(row.place, {key: x if key in LISTS else x[0] for key, x in cells.items()}))
-        read = {name for used in columns.values() for name in used}
-        ignored |= {name: None for name in names if name not in read and not is_empty(row.values[name])}
+        rows.append(Row(row.place, row.fields(columns)))
+        read = {name for names in columns.values() for name in names}
+        ignored |= {name: None for name, x in row.values.items() if name not in read and not is_empty(x)}
     notes = [f"Ignored: {', '.join(map(repr, ignored))}."] if ignored else []
     return Table(table.format, rows, notes, table.typed)
 

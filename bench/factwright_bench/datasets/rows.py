@@ -1,5 +1,6 @@
 """What every format is read into: rows of raw values, and the field that each column stands for."""
 
+import functools
 import itertools
 import re
 import unicodedata
@@ -14,19 +15,19 @@ T = TypeVar("T")
 
 MAX_CLAIMS = 200_000
 
-COLUMNS = {
+_COLUMNS = {
     "claim": ("claim", "claim_text", "statement", "text", "claims", "caption"),
     "id": ("id", "claim_id"),
-    "date": ("claim_date", "date"),
+    "date": ("claim_date", "date_of_claim", "date"),
     "claimant": ("claimant", "speaker"),
     "language": ("language", "lang"),
     "media": ("media", "image", "images", "image_path", "image_url", "video", "videos"),
     "label": ("label", "gold_label", "verdict", "rating"),
-    "review_url": ("review_url", "review_urls", "fact_check_url"),
+    "review_url": ("review_url", "review_urls", "review_link", "fact_check_url", "fact_checking_article"),
     "review_date": ("review_date",),
 }
 """The names that each field goes by, best first."""
-LISTS = ("media", "review_url")
+_LISTS = ("media", "review_url")
 """Fields that gather all their columns. Any other takes its best one."""
 
 
@@ -35,6 +36,11 @@ class Row:
     place: str
     """The file and line, to start an error with."""
     values: dict[str, Any]
+
+    def fields(self, columns: dict[str, list[str]]) -> dict[str, Any]:
+        """The values by field, given `match_columns`."""
+        cells = {key: [self.values[name] for name in names] for key, names in columns.items()}
+        return {key: found if key in _LISTS else found[0] for key, found in cells.items()}
 
 
 @dataclass(frozen=True)
@@ -47,16 +53,17 @@ class Table:
     scheme: str | None = None
 
 
-def squash(name: object) -> str:
+@functools.lru_cache(maxsize=1024)
+def squash(name: str) -> str:
     """`name` without case, spacing and punctuation."""
-    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", str(name)).casefold())
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold())
 
 
-_FIELDS = {squash(name): (key, rank) for key, names in COLUMNS.items() for rank, name in enumerate(names)}
+_FIELDS = {squash(name): (key, rank) for key, names in _COLUMNS.items() for rank, name in enumerate(names)}
 
 
 def fields_named(names: Iterable[object]) -> set[str]:
-    return {_FIELDS[word][0] for word in map(squash, names) if word in _FIELDS}
+    return {_FIELDS[word][0] for word in map(squash, map(str, names)) if word in _FIELDS}
 
 
 def match_columns(names: Iterable[str], place: str) -> dict[str, list[str]]:
@@ -69,7 +76,7 @@ def match_columns(names: Iterable[str], place: str) -> dict[str, list[str]]:
             found[slot] = name
     columns: dict[str, list[str]] = {}
     for (key, _), name in sorted(found.items()):
-        if key in LISTS or key not in columns:
+        if key in _LISTS or key not in columns:
             columns.setdefault(key, []).append(name)
     return columns
 

@@ -1,5 +1,6 @@
 """Delimited text, and text with one claim a line."""
 
+import contextlib
 import csv
 import io
 import itertools
@@ -8,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from factwright_bench.datasets import grids
-from factwright_bench.datasets.grids import Header, Line
+from factwright_bench.datasets.grids import Line
 from factwright_bench.datasets.rows import Row, Table, limited
 from factwright_core.errors import InputError
 
@@ -25,16 +26,14 @@ def read_delimited(text: str, path: Path) -> Table | None:
     if declared := _SEP_LINE.match(text):
         candidates = [declared[1]]
         text = "\n" * declared[0].count("\n") + text[declared.end() :]
-    found = [(d, header) for d in candidates if (header := _header(text, path, d))]
+    found = {d: fit for d in candidates if (fit := _fit(text, path, d))}
     if not found:
-        if path.suffix.lower() in _TABLE_SUFFIXES or _has_columns(text):
-            delimiter = max(candidates, key=text.lstrip().partition("\n")[0].count)
-            if top := _top(text, path, delimiter):
-                raise grids.no_header(top[0])
-            return Table("csv", [])
+        top = _top(text, path, max(candidates, key=text.lstrip().partition("\n")[0].count))
+        if top and (path.suffix.lower() in _TABLE_SUFFIXES or _has_columns(text)):
+            raise grids.no_header(top[0])
         return None
-    delimiter, _ = max(found, key=lambda pair: (pair[1][0].fields, len(pair[1][1].cells)))
-    if len(dict(found)[delimiter][1].cells) == 1:
+    delimiter = max(found, key=found.__getitem__)
+    if found[delimiter] == (1, 1):
         delimiter = _UNDIVIDED
 
     lines = _all_lines(text, path, delimiter)
@@ -53,7 +52,8 @@ def read_lines(text: str, path: Path) -> Table:
     return Table("lines", [Row(f"{path}, line {n}", {"claim": line}) for n, line in limited(lines, path)])
 
 
-def _header(text: str, path: Path, delimiter: str) -> tuple[Header, Line] | None:
+def _fit(text: str, path: Path, delimiter: str) -> tuple[int, int] | None:
+    """How many fields the header names, and how many cells it has, if `delimiter` yields a header."""
     top = _top(text, path, delimiter)
     header = grids.find_header(top)
     if header is None:
@@ -64,7 +64,7 @@ def _header(text: str, path: Path, delimiter: str) -> tuple[Header, Line] | None
         regular = len(line.cells) == 1 or (len(top) > 1 and len({len(x.cells) for x in top}) == 1)
         if header.position or not regular:
             return None
-    return header, line
+    return header.fields, len(line.cells)
 
 
 def _has_columns(text: str) -> bool:
@@ -82,7 +82,11 @@ def _top(text: str, path: Path, delimiter: str) -> list[Line]:
 def _all_lines(text: str, path: Path, delimiter: str) -> list[Line]:
     limit = csv.field_size_limit(len(text) + 1)  # An ignored column may hold a whole article.
     try:
-        return list(limited(_lines(text, path, delimiter), path))
+        with contextlib.suppress(_QuoteError):
+            return list(limited(_lines(text, path, delimiter), path))
+        # Columns lined up by hand have spaces after their closing quotes.
+        unpadded = re.sub(rf'" +(?=[{re.escape(delimiter)}\n]|$)', '"', text)
+        return list(limited(_lines(unpadded, path, delimiter), path))
     except _QuoteError as error:
         if delimiter in ("\t", _UNDIVIDED):  # Such files are often written with no quoting at all.
             return list(limited(_lines(text, path, delimiter, quoted=False), path))
@@ -101,7 +105,7 @@ class _QuoteError(Exception):
 def _lines(text: str, path: Path, delimiter: str, strict: bool = True, quoted: bool = True) -> Iterator[Line]:
     """The rows that are not blank."""
     reader = csv.reader(
-        (line.rstrip(" \n") + "\n" for line in io.StringIO(text)),
+        io.StringIO(text),
         delimiter=delimiter,
         skipinitialspace=True,
         strict=strict,

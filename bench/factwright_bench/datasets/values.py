@@ -5,6 +5,7 @@ import unicodedata
 from pathlib import Path
 from typing import Any
 
+from factwright_core.claims import claim_text
 from factwright_core.errors import InputError
 
 _PLACEHOLDERS = {
@@ -25,6 +26,7 @@ _PLACEHOLDERS = {
     "NaT",
 }
 _UNPRINTED = re.compile(r"\x1b\[[\d;]*m|_x000D_|[\x00-\x08\x0e-\x1f\x7f\xad\u200b\u2060\ufeff]")
+_FORMULA_ERROR = re.compile(r"#(N/A|NAME\?|(REF|VALUE|DIV/0|NUM|NULL|SPILL|ERROR)!)")
 _SPACES = re.compile(r"[\xa0\u2007\u202f]")
 _ADDRESS = re.compile(
     r"(?P<scheme>https?://)[^\s/]+\S*.*|[\w-]+(\.[\w-]+)*\.[a-z]{2,}([/?#]\S*)?", re.IGNORECASE
@@ -51,6 +53,13 @@ def optional_text(value: Any, place: str, name: str) -> str | None:
     """As `text_of`, but None for an empty cell or a placeholder such as N/A."""
     text = text_of(value, place, name)
     return None if text in _PLACEHOLDERS else text
+
+
+def claim(value: Any, place: str) -> str:
+    text = text_of(value, place, "claim")
+    if _FORMULA_ERROR.fullmatch(text):
+        raise InputError(f"{place}: the claim is the spreadsheet error {text}. Enter the statement as text.")
+    return claim_text(text, place)
 
 
 def as_url(value: object) -> str | None:

@@ -21,14 +21,15 @@ _MERGE = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
 
 
 def read_workbook(data: bytes, path: Path) -> Table:
-    """The first visible sheet that has a claim column."""
+    """The visible sheet whose header names the most fields; of equals, the first."""
     sheets = _sheets(data, path)
-    for title, lines in sheets.items():
-        if header := grids.find_header(lines):
-            rows, notes = grids.rows_below(lines, header)
-            if others := [repr(other) for other in sheets if other != title]:
-                notes.insert(0, f"Read the sheet {title!r}, and not {', '.join(others)}.")
-            return Table("xlsx", rows, notes)
+    headers = {title: header for title, lines in sheets.items() if (header := grids.find_header(lines))}
+    if headers:
+        title = max(headers, key=lambda title: headers[title].fields)
+        rows, notes = grids.rows_below(sheets[title], headers[title])
+        if others := [repr(other) for other in sheets if other != title]:
+            notes.insert(0, f"Read the sheet {title!r}, and not {', '.join(others)}.")
+        return Table("xlsx", rows, notes)
     if sheets:
         raise grids.no_header(next(iter(sheets.values()))[0])
     return Table("xlsx", [])
