@@ -4,13 +4,15 @@ import datetime
 import functools
 import importlib
 import re
+import threading
 
 _YEAR_FIRST = re.compile(r"(?<![\d/.-])(\d{4})\s?[-/.年년]\s?(\d{1,2})\s?[-/.月월]\s?(\d{1,2})(?!\d)")
 _COMPACT = re.compile(r"^(\d{4})(\d\d)(\d\d)(?:T?\d{4,6}Z?)?$")
 _YEAR_LAST = re.compile(r"(?<![\d/.-])(\d{1,2})([-/.]) ?(\d{1,2})\2 ?(\d{4})(?!\d)")
 _MONTH = r"[^\s\d,.|/:()-]{3,12}"
 _NAMED_MONTH = re.compile(
-    rf"(?<![\d:])(?P<day>\d{{1,2}})(?:st|nd|rd|th|er|º|\.)?[ -](?:de |of )?(?P<month>{_MONTH})\.?,?[ -](?:del? )?"
+    r"(?<![\d:])(?P<day>\d{1,2})(?:st|nd|rd|th|er|º|\.)?[ -](?:de |of )?"
+    rf"(?P<month>{_MONTH})\.?,?[ -](?:del? )?"
     r"(?P<year>\d{4})(?!\d)"
 )
 _MONTH_FIRST = re.compile(
@@ -18,6 +20,7 @@ _MONTH_FIRST = re.compile(
 )
 _MONTH_KEYS = "january february march april may june july august september october november december"
 _LANGUAGES = 60
+_DATEPARSER = threading.Lock()
 _EARLIEST = datetime.date(1900, 1, 1)
 
 
@@ -38,6 +41,21 @@ def parse_day(text: str) -> datetime.date | None:
         if (match := pattern.search(text)) and (month := _months().get(match["month"].lower())):
             return _day(int(match["year"]), month, int(match["day"]))
     return None
+
+
+def parse_recent_day(text: str, language: str) -> datetime.date | None:
+    """The day of "3 hours ago" or "vor 2 Tagen". None for "2 months ago", which names no day."""
+    if not text:
+        return None
+    from dateparser.data.languages_info import language_order
+    from dateparser.date import DateDataParser
+
+    languages = [language, "en"] if language in language_order else ["en"]
+    with _DATEPARSER:  # Its parsers share their settings.
+        found = DateDataParser(languages, settings={"PARSERS": ["relative-time"]}).get_date_data(text[:60])
+    if found.date_obj is None or found.period != "day":
+        return None
+    return _day(found.date_obj.year, found.date_obj.month, found.date_obj.day)
 
 
 def _day(year: int, month: int, day: int) -> datetime.date | None:

@@ -1,0 +1,82 @@
+"""Each service's address, key and rate, and what a user has yet to set up."""
+
+import importlib.util
+import os
+import re
+from typing import Literal
+
+from factwright_core.settings import HttpSettings, Provider, Settings
+
+Name = Provider | Literal["wayback"]
+
+PRODUCT = "Factwright"
+
+_ENDPOINTS: dict[Name, str] = {
+    "serper": "https://google.serper.dev",
+    "tavily": "https://api.tavily.com",
+    "wikipedia": "https://{language}.wikipedia.org",
+    "factcheck": "https://factchecktools.googleapis.com",
+    "wayback": "https://web.archive.org",
+}
+_KEYS: dict[Name, str] = {
+    "serper": "SERPER_API_KEY",
+    "tavily": "TAVILY_API_KEY",
+    "factcheck": "GOOGLE_FACTCHECK_API_KEY",
+}
+# The lowest published plan. SearXNG, Fact Check Tools and ddgs publish none, so theirs are cautious.
+_REQUESTS_PER_MINUTE: dict[Name, float] = {
+    "serper": 3000,
+    "tavily": 100,
+    "searxng": 60,
+    "wikipedia": 200,
+    "factcheck": 60,
+    "ddgs": 30,
+    "wayback": 480,
+}
+_WIKIPEDIA_WITHOUT_CONTACT = 10
+
+
+def endpoint(name: Name, http: HttpSettings) -> str:
+    configured = None if name == "ddgs" else http.endpoints.get(name)
+    return (configured or _ENDPOINTS.get(name, "")).rstrip("/")
+
+
+def api_key(name: Name) -> str:
+    return os.environ.get(_KEYS[name], "").strip() if name in _KEYS else ""
+
+
+def interval(name: Name, http: HttpSettings) -> float:
+    """Seconds between two requests."""
+    anonymous = name == "wikipedia" and not http.contact
+    default = _WIKIPEDIA_WITHOUT_CONTACT if anonymous else _REQUESTS_PER_MINUTE[name]
+    return 60 / http.requests_per_minute.get(name, default)
+
+
+def user_agent(http: HttpSettings) -> str:
+    contact = f"; {' '.join(http.contact.split())}" if http.contact else ""
+    return f"{PRODUCT}/0.1 (fact-checking{contact})"
+
+
+def missing_setup(settings: Settings) -> list[str]:
+    """What each chosen provider lacks, and the cure. Empty when all can run, or when the web is off."""
+    if not settings.uses_web:
+        return []
+    return [need for name in dict.fromkeys(settings.providers) if (need := lack(name, settings.http))]
+
+
+def lack(name: Name, http: HttpSettings) -> str:
+    """Why one service cannot be used, or nothing."""
+    if name == "ddgs":
+        found = importlib.util.find_spec("ddgs")
+        return (
+            "" if found else "ddgs is not installed: run `pip install ddgs`, or take it out of `providers`."
+        )
+    if name in _KEYS and not api_key(name):
+        return f"{name} needs a key: set {_KEYS[name]}, or take it out of `providers`."
+    if not re.fullmatch(r"[!-~]*", api_key(name)):
+        return f"{name} has a key with spaces or non-ASCII characters: copy it into {_KEYS[name]} again."
+    if not re.match(r"https?://[^/\s]", endpoint(name, http)):
+        return (
+            f"{name} needs an address: set `http.endpoints.{name}` to its base URL, with http:// or https://."
+        )
+    return ""

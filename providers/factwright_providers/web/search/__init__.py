@@ -1,0 +1,1 @@
+"""Search providers, one module each. `providers.Search` is their interface."""

@@ -1,0 +1,52 @@
+"""Runs a search with the provider that it names, and says how it went."""
+
+from collections.abc import Awaitable, Callable, Mapping
+
+import msgspec
+
+from factwright_core.errors import suggest
+from factwright_core.pages import Pacer, Results, SearchWeb
+from factwright_providers.web.errors import Failure, ServiceError, WebError
+from factwright_providers.web.search import factcheck, scrapers, searxng, serper, tavily, wikipedia
+from factwright_providers.web.search.harvest import Harvest
+from factwright_providers.web.service import Service
+
+Search = Callable[[SearchWeb, Service, Pacer, Harvest], Awaitable[None]]
+"""Adds pages of hits to the harvest while it wants more. Raises `WebError` when the service fails."""
+
+
+class Providers:
+    def __init__(self, services: Mapping[str, Service]) -> None:
+        self._services = services
+        self._searches: dict[str, Search] = {
+            "serper": serper.search,
+            "tavily": tavily.search,
+            "searxng": searxng.search,
+            "wikipedia": wikipedia.search,
+            "factcheck": factcheck.search,
+            "ddgs": scrapers.Scrapers().search,
+        }
+
+    async def search(self, request: SearchWeb, pacer: Pacer) -> Results:
+        name = request.provider
+        if name not in self._searches:
+            return Results(outcome="failed", detail=f"No provider {name!r}. {suggest(name, self._searches)}")
+        service = self._services[name]
+        if service.lack:
+            return Results(outcome="refused", detail=service.lack)
+        if not request.query.strip() or request.limit < 1:
+            return Results(outcome="empty")
+        harvest = Harvest(request)
+        failure: Failure | None = None
+        detail = ""
+        try:
+            await self._searches[name](request, service, pacer, harvest)
+        except WebError as error:
+            failure = error.outcome if isinstance(error, ServiceError) else "failed"
+            detail = service.hide_key(f"{name}: {error}")
+        hide = service.hide_key
+        hits = tuple(
+            msgspec.structs.replace(hit, url=hide(hit.url), title=hide(hit.title), snippet=hide(hit.snippet))
+            for hit in harvest.hits
+        )
+        return Results(outcome="ok" if hits else failure or "empty", hits=hits, detail=detail)

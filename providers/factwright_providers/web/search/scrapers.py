@@ -1,0 +1,110 @@
+"""Keyless search through ddgs.
+
+Its engines are driven one by one, because `DDGS.text` reports a block as "no results" and may pick
+engines that we must not use.
+"""
+
+import asyncio
+import dataclasses
+import functools
+import itertools
+import math
+import re
+from typing import TYPE_CHECKING, Any
+
+from yarl import URL
+
+from factwright_core.pages import Hit, Pacer, SearchWeb
+from factwright_providers.web.errors import ServiceError, UnavailableError, WebError
+from factwright_providers.web.search import locales
+from factwright_providers.web.search.harvest import Harvest, with_site_operators
+from factwright_providers.web.service import Service
+from factwright_providers.web.transport import Reply
+
+if TYPE_CHECKING:
+    from ddgs.base import BaseSearchEngine
+
+ENGINES = ("duckduckgo", "mojeek")
+
+_BLOCKS = (202, 403, 418, 429)
+_CHALLENGE = re.compile(r"captcha|anomaly", re.I)
+_PAUSE = 20
+
+
+class Scrapers:
+    def __init__(self) -> None:
+        self._order = list(ENGINES)
+
+    async def search(self, request: SearchWeb, service: Service, pacer: Pacer, harvest: Harvest) -> None:
+        """Asks engines in turn until one has hits. One that fails goes to the back of the queue."""
+        errors: dict[str, WebError] = {}
+        for name in tuple(self._order):
+            try:
+                await _search(name, request, service, pacer, harvest)
+            except WebError as error:
+                errors[name] = error
+                self._order.remove(name)
+                self._order.append(name)
+            if harvest.hits:
+                return
+        if errors:
+            blocked = any(isinstance(e, ServiceError) and e.outcome == "throttled" for e in errors.values())
+            detail = "; ".join(f"{name}: {error}" for name, error in errors.items())
+            raise ServiceError("throttled" if blocked else "failed", detail)
+
+
+async def _search(name: str, request: SearchWeb, service: Service, pacer: Pacer, harvest: Harvest) -> None:
+    engine = await asyncio.to_thread(_engine, name, service.http.timeout)
+    pace = dataclasses.replace(service.pace, key=f"ddgs:{name}", attempts=1, pause=_PAUSE, throttles=_BLOCKS)
+    for page in itertools.count(1):
+        reply = await pace.send(pacer, functools.partial(asyncio.to_thread, _ask, engine, request, page))
+        if reply.status != 200:
+            raise ServiceError("throttled" if reply.status in _BLOCKS else "failed", f"HTTP {reply.status}")
+        text = reply.body.decode()
+        hits = await asyncio.to_thread(_hits, engine, text)
+        if not hits and _CHALLENGE.search(text) and not _CHALLENGE.search(request.query):
+            await pacer.pause(pace.key, _PAUSE)
+            raise ServiceError("throttled", "it asks for a CAPTCHA")
+        if not harvest.add(hits):
+            return
+
+
+def _engine(name: str, timeout: float) -> "BaseSearchEngine[Any]":
+    from ddgs.engines import ENGINES as INSTALLED
+
+    if name not in INSTALLED["text"]:
+        raise UnavailableError("this version of ddgs has disabled it")
+    return INSTALLED["text"][name](timeout=math.ceil(timeout))
+
+
+def _ask(engine: "BaseSearchEngine[Any]", request: SearchWeb, page: int) -> Reply:
+    from ddgs.exceptions import DDGSException, TimeoutException
+
+    country = locales.country(request.language)
+    payload = engine.build_payload(
+        query=with_site_operators(request),
+        region=f"{country}-{locales.language(request.language)}" if country else "wt-wt",
+        safesearch="moderate",
+        timelimit=f"1990-01-01..{request.until}" if request.until else None,
+        page=page,
+    )
+    sent = {"params" if engine.search_method == "GET" else "data": payload}
+    try:
+        response = engine.http_client.request(engine.search_method, engine.search_url, **sent)
+    except DDGSException as error:
+        raise UnavailableError(
+            "timed out" if isinstance(error, TimeoutException) else "no connection"
+        ) from None
+    return Reply(URL(engine.search_url), response.status_code, response.text.encode())
+
+
+def _hits(engine: "BaseSearchEngine[Any]", text: str) -> list[Hit]:
+    from lxml.etree import LxmlError
+
+    try:
+        results = engine.post_extract_results(engine.extract_results(text))
+    except (LxmlError, ValueError):
+        raise ServiceError("failed", "the reply is not a page of results") from None
+    return [
+        Hit(url=result.href, title=result.title, snippet=result.body) for result in results if result.href
+    ]

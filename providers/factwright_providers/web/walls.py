@@ -1,0 +1,42 @@
+"""Replies that say 200 but are not the page: paywalls, bot checks and redirects to the front page."""
+
+import re
+
+from yarl import URL
+
+from factwright_core.pages import Page
+
+PAYWALL = "paywalled"
+
+_NOT_FREE = re.compile(
+    rb"""isAccessibleForFree["']?\s*(?::|content=)\s*["']?false|content_tier["']\s+content=["']locked""", re.I
+)
+_SUBSCRIBE = re.compile(
+    r"(?:subscribe|sign in|log in|register)(?: \w+){0,2} to (?:continue|keep) reading"
+    r"|subscribe(?: \w+)? to (?:read|unlock) (?:the|this) "
+    r"|(?:article|story|content) is (?:only )?for subscribers",
+    re.I,
+)
+_BOT_CHECK = re.compile(
+    r"(?:please|need to) enable (?:javascript|js)|enable javascript and cookies|checking your browser"
+    r"|verify (?:that )?you are (?:a )?human|are you a robot\?",
+    re.I,
+)
+_TEASER = 1500
+_NOTICE = 500
+
+
+def wall(body: bytes, page: Page) -> str:
+    """What stands before the page's text, or nothing. A page of ordinary length is never doubted."""
+    if len(page.text) < _NOTICE and _BOT_CHECK.search(page.text):
+        return "the site wants a browser"
+    if len(page.text) < _TEASER and (_NOT_FREE.search(body) or _SUBSCRIBE.search(page.text)):
+        return PAYWALL
+    return ""
+
+
+def is_sent_home(asked: URL, reached: URL) -> bool:
+    """Whether an article's address led to the front page of the same site, which is how many say 404."""
+    same_site = (asked.raw_host or "").removeprefix("www.") == (reached.raw_host or "").removeprefix("www.")
+    is_article = len(asked.path.strip("/")) > 12
+    return same_site and is_article and reached.path == "/" and not reached.query_string
