@@ -25,11 +25,13 @@ _SUPERSETS = {
     "euc_kr": "cp949",
     "tis-620": "cp874",
 }
-# What the web used before UTF-8, commonest first. Guessing among all codecs picks exotic ones.
-_LEGACY = (
-    *("cp1252", "cp1251", "gb18030", "cp932", "cp949", "euc_jp", "cp1250", "iso8859_2", "cp950", "cp1256"),
-    *("cp1254", "cp874", "cp1253", "iso8859_7", "cp1255", "koi8_r", "cp1257"),
+# What the web used before UTF-8. Guessing among all codecs picks exotic ones.
+_OTHER_SCRIPTS = (
+    *("cp1251", "koi8_r", "gb18030", "cp950", "cp932", "euc_jp", "cp949"),
+    *("cp1256", "cp874", "cp1253", "iso8859_7", "cp1255"),
 )
+_CENTRAL_EUROPEAN = ("bs", "cs", "hr", "hu", "pl", "ro", "sk", "sl")
+_LATIN = {"et": "cp1257", "lt": "cp1257", "lv": "cp1257", "tr": "cp1254"}
 _DECLARATION = re.compile(
     rb"""<(?:meta[^>]{0,200}?charset|\?xml[^>]{0,80}?encoding)\s*=\s*["']?([\w-]+)""", re.I
 )
@@ -84,14 +86,24 @@ def _misfit(data: bytes, encoding: str) -> float:
 def _guess(data: bytes) -> str:
     # Markup and scripts would outvote the prose.
     sample = b" ".join(run for run in re.split(rb"[<>\n]", data) if not run.isascii())
-    matches = charset_normalizer.from_bytes(sample, cp_isolation=list(_LEGACY), preemptive_behaviour=False)
+    runs = re.findall(rb"[\x80-\xff]+", sample)
+    if sum(map(len, runs)) < 1.6 * len(runs) and sum(map(len, runs)) < len(sample) / 3:
+        return _guess_latin(sample[:20000])
+    matches = charset_normalizer.from_bytes(
+        sample, cp_isolation=list(_OTHER_SCRIPTS), preemptive_behaviour=False
+    )
     best = matches.best()
-    if best is None:
-        return "cp1252"
-    close = {
-        encoding
-        for match in matches
-        if match.chaos <= best.chaos + 0.01 and match.coherence >= best.coherence - 0.02
-        for encoding in match.could_be_from_charset
-    }
-    return "cp1252" if "cp1252" in close else best.encoding
+    return best.encoding if best else _guess_latin(sample[:20000])
+
+
+def _guess_latin(sample: bytes) -> str:
+    """A few accents among ASCII letters fit every Latin code page, so the language has to decide."""
+    import py3langid
+
+    language, _ = py3langid.classify(sample.decode("ascii", errors="ignore"))
+    if language not in _CENTRAL_EUROPEAN:
+        return _LATIN.get(language, "cp1252")
+    telling = "ąśź" if language == "pl" else "šžťľ"  # Where the two code pages differ.
+    return max(
+        ("cp1250", "iso8859_2"), key=lambda name: sum(map(sample.decode(name, "ignore").count, telling))
+    )

@@ -17,7 +17,11 @@ from factwright_providers.reading import schema
 from factwright_providers.reading.days import parse_day
 from factwright_providers.reading.markup import lines, text_of
 
-_CHANGE = re.compile(r"modif|lastmod|updat|revis|aktualis|actualiz|atualiz|mis à jour|aggiorna|обновл", re.I)
+Day = datetime.date | None
+
+_CHANGE = re.compile(
+    r"modif|lastmod|updat|revised|aktualis|actualiz|atualiz|mis à jour|aggiorna|обновл", re.I
+)
 _ELSEWHERE = etree.XPath(
     "//head | //nav | //aside | //footer[not(ancestor::article)] | //select | //figure"
     " | //tr[count(td | th) > 1][not(.//h1 or .//p or .//table)]"
@@ -27,36 +31,39 @@ _BYLINE_WORDS = 16
 _PROSE = 200
 
 
-def published(tree: HtmlElement, url: str, title: str) -> datetime.date | None:
-    stated = [day for name, day in _meta(tree) if name == "article:published_time"]
-    return _first([*stated, _property(tree, "datePublished")]) or _declared(tree, url) or _shown(tree, title)
+def find_dates(tree: HtmlElement, url: str, title: str) -> tuple[Day, Day]:
+    """The days of publication and of the last change."""
+    meta = list(_meta(tree))
+    first = [day for name, day in meta if name == "article:published_time"]
+    published = _first([*first, _property(tree, "datePublished")]) or _declared(meta, url)
+    changes = [day for name, day in meta if _CHANGE.search(name)]
+    modified = max(filter(None, [*changes, _property(tree, "dateModified")]), default=None)
+    if published and modified:
+        return published, modified
+    shown = _shown(tree, title)
+    return published or shown[0], modified or shown[1]
 
 
-def modified(tree: HtmlElement) -> datetime.date | None:
-    stated = [day for name, day in _meta(tree) if _CHANGE.search(name) and "revisit" not in name]
-    return max(filter(None, [*stated, _property(tree, "dateModified")]), default=None)
-
-
-def _first(days: Iterable[datetime.date | None]) -> datetime.date | None:
+def _first(days: Iterable[Day]) -> Day:
     return next(filter(None, days), None)
 
 
-def _property(tree: HtmlElement, name: str) -> datetime.date | None:
-    return _first(map(parse_day, schema.values(tree, name)))
+def _property(tree: HtmlElement, name: str) -> Day:
+    return _first(map(parse_day, schema.own_values(tree, name)))
 
 
 def _meta(tree: HtmlElement) -> Iterator[tuple[str, datetime.date]]:
     for tag in tree.iterfind(".//meta[@content]"):
-        name = tag.get("property") or tag.get("name") or tag.get("itemprop") or tag.get("http-equiv") or ""
+        name = tag.get("property") or tag.get("name") or tag.get("http-equiv") or ""
         content = tag.get("content", "")
         if len(content) < 50 and name.isprintable() and (day := parse_day(content)):
             yield name.lower(), day
 
 
-def _declared(tree: HtmlElement, url: str) -> datetime.date | None:
+def _declared(meta: list[tuple[str, datetime.date]], url: str) -> Day:
     """htmldate knows publishers' meta tags and addresses. It sees nothing else, or it would guess."""
     head = Element("html")
-    for name, day in _meta(tree):
+    for name, day in meta:
         if not _CHANGE.search(name):
             head.append(Element("meta", name=name, content=day.isoformat()))
     found = htmldate.find_date(
@@ -69,37 +76,47 @@ def _declared(tree: HtmlElement, url: str) -> datetime.date | None:
     return parse_day(found or "")
 
 
-def _shown(tree: HtmlElement, title: str) -> datetime.date | None:
-    """The date in the byline, or else the only one that the markup calls a date."""
+def _shown(tree: HtmlElement, title: str) -> tuple[Day, Day]:
+    """The dates in the byline. Failing that, the only date that the markup calls one is the publication."""
     tree = copy.deepcopy(tree)
     for element in _ELSEWHERE(tree):
-        element.drop_tree()
+        if element.getparent() is not None:
+            element.drop_tree()
     marked = set()
-    for element in list(tree.iter("time", "span", "div", "p", "abbr", "li", "small")):
-        if element.tag == "time" or _DATE_CLASS.search(element.get("class", "") + element.get("id", "")):
-            shown = text_of(element)
-            if _is_sentence(shown) or (element.tag == "time" and _is_sentence(text_of(element.getparent()))):
-                continue
-            if day := parse_day(element.get("datetime", "")):  # The text may only say "2 days ago".
-                element.text = f" {day} {element.text or ''}"
-            if day := day or _byline_day(shown):
-                marked.add(day)
-    return _byline(lines(tree), title) or (marked.pop() if len(marked) == 1 else None)
+    for element in list(tree.iterdescendants("time", "span", "div", "p", "abbr", "li", "small")):
+        names = element.get("class", "") + element.get("id", "")
+        if element.tag != "time" and not _DATE_CLASS.search(names):
+            continue
+        around = "".join(element.xpath("../text()"))
+        if _is_sentence(around.strip()) or _is_sentence(text_of(element)):
+            continue
+        if day := parse_day(element.get("datetime", "")):  # The text may only say "2 days ago".
+            changed = _CHANGE.search(element.text_content())
+            element.clear(keep_tail=True)
+            element.text = f" updated {day} " if changed else f" {day} "
+        if not _CHANGE.search(around):
+            marked.add(_days_in(text_of(element))[0])
+    marked.discard(None)
+    found = [_days_in(line) for line in _byline(lines(tree), title)]
+    only = marked.pop() if len(marked) == 1 else None
+    return _first(first for first, _ in found) or only, _first(last for _, last in found)
 
 
-def _byline(page: list[str], title: str) -> datetime.date | None:
+def _byline(page: list[str], title: str) -> Iterator[str]:
+    """The short lines just under the headline."""
     for index, line in enumerate(page):
         if line == title or (len(line) > 15 and len(line) * 2 > len(title) and line in title):
             for near in page[index + 1 : index + 7]:
                 if len(near) > _PROSE * 2:
                     break
-                if near != line and (day := _byline_day(near)):
-                    return day
-    return None
+                if near != line and not _is_sentence(near):
+                    yield near
 
 
-def _byline_day(line: str) -> datetime.date | None:
-    return None if _is_sentence(line) else parse_day(_CHANGE.split(line)[0])
+def _days_in(line: str) -> tuple[Day, Day]:
+    """The dates before and after a word such as "updated"."""
+    before, *after = _CHANGE.split(line, maxsplit=1)
+    return parse_day(before), parse_day("".join(after))
 
 
 def _is_sentence(line: str) -> bool:

@@ -1,6 +1,7 @@
 """Recognises what kind of document some bytes are, and hands them to its reader."""
 
 import re
+import warnings
 from pathlib import PurePosixPath
 from typing import Literal
 
@@ -47,15 +48,20 @@ def _read(data: bytes, url: str, content_type: str) -> Page:
         return read_pdf(data, url)
 
     from factwright_providers.reading.charsets import decode
-    from factwright_providers.reading.html import read_html
     from factwright_providers.reading.plain import read_markdown, read_text
 
     media_type = content_type.partition(";")[0].strip().lower()
     if media_type.startswith(_NOT_TEXT):
         raise UnreadableError(f"{media_type} is not text")
     text = decode(data, content_type)
-    readers = {"html": read_html, "markdown": read_markdown, "text": read_text}
-    return readers[_kind(text[:4096], url, media_type)](text, url)
+    kind = _kind(text[:4096], url, media_type)
+    if kind != "html":
+        return read_markdown(text, url) if kind == "markdown" else read_text(text, url)
+    # Importing trafilatura prints this about its own downloader, which is never used.
+    warnings.filterwarnings("ignore", "SOCKS support in urllib3")
+    from factwright_providers.reading.html import read_html
+
+    return read_html(text, url)
 
 
 def _kind(opening: str, url: str, media_type: str) -> Kind:

@@ -1,6 +1,7 @@
 """The main text of a web page, with its tables, captions and links."""
 
 import copy
+import re
 from collections.abc import Iterator
 
 import trafilatura
@@ -9,54 +10,33 @@ from lxml.html import HtmlElement
 from trafilatura.settings import Document
 
 from factwright_core.pages import Page
-from factwright_providers.reading import dates, schema
+from factwright_providers.reading import schema
+from factwright_providers.reading.dates import find_dates
 from factwright_providers.reading.markup import BLOCKS, absolute_links, lines, parse, text_of, tidy
 
-_CAPTIONS = etree.XPath("//figcaption | //*[contains(@class, 'caption')][not(.//img or .//figcaption)]")
+_CAPTIONS = etree.XPath(
+    "//body//figcaption | //body//*[contains(@class, 'caption')][not(.//img or .//figcaption or .//table)]"
+)
 _FURNITURE = ("nav", "aside", "footer")
+_PROMOTION = re.compile(r"share|social|relat|recommend|more|tags|promo|advert|comment|author|menu|nav", re.I)
+_SHORT_PAGE = 500
+_PARAGRAPH = 60
 
 
 def read_html(markup: str, url: str) -> Page:
     tree = parse(markup)
-    text = "\n".join(_main_lines(tree))
     title = _title(tree)
-    base = tree.xpath("string(//base/@href)")
+    main = _main_lines(tree)
+    published, modified = find_dates(tree, url, title)
     return Page(
         url=url,
-        text=text,
+        text="\n".join(main),
         title=title,
-        published=dates.published(tree, url, title),
-        modified=dates.modified(tree),
-        links=absolute_links(_anchors(tree, text), url, base),
+        published=published,
+        modified=modified,
+        links=absolute_links(_anchors(tree, main), url, tree.xpath("string(//base/@href)")),
         reviewed_claims=tuple(schema.values(tree, "claimReviewed")),
     )
-
-
-def _main_lines(tree: HtmlElement) -> list[str]:
-    tree = copy.deepcopy(tree)
-    _keep_captions(tree)
-    for time in tree.xpath("//p//time | //td//time | //li//time"):
-        time.tag = "span"  # trafilatura would cut the date out of its sentence.
-    found = trafilatura.bare_extraction(tree, include_comments=False)
-    return lines(found.body) if isinstance(found, Document) else []
-
-
-def _keep_captions(tree: HtmlElement) -> None:
-    """Makes captions plain paragraphs, since trafilatura drops them with their pictures."""
-    for caption in _CAPTIONS(tree):
-        frames = [frame for frame in caption.iterancestors() if _is_frame(frame)]
-        if not frames and caption.tag != "figcaption" and caption.tag != "p":
-            continue
-        for frame in frames:
-            frame.tag = "div"
-            frame.attrib.clear()
-        caption.tag = "p"
-        caption.attrib.clear()
-        etree.strip_tags(caption, "p", "div", "span")
-
-
-def _is_frame(element: HtmlElement) -> bool:
-    return element.tag == "figure" or "caption" in element.get("class", "")
 
 
 def _title(tree: HtmlElement) -> str:
@@ -69,9 +49,53 @@ def _title(tree: HtmlElement) -> str:
     return next(iter(inside), title or next(iter(headings), ""))
 
 
-def _anchors(tree: HtmlElement, text: str) -> Iterator[tuple[str, str]]:
-    """The links whose whole line is in the main text, whichever of trafilatura's methods found it."""
-    kept = {"".join(line.split()) for line in text.split("\n")}
+def _main_lines(tree: HtmlElement) -> list[str]:
+    prepared = copy.deepcopy(tree)
+    _keep_captions(prepared)
+    for time in prepared.xpath("//p//time | //td//time | //li//time"):
+        time.tag = "span"  # trafilatura would cut the date out of its sentence.
+    found = trafilatura.bare_extraction(prepared, include_comments=False)
+    main = lines(found.body) if isinstance(found, Document) else []
+    if sum(map(len, main)) < _SHORT_PAGE:
+        # trafilatura distrusts a short result, and falls back on the whole page as one line, menus and all.
+        whole = copy.deepcopy(tree)
+        etree.strip_elements(whole, *_FURNITURE, "button", "select", with_tail=False)
+        regions = whole.findall(".//main") or whole.findall(".//article")
+        plain = lines(regions[0] if len(regions) == 1 else whole)
+        if sum(map(len, main)) / 10 < sum(map(len, plain)) < _SHORT_PAGE * 1.5:
+            return plain
+    return main
+
+
+def _keep_captions(tree: HtmlElement) -> None:
+    """Makes captions plain paragraphs, since trafilatura drops them with their pictures."""
+    for caption in _CAPTIONS(tree):
+        frames = [frame for frame in caption.iterancestors("figure", "div", "span") if _is_frame(frame)]
+        if frames or caption.tag == "figcaption" or caption.xpath("../img | ../picture"):
+            for frame in frames:
+                frame.tag = "div"
+                frame.attrib.clear()
+            caption.tag = "p"
+            caption.attrib.clear()
+            for part in caption.iterdescendants("p", "div"):
+                part.tail = f" {part.tail or ''}"
+            etree.strip_tags(caption, "p", "div", "span")
+
+
+def _is_frame(element: HtmlElement) -> bool:
+    return element.tag == "figure" or "caption" in element.get("class", "")
+
+
+def _anchors(tree: HtmlElement, main: list[str]) -> Iterator[tuple[str, str]]:
+    """The links in the main text, and in lines of bare links among its paragraphs, such as a list of sources.
+
+    They are looked up in the page itself, since some of trafilatura's methods lose them.
+    """
+    kept = {_letters(line) for line in main}
+    paragraphs = (
+        p for p in tree.iter("p") if len(text := text_of(p)) > _PARAGRAPH and _letters(text) in kept
+    )
+    containers = {paragraph.getparent() for paragraph in paragraphs}
     blocks: dict[HtmlElement, list[str]] = {}
     for anchor in tree.iterfind(".//a[@href]"):
         label = text_of(anchor)
@@ -79,6 +103,21 @@ def _anchors(tree: HtmlElement, text: str) -> Iterator[tuple[str, str]]:
         if not label or block is None or next(anchor.iterancestors(*_FURNITURE), None) is not None:
             continue
         if block not in blocks:
-            blocks[block] = [line for line in lines(block) if "".join(line.split()) in kept]
-        if any(label in line for line in blocks[block]):
+            blocks[block] = [line for line in lines(block) if _letters(line) in kept]
+        if any(label in line for line in blocks[block]) or _is_among(block, containers):
             yield anchor.get("href", ""), label
+
+
+def _is_among(block: HtmlElement, containers: set[HtmlElement | None]) -> bool:
+    """Whether a paragraph or list item stands beside the main text's paragraphs, and promotes nothing."""
+    reach = {"p": 1, "li": 3}.get(str(block.tag), 0)
+    for element in [block, *block.iterancestors()][:reach]:
+        if _PROMOTION.search(element.get("class", "") + element.get("id", "")):
+            return False
+        if element.getparent() in containers:
+            return True
+    return False
+
+
+def _letters(line: str) -> str:
+    return "".join(line.split())

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Iterator
+from typing import Any
 from urllib.parse import urldefrag, urljoin, urlsplit
 
 from lxml import etree, html
@@ -17,7 +18,6 @@ BLOCKS = frozenset(
     | {"head", "item", "lb", "list", "quote", "row"}
 )
 _ROWS = frozenset({"tr", "row"})
-_CELLS = frozenset({"td", "th", "cell"})
 _UNSEEN = frozenset({"script", "style", "template", "noscript", "title", "svg"})
 _KEPT_WHEN_DEEP = frozenset({"p", "a", "br", "h1", "h2", "h3", "li", "table", "tr", "td", "th", *_UNSEEN})
 _DEPTH = 100
@@ -29,7 +29,8 @@ def parse(markup: str) -> html.HtmlElement:
     try:
         tree = html.document_fromstring(data, html.HTMLParser(encoding="utf-8", remove_comments=True))
         if tree.xpath("/*" * _DEPTH):
-            tree = etree.fromstring(data, etree.HTMLParser(encoding="utf-8", target=_Flattener()))
+            flattener: Any = _Flattener()  # lxml's stubs ask more of a target than lxml does.
+            tree = etree.fromstring(data, etree.HTMLParser(encoding="utf-8", target=flattener))
     except etree.LxmlError as error:
         raise UnreadableError("it holds no text") from error
     return tree
@@ -42,14 +43,16 @@ class _Flattener:
         self._builder = etree.TreeBuilder(parser=html.HTMLParser())
         self._open: list[str | None] = []
         self._depth = 0
+        self._after_text = False
 
     def start(self, tag: str, attrib: dict[str, str]) -> None:
         room = _DEPTH * 2 if tag in _KEPT_WHEN_DEEP else _DEPTH // 2
-        if self._depth < room and tag.isascii() and tag.isalnum():
-            names = ("id", "class", "href", "name", "property", "itemprop", "content", "type", "datetime")
-            self._builder.start(tag, {name: _printable(attrib[name]) for name in names if name in attrib})
+        if self._depth < room and _is_name(tag):
+            attrib = {name: _printable(value) for name, value in attrib.items() if _is_name(name)}
+            self._builder.start(tag, attrib)
             self._open.append(tag)
             self._depth += 1
+            self._after_text &= tag not in BLOCKS
         else:
             self._open.append(None)
             self._mark(tag)
@@ -58,6 +61,7 @@ class _Flattener:
         if kept := self._open.pop():
             self._builder.end(kept)
             self._depth -= 1
+            self._after_text &= kept not in BLOCKS
         else:
             self._mark(tag)
 
@@ -69,14 +73,16 @@ class _Flattener:
     def close(self) -> etree._Element:
         return self._builder.close()
 
-    _after_text = False
-
     def _mark(self, tag: str) -> None:
         """Leaves a line break where a dropped block began or ended."""
         if tag in BLOCKS and self._after_text:
             self._builder.start("br", {})
             self._builder.end("br")
             self._after_text = False
+
+
+def _is_name(text: str) -> bool:
+    return text.isascii() and text.replace("-", "_").isidentifier()
 
 
 def _printable(text: str) -> str:
@@ -102,10 +108,13 @@ def _pieces(element: etree._Element) -> Iterator[str]:
     if not isinstance(element.tag, str) or element.tag in _UNSEEN:
         return
     if element.tag in _ROWS:
-        cells = [lines(cell) for cell in element if cell.tag in _CELLS]
+        cells = [lines(cell) for cell in element]
         joined = [" ".join(cell) for cell in cells]
-        if len(cells) > 1 and max(map(len, joined)) <= _LONGEST_CELL:
-            yield f"\0{' | '.join(joined)}\0" if any(joined) else ""
+        prose = any(
+            len(text) > _LONGEST_CELL / len(cell) for text, cell in zip(joined, cells, strict=True) if cell
+        )
+        if len(cells) > 1 and not prose:
+            yield f"\0{' | '.join(joined).rstrip('| ')}\0"
         else:  # A table used for layout.
             yield from (f"\0{line}\0" for cell in cells for line in cell)
         return

@@ -16,6 +16,9 @@ _NARROWEST, _WIDEST = 25, 160
 def rejoin(raw: Sequence[str]) -> list[str]:
     """A line for each paragraph, heading, list item or table row."""
     rows = [tidy(line) for line in raw]
+    filled = [line for line in rows if line]
+    if len(filled) > 2 and all(_SENTENCE_END.search(line) for line in filled[1:]):
+        return filled  # Never wrapped.
     paragraphs: list[str] = []
     for index, line in enumerate(rows):
         if not line:
@@ -31,8 +34,6 @@ def rejoin(raw: Sequence[str]) -> list[str]:
 
 def _runs_on(before: str, line: str, width: int) -> bool:
     if not before or width > _WIDEST or _ITEM.match(line) or (_is_row(before) and not line[0].islower()):
-        return False
-    if _is_row(line) and _is_row(before):
         return False
     if _SENTENCE_END.search(before):
         # The line was full if the next word would not have fitted on it.

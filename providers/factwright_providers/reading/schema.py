@@ -9,22 +9,70 @@ from lxml.html import HtmlElement
 
 from factwright_providers.reading.markup import text_of, tidy
 
+# The properties that lead to the page's own article. Any other leads to something else, such as the
+# claim under review, a comment or a video, whose date is not the page's.
+_OWN = ("@graph", "mainEntity", "mainEntityOfPage")
+_OTHER_TYPE = re.compile(r"\b(?:Claim|Comment|ImageObject|Organization|Person|WebSite|Movie|Book|Product)\b")
+_ARTICLE_TYPE = re.compile(r"Article|Posting|Review|Report")
 _STRING = r'\s*:\s*\[?\s*("(?:[^"\\]|\\.)*")'
 
 
 def values(tree: HtmlElement, name: str) -> list[str]:
-    """Every text value of the property `name`, in document order."""
-    found = [html.unescape(value) for value in _json_ld(tree, name)]
-    for element in tree.xpath("//*[contains(concat(' ', @itemprop, ' '), $name)]", name=f" {name} "):
-        found.append(element.get("content") or element.get("datetime") or text_of(element))
-    return list(dict.fromkeys(filter(None, map(tidy, found))))
-
-
-def _json_ld(tree: HtmlElement, name: str) -> Iterator[str]:
+    """Every text value of the property `name`, at any depth."""
     # Published JSON-LD often has a stray comma or quote, so the property is read where it stands.
-    for script in tree.xpath("//script[contains(@type, 'ld+json')]"):
-        for literal in re.findall(f'"(?:\\w+:)?{name}"{_STRING}', script.text or ""):
-            try:
-                yield json.loads(literal, strict=False).encode(errors="ignore").decode()
-            except ValueError:
-                yield literal[1:-1]
+    found = [value for script in _scripts(tree) for value in _scan(script, name)]
+    return _tidied([*found, *map(_content, _microdata(tree, name))])
+
+
+def own_values(tree: HtmlElement, name: str) -> list[str]:
+    """The values of `name` that describe the page itself, an article's first."""
+    typed: list[tuple[str, str]] = []
+    for script in _scripts(tree):
+        try:
+            nodes = list(_own_nodes(json.loads(script, strict=False)))
+            typed += [
+                (str(node.get("@type")), value) for node in nodes if isinstance(value := node.get(name), str)
+            ]
+        except (ValueError, RecursionError):
+            if "itemReviewed" not in script and len(found := set(_scan(script, name))) == 1:
+                typed.append(("", found.pop()))
+    for element in _microdata(tree, name):
+        scopes = element.xpath("ancestor::*[@itemscope]")
+        if all(scope.get("itemprop", "@graph") in (*_OWN, "blogPost") for scope in scopes):
+            typed.append((scopes[-1].get("itemtype", "") if scopes else "", _content(element)))
+    typed.sort(key=lambda pair: not _ARTICLE_TYPE.search(pair[0]))
+    return _tidied([value for kind, value in typed if not _OTHER_TYPE.search(kind)])
+
+
+def _own_nodes(value: object) -> Iterator[dict[str, object]]:
+    if isinstance(value, list):
+        for item in value:
+            yield from _own_nodes(item)
+    elif isinstance(value, dict):
+        yield value
+        yield from _own_nodes([value[name] for name in _OWN if name in value])
+
+
+def _scripts(tree: HtmlElement) -> list[str]:
+    return [script.text or "" for script in tree.xpath("//script[contains(@type, 'ld+json')]")]
+
+
+def _scan(script: str, name: str) -> Iterator[str]:
+    for literal in re.findall(f'"(?:\\w+:)?{name}"{_STRING}', script):
+        try:
+            yield json.loads(literal, strict=False)
+        except ValueError:
+            yield literal[1:-1]
+
+
+def _microdata(tree: HtmlElement, name: str) -> list[HtmlElement]:
+    return list(tree.xpath("//*[@itemprop][contains(concat(' ', @itemprop, ' '), $name)]", name=f" {name} "))
+
+
+def _content(element: HtmlElement) -> str:
+    return element.get("content") or element.get("datetime") or text_of(element)
+
+
+def _tidied(found: list[str]) -> list[str]:
+    texts = (tidy(html.unescape(value)).encode(errors="ignore").decode() for value in found)
+    return list(dict.fromkeys(filter(None, texts)))
