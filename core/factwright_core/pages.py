@@ -40,6 +40,10 @@ class Results(msgspec.Struct, frozen=True, kw_only=True):
     hits: tuple[Hit, ...] = ()
     detail: str = ""
 
+    @property
+    def answered(self) -> bool:
+        return self.outcome in ("ok", "empty")
+
 
 class Fetched(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     page: Page | None = None

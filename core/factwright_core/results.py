@@ -1,6 +1,7 @@
 """What a check produces. These are stored and returned to users: only ever add fields, with defaults."""
 
 import datetime
+from collections.abc import Iterable
 from typing import Literal
 
 import msgspec
@@ -29,7 +30,9 @@ class Evidence(msgspec.Struct, frozen=True, kw_only=True):
     archived: datetime.date | None = None
     """The day of the archived copy that the quote is from, if it is from one."""
     relevance: float = 0.0
-    """In [0, 1], from the encoders."""
+    """In [0, 1]: how close it is to the claim, and how good its source."""
+    bearing: float | None = None
+    """The reranker's probability that it bears on the claim."""
     stance: Stance | None = None
     takeaway: str | None = None
     """What a language model made of the quote, in its own words."""
@@ -54,6 +57,11 @@ class Source(msgspec.Struct, frozen=True):
     url: str
     outcome: Outcome
     reason: str = ""
+
+
+def mark_used(sources: Iterable[Source], evidence: Iterable[Evidence]) -> tuple[Source, ...]:
+    cited = {item.url for item in evidence}
+    return tuple(Source(x.url, "used", x.reason) if x.url in cited else x for x in sources)
 
 
 class Verdict(msgspec.Struct, frozen=True, kw_only=True):

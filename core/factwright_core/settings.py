@@ -1,8 +1,10 @@
 """Every setting, with its default and its meaning. Flags, variables and the docs follow this file."""
 
+from pathlib import Path
 from typing import Annotated, Literal
 
 import msgspec
+import platformdirs
 from msgspec import Meta
 
 Count = Annotated[int, Meta(ge=1)]
@@ -43,21 +45,28 @@ class LlmSettings(Section, frozen=True, kw_only=True):
 class EncoderSettings(Section, frozen=True, kw_only=True):
     embedder: str = "ibm-granite/granite-embedding-107m-multilingual"
     reranker: str = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
-    nli: str = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
+    nli_english: str = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+    nli_other: str = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
     device: Literal["auto", "cpu", "cuda", "mps"] = "auto"
     precision: Literal["auto", "float32", "bfloat16"] = "auto"
+    replicas: Count = 1
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.embedder, self.reranker, self.nli_english, self.nli_other
 
 
 class SearchSettings(Section, frozen=True, kw_only=True):
     queries: Count = 3
-    results: Count = 10
-    pages: Count = 12
-    passages: Count = 12
-    links: Annotated[int, Meta(ge=0)] = 2
+    results: Count = 20
+    pages: Count = 16
+    passages: Count = 16
+    links: Annotated[int, Meta(ge=0)] = 3
     evidence: Count = 16
-    patience: Positive = 5
+    patience: Positive = 8
     undated: Literal["keep", "drop"] = "keep"
     fact_checkers: str | None = None
+    priors: str | None = None
 
 
 class HttpSettings(Section, frozen=True, kw_only=True):
@@ -120,3 +129,16 @@ class Settings(Section, frozen=True, kw_only=True):
     @property
     def uses_web(self) -> bool:
         return self.web or not self.corpus
+
+    @property
+    def cache(self) -> Path:
+        return Path(self.cache_dir) if self.cache_dir else platformdirs.user_cache_path("factwright")
+
+    @property
+    def budgeted(self) -> bool:
+        return self.claim_budget != Budget() or self.run_budget != Budget()
+
+    @property
+    def claims_at_once(self) -> int:
+        """Encoders alone are kept busy by a few claims; model servers and the web want many."""
+        return self.concurrency or (16 if self.language_models else 8 if self.uses_web else 4)

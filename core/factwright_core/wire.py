@@ -20,6 +20,10 @@ class Message(msgspec.Struct, Generic[R], frozen=True, kw_only=True):
 
     role: ClassVar[str]
 
+    @property
+    def kind(self) -> str:
+        return type(self).__name__
+
 
 class Effect(Message[R], frozen=True, kw_only=True, omit_defaults=True):
     """A contact with the world: performed once, then read from the record.
@@ -32,7 +36,7 @@ class Effect(Message[R], frozen=True, kw_only=True, omit_defaults=True):
 
     def span(self) -> tuple[str, dict[str, str]]:
         """The span's name and attributes, in the OpenTelemetry GenAI conventions."""
-        tool = type(self).__name__.lower()
+        tool = self.kind.lower()
         return f"execute_tool {tool}", {"gen_ai.operation.name": "execute_tool", "gen_ai.tool.name": tool}
 
 
@@ -78,15 +82,19 @@ def digest(data: bytes) -> str:
 def effect_key(header: Header, effect: Effect[Any]) -> str:
     """Where an effect's answer is recorded: the step that asked, and what it asked."""
     place = () if effect.scope == "run" else (header.claim, *header.path)
-    return digest(encode((place, type(effect).__name__, effect)))
+    return digest(encode((place, effect.kind, effect)))
 
 
 def seal(header: Header, message: Message[Any]) -> bytes:
-    return encode(Envelope(header, type(message).__name__, msgspec.Raw(encode(message))))
+    return encode(Envelope(header, message.kind, msgspec.Raw(encode(message))))
 
 
 def answer(value: object) -> bytes:
-    return encode(Answer(msgspec.Raw(encode(value))))
+    return raw_answer(encode(value))
+
+
+def raw_answer(encoded: bytes) -> bytes:
+    return encode(Answer(msgspec.Raw(encoded)))
 
 
 def refusal(error: errors.FactwrightError) -> bytes:

@@ -1,0 +1,76 @@
+"""What the agents ask of one another."""
+
+import msgspec
+
+from factwright_core.blueprints import Action
+from factwright_core.claims import Claim
+from factwright_core.errors import ClaimBudgetError
+from factwright_core.labels import Scheme
+from factwright_core.results import Check, Evidence, Notice, Source, Verdict
+from factwright_core.wire import Message
+
+
+class Dossier(msgspec.Struct, frozen=True, kw_only=True):
+    """All that is known about a claim so far. Stored: only ever add fields, with defaults."""
+
+    claim: Claim
+    blueprint: str
+    checks: tuple[Check, ...] = ()
+    evidence: tuple[Evidence, ...] = ()
+    """Best first."""
+    numbered: int = 0
+    """How many pieces of evidence have been given an id, those since dropped included."""
+    sources: tuple[Source, ...] = ()
+    queries: tuple[str, ...] = ()
+    notices: tuple[Notice, ...] = ()
+    partial: bool = False
+    """The investigation was cut short by the claim's budget."""
+
+    @property
+    def open_checks(self) -> list[Check]:
+        return [check for check in self.checks if check.open]
+
+
+class Findings(msgspec.Struct, frozen=True, kw_only=True):
+    """What one round of work adds to a dossier. The planner gives the evidence its ids."""
+
+    evidence: tuple[Evidence, ...] = ()
+    sources: tuple[Source, ...] = ()
+    queries: tuple[str, ...] = ()
+    notices: tuple[Notice, ...] = ()
+    partial: bool = False
+
+    @classmethod
+    def cut_short(cls, error: ClaimBudgetError) -> "Findings":
+        return cls(
+            notices=(Notice("budget_spent", f"The investigation was cut short: {error}."),), partial=True
+        )
+
+
+class Ruling(msgspec.Struct, frozen=True, kw_only=True):
+    verdict: Verdict
+    evidence: tuple[Evidence, ...]
+    """What the judge saw."""
+    notices: tuple[Notice, ...] = ()
+
+
+class Investigate(Message[Dossier], frozen=True, kw_only=True):
+    role = "planner"
+
+    claim: Claim
+
+
+class Research(Message[Findings], frozen=True, kw_only=True):
+    role = "search"
+
+    dossier: Dossier
+    actions: tuple[Action, ...]
+    counterevidence: bool = False
+    """At least one query must look for evidence against the claim."""
+
+
+class Judge(Message[Ruling], frozen=True, kw_only=True):
+    role = "judge"
+
+    dossier: Dossier
+    scheme: Scheme

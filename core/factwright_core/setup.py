@@ -1,0 +1,45 @@
+"""What every actor is started with: the settings, and the small files that they name, already read."""
+
+import msgspec
+
+from factwright_core import wire
+from factwright_core.guidance import Guidance
+from factwright_core.settings import Settings
+from factwright_core.wire import Message
+
+SourcePriors = dict[str, dict[str, float]]
+"""For each blueprint's name, or `*` for all: a weight in [0, 1] for each domain."""
+
+
+class Setup(msgspec.Struct, frozen=True, kw_only=True):
+    settings: Settings
+    guidance: Guidance
+    fact_checkers: tuple[str, ...] = ()
+    """`host` or `host/path` for each fact-checking site."""
+    priors: SourcePriors = {}
+    corpus_digest: str = ""
+
+    def identity(self) -> dict[str, object]:
+        """What makes a run that run. Addresses, keys, limits and paths may change when it is resumed."""
+        settings = self.settings
+        return {
+            "model": settings.model,
+            "search_model": settings.model_for("search"),
+            "judge": settings.model_for("judge"),
+            "judge_samples": settings.llm.judge_samples,
+            "encoders": settings.encoders.names,
+            "guidance": wire.digest(wire.encode(self.guidance)),
+            "max_iterations": settings.max_iterations,
+            "corpus": self.corpus_digest,
+            "web": settings.uses_web,
+            "leaks": settings.leaks,
+            "search": {
+                **msgspec.structs.asdict(settings.search),
+                "fact_checkers": wire.digest(wire.encode(self.fact_checkers)),
+                "priors": wire.digest(wire.encode(self.priors)),
+            },
+        }
+
+
+class Prepare(Message[tuple[str, ...]], frozen=True, kw_only=True):
+    """Sent to an actor before any claim. The reply lists warnings for the user."""
