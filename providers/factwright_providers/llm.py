@@ -1,0 +1,178 @@
+"""One request to a language model, through litellm. Retries and limits belong to the caller."""
+
+import json
+import os
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from factwright_core.errors import InputError
+from factwright_core.inference import Complete, Completion
+from factwright_core.labels import MAX_LABELS
+from factwright_core.quiet import keep_libraries_quiet
+from factwright_core.records import Spend
+from factwright_core.settings import ModelSettings, Settings
+from factwright_providers import replies
+
+_OVERFLOW = re.compile(
+    r"maximum context length|longer than the maximum model length|exceeds the available context",
+    re.IGNORECASE,
+)
+_SECRET_VARIABLE = re.compile(r"KEY|TOKEN|SECRET|PASSWORD")
+_BYTES_PER_TOKEN = 3
+"""Fewer than any common tokenizer gets from prose, so that estimates err on the high side."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Attempt:
+    completion: Completion | None = None
+    spend: Spend = field(default_factory=Spend)
+    problem: str = ""
+    """Why there is no completion."""
+    reply: str | None = None
+    """What the model wrote, when that was the problem."""
+    status: int | None = None
+    retry_after: float | None = None
+
+
+class LanguageModels:
+    def __init__(self, settings: Settings) -> None:
+        keep_libraries_quiet()
+        import litellm
+
+        litellm.disable_hf_tokenizer_download = True
+        litellm.suppress_debug_info = True
+        self._litellm = litellm
+        self._settings = settings
+        self._without_logprobs: set[str] = set()
+        named = {table.api_key_env for table in settings.models.values()}
+        self._secrets = [
+            value
+            for name, value in os.environ.items()
+            if len(value) >= 8 and (name in named or _SECRET_VARIABLE.search(name))
+        ]
+
+    def table(self, model: str) -> ModelSettings:
+        return self._settings.models.get(model, ModelSettings())
+
+    def provider(self, model: str) -> str:
+        """Whom requests go to: models with the same provider are throttled together."""
+        route = self.route(model)
+        return route["api_base"] or str(self._litellm.get_llm_provider(route["model"])[1])
+
+    def verify(self, model: str) -> None:
+        """Raises if the model cannot be called, as far as that can be known without calling it."""
+        route, table, settings = self.route(model), self.table(model), self._settings
+        try:
+            self.provider(model)
+        except self._litellm.BadRequestError:
+            raise InputError(
+                f"model: no provider is known for {model!r}. Write PROVIDER/NAME, such as "
+                "gemini/gemini-3-flash, or give your server's address with --api-base."
+            ) from None
+        if table.api_key_env and not route["api_key"]:
+            raise InputError(
+                f"model {model}: the variable {table.api_key_env} is not set. Put the key in it."
+            )
+        if not route["api_base"] and not route["api_key"]:
+            missing = self._litellm.validate_environment(route["model"])["missing_keys"]
+            if missing and all(name.endswith("_API_KEY") for name in missing):
+                raise InputError(f"model {model}: there is no key. Set {' or '.join(missing)}.")
+        if (settings.claim_budget.cost or settings.run_budget.cost) and self._cost(model, 1, 1) is None:
+            raise InputError(
+                f"model {model}: a cost budget is set, but the model's price is not known. "
+                f'Give input_price and output_price under [models."{model}"].'
+            )
+
+    def estimate(self, request: Complete) -> Spend:
+        """The most that the request is likely to use."""
+        size = sum(len(turn.content.encode()) for turn in request.turns)
+        return self._spend(request.model, size // _BYTES_PER_TOKEN, self._token_cap(request))
+
+    async def complete(self, request: Complete) -> Attempt:
+        logprobs = request.choice is not None and request.model not in self._without_logprobs
+        schema = {"name": request.name, "schema": json.loads(request.schema), "strict": True}
+        try:
+            response = await self._litellm.acompletion(
+                **self.route(request.model),
+                **({"logprobs": True, "top_logprobs": MAX_LABELS} if logprobs else {}),
+                **({"extra_body": dict(extra)} if (extra := self.table(request.model).extra_body) else {}),
+                messages=[{"role": turn.role, "content": turn.content} for turn in request.turns],
+                response_format={"type": "json_schema", "json_schema": schema},
+                max_tokens=self._token_cap(request),
+                temperature=request.temperature,
+                timeout=self._settings.llm.timeout,
+                max_retries=0,
+                drop_params=True,
+            )
+        except tuple(self._litellm.LITELLM_EXCEPTION_TYPES) as error:
+            if logprobs and error.status_code in (400, 403, 422) and "logprob" in str(error).lower():
+                self._without_logprobs.add(request.model)
+                return await self.complete(request)
+            return self._failure(error)
+        return self._read(request, response.model_dump())
+
+    def _read(self, request: Complete, response: dict[str, Any]) -> Attempt:
+        usage = response.get("usage") or {}
+        spend = self._spend(
+            request.model, usage.get("prompt_tokens") or 0, usage.get("completion_tokens") or 0
+        )
+        choice = (response["choices"] or [{}])[0]
+        message = choice.get("message") or {}
+        content = message.get("content")
+        if choice.get("finish_reason") == "length":
+            problem = f"the reply ran past {self._token_cap(request)} tokens (llm.{request.asker}_tokens)"
+            return Attempt(spend=spend, problem=problem, reply=content or "")
+        try:
+            text = replies.find_json([content, message.get("reasoning_content")], request.schema)
+        except replies.UnusableReplyError as error:
+            return Attempt(spend=spend, problem=str(error), reply=content or "")
+        tokens = (choice.get("logprobs") or {}).get("content") or ()
+        letters = replies.letter_logprobs(tokens, request.choice) if request.choice else {}
+        return Attempt(completion=Completion(text=text, choices=letters), spend=spend)
+
+    def _failure(self, error: Any) -> Attempt:
+        if isinstance(error, self._litellm.ContextWindowExceededError) or _OVERFLOW.search(str(error)):
+            return Attempt(completion=Completion(overflow=True))
+        problem = str(error)
+        for secret in self._secrets:
+            problem = problem.replace(secret, "[hidden]")
+        wait = str((getattr(error, "litellm_response_headers", None) or {}).get("retry-after", ""))
+        return Attempt(
+            problem=" ".join(problem.split())[:400],
+            status=error.status_code,
+            retry_after=float(wait) if re.fullmatch(r"\d+(\.\d+)?", wait) else None,
+        )
+
+    def route(self, model: str) -> dict[str, Any]:
+        table = self.table(model)
+        base = table.api_base or self._settings.api_base
+        prefix, slash, _ = model.partition("/")
+        # `hosted_vllm` speaks to any OpenAI-compatible server, and sends it no other provider's key.
+        named = slash and prefix in self._litellm.provider_list
+        return {
+            "model": f"hosted_vllm/{model}" if base and not named else model,
+            "api_base": base,
+            "api_key": os.environ.get(table.api_key_env) if table.api_key_env else None,
+        }
+
+    def _token_cap(self, request: Complete) -> int:
+        cap: int = getattr(self._settings.llm, f"{request.asker}_tokens")
+        return cap
+
+    def _spend(self, model: str, sent: int, received: int) -> Spend:
+        return Spend(
+            calls=1, input_tokens=sent, output_tokens=received, cost=self._cost(model, sent, received)
+        )
+
+    def _cost(self, model: str, sent: int, received: int) -> float | None:
+        table = self.table(model)
+        if table.input_price is not None or table.output_price is not None:
+            return (sent * (table.input_price or 0) + received * (table.output_price or 0)) / 1e6
+        prices = self._litellm.model_cost
+        listed = prices.get(model) or prices.get(model.partition("/")[2]) or {}
+        if self.route(model)["model"].startswith("hosted_vllm/") or "input_cost_per_token" not in listed:
+            return None
+        return float(
+            sent * listed["input_cost_per_token"] + received * listed.get("output_cost_per_token", 0)
+        )
