@@ -1,0 +1,115 @@
+"""Putting a question to a language model: a prompt file, a schema, and a typed reply."""
+
+import functools
+import json
+import string
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+
+from factwright_core.context import Context
+from factwright_core.errors import ModelError
+from factwright_core.inference import Complete, Completion, Turn
+from factwright_core.settings import ModelRole
+
+T = TypeVar("T")
+R = TypeVar("R")
+Schema = dict[str, Any]
+
+_DIVIDER = "\n<!-- user -->\n"
+
+
+class TooLongError(ModelError):
+    """The prompt does not fit the model's context."""
+
+
+@dataclass(frozen=True)
+class Question:
+    """A prompt file holds the instructions, which are the same for every claim, and then what varies."""
+
+    prompt: str
+    schema: Schema
+    fields: dict[str, str]
+
+    def turns(self) -> tuple[Turn, ...]:
+        system, user = (template.substitute(self.fields).strip() for template in _templates(self.prompt))
+        return Turn("system", system), Turn("user", user)
+
+
+@dataclass(frozen=True)
+class Model:
+    name: str
+    role: ModelRole
+
+    async def ask(self, ctx: Context, question: Question, reply: type[T]) -> T:
+        return msgspec.json.decode((await self.complete(ctx, question)).text, type=reply, strict=False)
+
+    async def complete(
+        self, ctx: Context, question: Question, *, choice: str | None = None, sample: int = 0
+    ) -> Completion:
+        """Sample 0 is the likeliest reply; the others are drawn at temperature 1."""
+        completion = await ctx.call(
+            Complete(
+                model=self.name,
+                asker=self.role,
+                name=question.prompt,
+                turns=question.turns(),
+                schema=json.dumps(question.schema),
+                temperature=1.0 if sample else 0.0,
+                choice=choice,
+                sample=sample,
+            )
+        )
+        if completion.overflow:
+            raise TooLongError(
+                f"the {question.prompt} prompt does not fit the context of {self.name}. "
+                f"Serve it with a longer context, or lower llm.{self.role}_tokens."
+            )
+        return completion
+
+
+async def fitting(
+    items: Sequence[T],
+    attempt: Callable[[Sequence[T]], Awaitable[R]],
+    too_much: tuple[type[Exception], ...] = (TooLongError,),
+) -> R:
+    """Calls `attempt` with as many of the first items as fit, and with at least one if there is one."""
+    while True:
+        try:
+            return await attempt(items)
+        except too_much:
+            if len(items) <= 1:
+                raise
+            items = items[: len(items) * 2 // 3]
+
+
+@functools.cache
+def _templates(name: str) -> list[string.Template]:
+    text = (Path(__file__).parent / "prompts" / f"{name}.md").read_text(encoding="utf-8")
+    return [string.Template(part) for part in text.split(_DIVIDER)]
+
+
+# Schemas stay inside what both vLLM's xgrammar and OpenAI's strict mode accept.
+
+
+def record(**fields: Schema) -> Schema:
+    return {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
+
+
+def several(item: Schema, most: int, least: int = 0) -> Schema:
+    return {"type": "array", "items": item, "minItems": least, "maxItems": most}
+
+
+def words(most: int) -> Schema:
+    return {"type": "string", "maxLength": most}
+
+
+def one_of(values: Iterable[str]) -> Schema:
+    return {"type": "string", "enum": list(values)}
+
+
+def number_up_to(count: int) -> Schema:
+    return {"type": "integer", "enum": list(range(1, count + 1))}

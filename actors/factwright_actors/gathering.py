@@ -1,0 +1,93 @@
+"""Getting the pages behind hits: from the corpus, the web or an archive, or failing those the snippet."""
+
+import asyncio
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from msgspec.structs import replace
+
+from factwright_actors.leaks import LeakGuard
+from factwright_actors.sourcing import Log
+from factwright_core.context import Context
+from factwright_core.errors import ClaimBudgetError
+from factwright_core.pages import Fetched, FetchPage, Hit, Page, ReadCorpus
+from factwright_core.settings import Settings
+from factwright_core.tasks import cancel, together
+
+_ENOUGH_PAGES = 4
+
+
+@dataclass(frozen=True)
+class Document:
+    page: Page
+    kind: Literal["page", "snippet"]
+    fetched: Fetched
+
+
+async def gather(
+    ctx: Context, settings: Settings, hits: Sequence[Hit], guard: LeakGuard, log: Log
+) -> list[Document]:
+    fetches = [asyncio.ensure_future(_fetch(ctx, settings, hit.url, guard, log)) for hit in hits]
+    try:
+        awaited = tuple(range(len(hits)))
+        if settings.uses_web and hits:
+            held = len({item.url for item in log.task.dossier.evidence})
+            wanted = min(_ENOUGH_PAGES - held, math.ceil(len(hits) / 2))
+            awaited = await ctx.decide(
+                "slow-pages", tuple[int, ...], lambda: _timely(fetches, wanted, settings.search.patience)
+            )
+        arrived = dict(zip(awaited, await together(fetches[i] for i in awaited), strict=True))
+    finally:
+        await cancel(fetches)
+    slow = Fetched(problem="too slow, and there was enough to read")
+    documents = [_admit(hit, arrived.get(i, slow), guard, log) for i, hit in enumerate(hits)]
+    return [document for document in documents if document]
+
+
+async def _timely(
+    fetches: Sequence[asyncio.Future[Fetched]], wanted: int, patience: float
+) -> tuple[int, ...]:
+    """Which fetches end within `patience` seconds, or after that before `wanted` pages have come."""
+    _, pending = await asyncio.wait(fetches, timeout=patience)
+    while pending and sum(fetch.done() and fetch.result().page is not None for fetch in fetches) < wanted:
+        _, pending = await asyncio.wait(pending, return_when=asyncio.FIRST_COMPLETED)
+    return tuple(i for i, fetch in enumerate(fetches) if fetch.done())
+
+
+async def _fetch(ctx: Context, settings: Settings, url: str, guard: LeakGuard, log: Log) -> Fetched:
+    fetched = await ctx.call(ReadCorpus(url=url)) if settings.corpus else Fetched()
+    if not settings.uses_web:
+        return fetched
+    try:
+        if fetched.page is None:
+            fetched = await ctx.call(FetchPage(url=url))
+        if guard.changed(fetched) and not guard.route(fetched):
+            earlier = await ctx.call(FetchPage(url=url, as_of=guard.cutoff))
+            return earlier if earlier.page else fetched
+    except ClaimBudgetError as error:
+        log.out_of_budget(error)
+        return replace(fetched, problem=str(error))
+    return fetched
+
+
+def _admit(hit: Hit, fetched: Fetched, guard: LeakGuard, log: Log) -> Document | None:
+    if page := fetched.page:
+        if reason := guard.page(hit, fetched):
+            log.mark(hit.url, "blocked", reason)
+            return None
+        log.mark(hit.url, "read", f"from an archived copy of {fetched.archived}" if fetched.archived else "")
+        page = replace(
+            page, url=hit.url, title=page.title or hit.title, published=page.published or hit.published
+        )
+        return Document(page, "page", fetched)
+    if reason := guard.route(fetched):
+        log.mark(hit.url, "blocked", reason)
+        return None
+    log.mark(hit.url, "failed", fetched.problem)
+    if not hit.snippet or guard.snippet(hit):
+        return None
+    return Document(
+        Page(url=hit.url, text=hit.snippet, title=hit.title, published=hit.published), "snippet", fetched
+    )

@@ -1,0 +1,98 @@
+"""The planner walks a blueprint's graph, one node an iteration, and returns a dossier."""
+
+import msgspec
+from msgspec.structs import replace
+
+from factwright_actors import languages, ledger, parts, reasoners, router
+from factwright_actors.reasoners import Position, Steering
+from factwright_core.blueprints import ActionKind, Blueprint, Node
+from factwright_core.claims import Claim
+from factwright_core.context import Context
+from factwright_core.dossiers import Dossier, Findings, Research
+from factwright_core.errors import ClaimBudgetError
+from factwright_core.results import Check
+from factwright_core.setup import Setup
+
+MAX_ACTIONS = 3
+
+
+class State(msgspec.Struct, frozen=True, kw_only=True):
+    """Where an investigation stands between iterations. Stored: only ever add fields, with defaults."""
+
+    dossier: Dossier
+    node: str | None
+    """The next node; None when the walk is over."""
+    visited: tuple[str, ...] = ()
+    reviewed: tuple[int, int] = (0, 0)
+    """How much evidence had been numbered, and how many checks there were, when the ledger was last updated."""
+
+
+async def investigate(ctx: Context, setup: Setup, claim: Claim) -> Dossier:
+    reasoner = reasoners.steering(setup)
+    claim = replace(claim, language=claim.language or languages.detect(claim.text))
+    state = _opening(claim, setup.guidance.fallback)
+    try:
+        blueprint = await router.route(ctx, reasoner, setup.guidance, claim)
+        state = _opening(claim, blueprint, await reasoner.question(ctx, claim))
+        await ctx.note("iteration-0", state)
+        budget = min(blueprint.policy_constraints.max_iterations, setup.settings.max_iterations)
+        while state.node and (node := blueprint.verification_graph.node(state.node)):
+            name = f"iteration-{len(state.visited) + 1}"
+            position = Position(blueprint, node, (*state.visited, node.id), budget)
+            async with ctx.step(name, attributes={"factwright.node": node.id}) as step:
+                state = await _act(step, setup, reasoner, position, state)
+                state = await _move(step, reasoner, position, state)
+                await step.note(name, state)
+    except ClaimBudgetError as error:
+        return ledger.add(state.dossier, Findings.cut_short(error), setup.settings.search.evidence)
+    return state.dossier
+
+
+def _opening(claim: Claim, blueprint: Blueprint, questions: dict[str, str] | None = None) -> State:
+    graph, questions = blueprint.verification_graph, questions or {}
+    later = {name for node in graph.nodes for name in node.activates_checks}
+    found = parts.find(claim)
+    found += [parts.Part(name) for name in questions if name not in {part.name for part in found}]
+    checks = [part.check(questions.get(part.name, "")) for part in found]
+    checks += [check for check in _required(blueprint) if check.id not in later]
+    dossier = ledger.activate(Dossier(claim=claim, blueprint=blueprint.name), checks)
+    return State(dossier=dossier, node=graph.start_node)
+
+
+def _required(blueprint: Blueprint) -> list[Check]:
+    return [Check(id=check.id, description=check.description) for check in blueprint.required_checks]
+
+
+async def _act(ctx: Context, setup: Setup, reasoner: Steering, at: Position, state: State) -> State:
+    """The reasoner proposes actions; what the blueprint allows, and how many, is enforced here."""
+    policy = at.blueprint.policy_constraints
+    due = [check for check in _required(at.blueprint) if check.id in at.node.activates_checks]
+    dossier = ledger.activate(state.dossier, due)
+    allowed: list[ActionKind] = [kind for kind in policy.allowed_actions if kind == "web_search"]
+    if at.node.type == "actions" and allowed:
+        proposed = await reasoner.plan(ctx, dossier, at, allowed)
+        actions = tuple(action for action in proposed if action.action in allowed)[:MAX_ACTIONS]
+        if actions:
+            counter = policy.require_counterevidence_search and not dossier.queries
+            findings = await ctx.call(Research(dossier=dossier, actions=actions, counterevidence=counter))
+            dossier = ledger.add(dossier, findings, setup.settings.search.evidence)
+    return replace(state, dossier=dossier, visited=at.visited)
+
+
+async def _move(ctx: Context, reasoner: Steering, at: Position, state: State) -> State:
+    """Updates the ledger where something depends on it, and takes one of the node's transitions."""
+    dossier, ways = state.dossier, at.ways
+    if dossier.partial:
+        ways = []
+    now = (dossier.numbered, len(dossier.checks))
+    stale = bool(dossier.evidence) and state.reviewed != now
+    if len(ways) <= 1 and not (stale and _pauses(at.node, at.blueprint, ways)):
+        return replace(state, node=ways[0] if ways else None)
+    review = await reasoner.review(ctx, dossier, at, ways if len(ways) > 1 else [])
+    chosen = review.next if review.next in ways else next(iter(ways), None)
+    return replace(state, dossier=ledger.settle(dossier, review.checks), node=chosen, reviewed=now)
+
+
+def _pauses(node: Node, blueprint: Blueprint, ways: list[str]) -> bool:
+    """Whether this is a place to take stock: a synthesis node, or the end."""
+    return node.type == "synthesis" or not ways or blueprint.verification_graph.node(ways[0]) is None

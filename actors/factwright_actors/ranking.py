@@ -1,0 +1,149 @@
+"""Encoders read everything, so that a language model need read only the best."""
+
+import collections
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from msgspec.structs import replace
+
+from factwright_actors import ledger
+from factwright_actors.gathering import Document
+from factwright_actors.reasoners import Lead, Query
+from factwright_actors.sourcing import Log
+from factwright_actors.standing import Standing
+from factwright_core import text, vectors
+from factwright_core.context import Context
+from factwright_core.inference import Embed, Rerank
+from factwright_core.results import Evidence
+from factwright_core.settings import SearchSettings
+from factwright_core.tasks import together
+
+_BLOCK, _BLOCKS_PER_PAGE = 16, 4
+"""A page is embedded in blocks of passages, each once a run. Of a long one, keywords choose the blocks."""
+_QUOTES_PER_PAGE = 3
+_QUERY_WEIGHT, _KEYWORD_WEIGHT = 0.3, 0.1
+_OFF_TOPIC = 0.002
+_SHORTEST = 12
+_ADDRESSES_A_MODEL = re.compile(
+    r"\b(?:ignore|disregard|forget)\b[^.]{0,40}\b(?:instructions?|prompts?|rules)\b|\bsystem prompt\b"
+    r"|\b(?:AI|LLM|language model|assistant)s?\b[^.]{0,60}\b(?:fetch|visit|follow|open)\b",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Ranked:
+    passages: list[Evidence]
+    """Best first, without ids."""
+    leads: list[Lead]
+    """The links of their pages, the most promising first."""
+
+
+async def rank(
+    ctx: Context,
+    settings: SearchSettings,
+    queries: Sequence[Query],
+    documents: Sequence[Document],
+    standing: Standing,
+    held: Sequence[Evidence],
+    log: Log,
+) -> Ranked:
+    claim = log.task.dossier.claim.text
+    asked = (claim, *(query.text for query in queries if query.text != claim))
+    targets = vectors.unpack(await ctx.call(Embed(texts=asked, query=True)))
+    scored = await together(_score(ctx, document, asked, targets, standing) for document in documents)
+    candidates = [item for page in scored for item in page[:_QUOTES_PER_PAGE]]
+    contenders = ledger.best_first([*held, *_originals(candidates, held, log)])[
+        : max(settings.evidence, settings.passages)
+    ]
+    passages = [item for item in contenders if item not in held][: settings.passages]
+    if passages:
+        texts = tuple(text.titled(item.title, item.quote) for item in passages)
+        bearings = await ctx.call(Rerank(query=claim, texts=texts))
+        passages = [
+            replace(x, bearing=bearing)
+            for x, bearing in zip(passages, bearings, strict=True)
+            if bearing >= _OFF_TOPIC
+        ]
+    quoted = {item.url for item in passages}
+    leads = [
+        lead
+        for document, page in zip(documents, scored, strict=True)
+        if document.page.url in quoted
+        for lead in _leads(document, page, standing)
+    ]
+    return Ranked(passages, sorted(leads, key=lambda lead: -lead.relevance))
+
+
+async def _score(
+    ctx: Context, document: Document, asked: Sequence[str], targets: vectors.Matrix, standing: Standing
+) -> list[Evidence]:
+    """The passages of one page, best first."""
+    page, wanted = document.page, text.vocabulary(asked[0])
+    pieces = list(dict.fromkeys(text.passages(page.text)))
+    pieces = [piece for piece in pieces if len(piece.encode()) >= _SHORTEST] or pieces
+    blocks = _likeliest_blocks(pieces, text.vocabulary(" ".join(asked)))
+    embedded = await together(
+        ctx.call(Embed(texts=tuple(text.titled(page.title, x) for x in block))) for block in blocks
+    )
+    bonus, found = standing.of(page.url, page.title), []
+    for block, rows in zip(blocks, embedded, strict=True):
+        closeness = vectors.unpack(rows) @ targets.T
+        meaning = (1 - _QUERY_WEIGHT) * closeness[:, 0] + _QUERY_WEIGHT * closeness.max(axis=1)
+        for piece, near in zip(block, meaning, strict=True):
+            shared = len(wanted & text.vocabulary(piece)) / max(1, len(wanted))
+            relevance = np.clip((1 - _KEYWORD_WEIGHT) * near + _KEYWORD_WEIGHT * shared + bonus, 0, 1)
+            found.append(
+                Evidence(
+                    id="",
+                    kind=document.kind,
+                    url=page.url,
+                    quote=piece,
+                    title=page.title,
+                    published=page.published,
+                    archived=document.fetched.archived,
+                    relevance=round(float(relevance), 3),
+                )
+            )
+    return sorted(found, key=lambda item: -item.relevance)
+
+
+def _likeliest_blocks(pieces: list[str], wanted: frozenset[str]) -> list[list[str]]:
+    blocks = [pieces[start : start + _BLOCK] for start in range(0, len(pieces), _BLOCK)]
+    if len(blocks) <= _BLOCKS_PER_PAGE:
+        return blocks
+    matches = {piece: wanted.intersection(text.keywords(piece)) for piece in pieces}
+    spread = collections.Counter(word for found in matches.values() for word in found)
+
+    def promise(block: list[str]) -> float:
+        return round(max(sum(spread[word] ** -0.5 for word in matches[piece]) for piece in block), 6)
+
+    return sorted(blocks, key=promise, reverse=True)[:_BLOCKS_PER_PAGE]
+
+
+def _originals(candidates: Sequence[Evidence], held: Sequence[Evidence], log: Log) -> list[Evidence]:
+    """A story that ten sites carry is one piece of evidence."""
+    kept: list[Evidence] = []
+    for item in sorted(candidates, key=lambda item: -item.relevance):
+        original = next((other for other in (*held, *kept) if text.repeats(item.quote, other.quote)), None)
+        if original is None:
+            kept.append(item)
+        elif item.url and item.kind == "page" and item.url not in (original.url, *(x.url for x in kept)):
+            log.mark(item.url, "read", f"repeats {original.url}")
+    return kept
+
+
+def _leads(document: Document, passages: Sequence[Evidence], standing: Standing) -> list[Lead]:
+    page = document.page
+    if _ADDRESSES_A_MODEL.search(page.text):
+        return []
+    leads = []
+    for link in page.links:
+        anchor = link.text.strip()
+        around = next((item for item in passages if anchor and anchor in item.quote), passages[-1])
+        # The page's own standing is in its passages' relevance; what counts here is that of the link's target.
+        worth = around.relevance - standing.of(page.url, page.title) + 2 * standing.of(link.url)
+        leads.append(Lead(link, round(worth, 3), page.url))
+    return leads

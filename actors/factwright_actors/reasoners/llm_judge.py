@@ -1,0 +1,91 @@
+"""The verdict, from a language model. Labels are lettered, so that one token's probabilities cover them all."""
+
+import collections
+import math
+import string
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import msgspec
+
+from factwright_actors import rendering
+from factwright_actors.asking import Model, Question, TooLongError, fitting, one_of, record, words
+from factwright_actors.reasoners import entailment
+from factwright_actors.reasoners.decisions import Opinion
+from factwright_core.context import Context
+from factwright_core.dossiers import Dossier
+from factwright_core.errors import ClaimBudgetError
+from factwright_core.inference import Completion
+from factwright_core.labels import Label, Scheme
+from factwright_core.results import Evidence, Notice
+from factwright_core.tasks import together
+
+_CONCLUSIONS = {1: "The claim is true.", -1: "The claim is false."}
+_SURE = 0.8
+
+
+class _Reply(msgspec.Struct):
+    rationale: str
+    label: str
+
+
+@dataclass(frozen=True)
+class ModelJudging:
+    model: Model
+    samples: int
+
+    async def weigh(self, ctx: Context, dossier: Dossier, scheme: Scheme) -> Opinion:
+        lettered = dict(zip(string.ascii_uppercase, scheme.labels, strict=False))
+        schema = record(rationale=words(900), label=one_of(lettered))
+        fields = {
+            "labels": "\n".join(f"{letter}: {x.name}. {x.description}" for letter, x in lettered.items()),
+            "claim": rendering.claim(dossier.claim),
+            "questions": rendering.bullets(check.description for check in dossier.checks),
+        }
+
+        async def ask(kept: Sequence[Evidence]) -> tuple[list[Evidence], Question, Completion]:
+            seen = [item for item in dossier.evidence if item in kept]
+            question = Question("judge", schema, {**fields, "evidence": rendering.evidence(seen)})
+            return seen, question, await self.model.complete(ctx, question, choice="label")
+
+        cited = {name for check in dossier.checks for name in check.evidence}
+        most_useful_first = sorted(dossier.evidence, key=lambda item: item.id not in cited)
+        seen, question, first = await fitting(most_useful_first, ask, (TooLongError, ClaimBudgetError))
+
+        replies = [msgspec.json.decode(first.text, type=_Reply)]
+        # Log-probabilities may be taken before the schema is applied, so they can hold other letters.
+        odds = {letter: math.exp(x) for letter, x in first.choices.items() if letter in lettered and x > -700}
+        weights: dict[str, float] = odds
+        if not odds:
+            drawn = await together(self._draw(ctx, question, n) for n in range(1, self.samples))
+            replies += filter(None, drawn)
+            weights = dict(collections.Counter(reply.label for reply in replies))
+        best = max(weights, key=lambda letter: weights[letter])
+        reply = next((x for x in replies if x.label == best), replies[0])
+        shares = {lettered[x].name: weights.get(x, 0) / sum(weights.values()) for x in (best, *lettered)}
+        disagree = reply.label != best or await _argues_against(ctx, reply.rationale, lettered[best])
+        notice = Notice("rationale_disagrees", "The rationale and the label disagree. Trust neither unread.")
+        return Opinion(
+            probabilities=shares,
+            rationale=reply.rationale.strip(),
+            basis="logprobs" if odds else "samples",
+            seen=seen,
+            notices=[notice] if disagree else [],
+        )
+
+    async def _draw(self, ctx: Context, question: Question, sample: int) -> _Reply | None:
+        try:
+            return msgspec.json.decode(
+                (await self.model.complete(ctx, question, sample=sample)).text, type=_Reply
+            )
+        except ClaimBudgetError:
+            return None
+
+
+async def _argues_against(ctx: Context, rationale: str, label: Label) -> bool:
+    """Whether the NLI encoder reads the rationale as concluding the opposite of the label."""
+    if not label.value or label.mixed or not rationale.strip():
+        return False
+    opposite = _CONCLUSIONS[-1 if label.value > 0 else 1]
+    (reading,) = await entailment.entail(ctx, opposite, True, [rationale])
+    return reading.support >= _SURE

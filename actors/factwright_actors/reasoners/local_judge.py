@@ -1,0 +1,65 @@
+"""The verdict, from the NLI encoder. Nothing here is fitted: weak evidence gives "unknown"."""
+
+from collections.abc import Sequence
+
+from factwright_actors.reasoners import entailment
+from factwright_actors.reasoners.decisions import Opinion
+from factwright_core import urls
+from factwright_core.context import Context
+from factwright_core.dossiers import Dossier
+from factwright_core.labels import Label, Scheme
+from factwright_core.results import Evidence
+
+
+class LocalJudging:
+    async def weigh(self, ctx: Context, dossier: Dossier, scheme: Scheme) -> Opinion:
+        weighed = await entailment.measured(ctx, dossier.claim, dossier.evidence[: entailment.WEIGHED])
+        seen = [*weighed, *dossier.evidence[entailment.WEIGHED :]]
+        forces = [entailment.force(item) for item in seen]
+        support, refute = [x.support for x in forces], [x.refute for x in forces]
+        shares = spread(scheme, max(support, default=0), max(refute, default=0), sum(support), sum(refute))
+        return Opinion(probabilities=shares, rationale=_rationale(seen), basis="entailment", seen=seen)
+
+
+def spread(
+    scheme: Scheme, support: float, refute: float, all_support: float, all_refute: float
+) -> dict[str, float]:
+    """The strongest quote on each side, in [0, 1], says whether that side is made out. Where both are, the
+    sums over all quotes divide the verdict: the more even they are, the more of it is "mixed"."""
+    both = support * refute
+    lean = (all_support - all_refute) / (all_support + all_refute) if both else 0
+    true = support - both + both * max(0, lean) ** 0.5
+    false = refute - both + both * max(0, -lean) ** 0.5
+    shares = dict.fromkeys((label.name for label in scheme.labels), 0.0)
+
+    def give(share: float, labels: Sequence[Label], value: float) -> None:
+        gaps = {label.name: abs(label.value - value) for label in labels}
+        nearest = [name for name, gap in gaps.items() if gap == min(gaps.values())]
+        for name in nearest:
+            shares[name] += share / len(nearest)
+
+    plain = [label for label in scheme.labels if not label.mixed] or scheme.labels
+    give(true, [x for x in plain if x.value > 0] or scheme.labels, true)
+    give(false, [x for x in plain if x.value < 0] or scheme.labels, -false)
+    give(both * (1 - abs(lean) ** 0.5), [x for x in scheme.labels if x.mixed] or plain, 0)
+    give((1 - support) * (1 - refute), plain, 0)
+    return shares
+
+
+def _rationale(evidence: Sequence[Evidence]) -> str:
+    if not evidence:
+        return "No evidence was found."
+    sides = {
+        "supported": [x for x in evidence if entailment.force(x).support >= entailment.DECISIVE],
+        "contradicted": [x for x in evidence if entailment.force(x).refute >= entailment.DECISIVE],
+    }
+    said = [f"{verb} by {', '.join(map(_cite, items[:3]))}" for verb, items in sides.items() if items]
+    if not said:
+        return (
+            f"Nothing found clearly supports or contradicts the claim. The closest is {_cite(evidence[0])}."
+        )
+    return f"The claim is {', but '.join(said)}."
+
+
+def _cite(item: Evidence) -> str:
+    return f"{urls.host(item.url or '') or item.title or 'a document'} [{item.id}]"

@@ -1,0 +1,98 @@
+"""The planner's decisions, made by rules and encoders. It follows the blueprint's declared actions."""
+
+import datetime
+from collections.abc import Sequence
+
+from factwright_actors import parts
+from factwright_actors.reasoners.decisions import Position, Review
+from factwright_actors.reasoners.entailment import DECISIVE, force
+from factwright_core import features, text, vectors
+from factwright_core.blueprints import Action, ActionKind, Blueprint
+from factwright_core.claims import Claim
+from factwright_core.context import Context
+from factwright_core.dossiers import Dossier
+from factwright_core.inference import Embed
+from factwright_core.results import Check, Evidence
+
+_FEATURE_WEIGHT = 0.1
+_STALE = datetime.timedelta(days=365)
+_CITED = 3
+
+
+class LocalSteering:
+    async def choose(self, ctx: Context, claim: Claim, candidates: Sequence[Blueprint]) -> Blueprint:
+        (target,) = vectors.unpack(await ctx.call(Embed(texts=(claim.text,), query=True)))
+
+        async def likeness(texts: tuple[str, ...]) -> float:
+            return float((vectors.unpack(await ctx.call(Embed(texts=texts))) @ target).max()) if texts else 0
+
+        def shown(names: Sequence[str]) -> bool:
+            return any(features.FEATURES[name](claim) for name in names)
+
+        scores = []
+        for blueprint in candidates:
+            suits, not_for = blueprint.selector_hints.positive, blueprint.selector_hints.negative
+            near = await likeness((blueprint.description, *suits.examples))
+            near -= max(0, await likeness(not_for.examples) - near)
+            scores.append(near + _FEATURE_WEIGHT * (shown(suits.features) - shown(not_for.features)))
+        return candidates[scores.index(max(scores))]
+
+    async def question(self, ctx: Context, claim: Claim) -> dict[str, str]:
+        return {}
+
+    async def plan(
+        self, ctx: Context, dossier: Dossier, at: Position, allowed: Sequence[ActionKind]
+    ) -> Sequence[Action]:
+        return at.node.actions or [Action(action=kind) for kind in allowed]
+
+    async def review(self, ctx: Context, dossier: Dossier, at: Position, ways: Sequence[str]) -> Review:
+        named = {parts.PREFIX + part.name: part for part in parts.find(dossier.claim)}
+        checks = [_settle(check.id, named.get(check.id), dossier) for check in dossier.checks]
+        return Review(checks, _way(at, ways, any(check.open for check in checks)) if ways else None)
+
+
+def _settle(name: str, part: parts.Part | None, dossier: Dossier) -> Check:
+    """NLI speaks of the claim as a whole. A part is settled only by a quote that also has, or replaces, its words."""
+    backing = [item for item in dossier.evidence if force(item).support >= DECISIVE]
+    against = [item for item in dossier.evidence if force(item).refute >= DECISIVE]
+    if part is not None and part.name != "what":
+        backing = [item for item in backing if _confirms(item, part, dossier.claim)]
+        against = [item for item in against if _corrects(item, part)]
+    if bool(backing) == bool(against):
+        return Check(id=name, status="unclear", evidence=tuple(x.id for x in (*backing[:1], *against[:1])))
+    cited = tuple(item.id for item in (backing or against)[:_CITED])
+    return Check(id=name, status="supported" if backing else "refuted", evidence=cited)
+
+
+def _confirms(item: Evidence, part: parts.Part, claim: Claim) -> bool:
+    if part.name == "when" and not part.terms:
+        return not (claim.date and item.published and claim.date - item.published > _STALE)
+    return _mentions(item, part)
+
+
+def _corrects(item: Evidence, part: parts.Part) -> bool:
+    others = {"when": features.DATE.findall, "how_much": features.quantities}.get(part.name)
+    return bool(others and part.terms and others(item.quote)) and not _mentions(item, part)
+
+
+def _mentions(item: Evidence, part: parts.Part) -> bool:
+    words = text.vocabulary(f"{item.title} {item.quote}")
+    return all(text.vocabulary(term) & words for term in part.terms)
+
+
+def _way(at: Position, ways: Sequence[str], open_checks: bool) -> str:
+    """Conditions are prose, which rules cannot read. So: towards new work while a check is open, else away."""
+    graph = at.blueprint.verification_graph
+
+    def work_ahead(way: str) -> list[int]:
+        # A loop is worth a second pass, which uses what the first found, but not a third.
+        fresh = [
+            node for node in graph.reachable(way) if node.type == "actions" and at.visited.count(node.id) < 2
+        ]
+        return [
+            graph.reachable(way).index(node) + len(graph.nodes) * (node.id in at.visited) for node in fresh
+        ]
+
+    if open_checks and (useful := [way for way in ways if work_ahead(way)]):
+        return min(useful, key=lambda way: min(work_ahead(way)))
+    return min(ways, key=lambda way: len(graph.reachable(way)))

@@ -1,0 +1,98 @@
+"""The search agent's decisions, made by rules and encoders."""
+
+import collections
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from factwright_actors import ledger, parts, phrasing, standing
+from factwright_actors.reasoners import entailment
+from factwright_actors.reasoners.decisions import Extract, Lead, Query
+from factwright_core import features, text, urls
+from factwright_core.context import Context
+from factwright_core.dossiers import Dossier, Research
+from factwright_core.pages import Hit
+from factwright_core.results import Evidence
+from factwright_core.settings import SearchSettings
+
+_FEEDBACK_QUOTES, _FEEDBACK_NAMES = 5, 3
+_DOMAINS = 4
+
+
+@dataclass(frozen=True)
+class LocalReading:
+    settings: SearchSettings
+
+    async def source(self, ctx: Context, task: Research, domains: Sequence[str]) -> Sequence[Query]:
+        dossier = task.dossier
+        queries = (
+            _second_round(dossier) if dossier.queries else _first_round(dossier, tuple(domains[:_DOMAINS]))
+        )
+        return queries[: self.settings.queries]
+
+    async def select(self, ctx: Context, task: Research, hits: Sequence[Hit], limit: int) -> Sequence[Hit]:
+        return hits[:limit]
+
+    async def extract(
+        self, ctx: Context, task: Research, passages: Sequence[Evidence], leads: Sequence[Lead]
+    ) -> Extract:
+        leading = ledger.best_first([*task.dossier.evidence, *passages])[: entailment.WEIGHED]
+        weighed = await entailment.measured(ctx, task.dossier.claim, [x for x in passages if x in leading])
+        return Extract([*weighed, *(x for x in passages if x not in leading)], leads)
+
+
+def _first_round(dossier: Dossier, domains: tuple[str, ...]) -> list[Query]:
+    claim, queries = dossier.claim, []
+    language = claim.language or "en"
+
+    def aim(words: str, source: str, part: str, sites: tuple[str, ...] = ()) -> None:
+        query = phrasing.shortened(f"{words} {claim.text}")
+        queries.append(
+            Query(text=query, language=language, domains=sites, source=source, check=parts.PREFIX + part)
+        )
+
+    if domains:
+        aim("", "sites that fact-checkers use", "what", domains)
+    if claim.claimant:
+        aim(claim.claimant, "the speaker's own record", "who")
+    if language == "en" and features.quantities(claim.text):
+        aim("official statistics", "the body that collects the figure", "how_much")
+    return queries
+
+
+def _second_round(dossier: Dossier) -> list[Query]:
+    """Asks about the people and bodies that the evidence names and the claim does not, on the official sites
+    that have come up."""
+    claim, best = dossier.claim, dossier.evidence[:_FEEDBACK_QUOTES]
+    language, known = claim.language or "en", text.vocabulary(claim.text)
+    mentions = collections.Counter(
+        name for item in best for name in parts.names(item.quote) if text.vocabulary(name) - known
+    )
+    # A capitalised word that stands alone once is most likely the start of a sentence.
+    new = [name for name, count in mentions.most_common() if count > 1 or " " in name or name.isupper()]
+    official = [
+        urls.host(x.url) for x in dossier.sources if x.outcome != "blocked" and standing.is_official(x.url)
+    ]
+    subject = " ".join(parts.names(claim.text)[:_FEEDBACK_NAMES]) or claim.text
+    queries = []
+    if new:
+        words = phrasing.shortened(f"{' '.join(new[:_FEEDBACK_NAMES])} {claim.text}")
+        sites = tuple(dict.fromkeys(official))[:_DOMAINS]
+        queries.append(
+            Query(text=words, language=language, domains=sites, source="those whom the reports name")
+        )
+    opened = {check.id for check in dossier.open_checks}
+    for part in parts.find(claim):
+        if part.name in ("when", "how_much") and part.terms and parts.PREFIX + part.name in opened:
+            # The true date or figure is found by leaving the claimed one out.
+            words = claim.text
+            for term in part.terms:
+                words = words.replace(term, " ")
+            queries.append(
+                Query(
+                    text=phrasing.shortened(words),
+                    language=language,
+                    against=True,
+                    check=parts.PREFIX + part.name,
+                )
+            )
+    return [*queries, Query(text=phrasing.shortened(subject), language=language, source="background")]
