@@ -1,0 +1,24 @@
+"""The agents as actors. They hold no state, so any member of a pool can take any message."""
+
+from factwright_actors import judge, planner, search
+from factwright_cluster.actor import Actor
+from factwright_core.context import Context
+from factwright_core.dossiers import Dossier, Findings, Investigate, Judge, Research, Ruling
+
+
+class Planning(Actor):
+    async def on_investigate(self, ctx: Context, message: Investigate) -> Dossier:
+        async with ctx.agent("planner") as ctx:
+            return await planner.investigate(ctx, self.setup, message.claim)
+
+
+class Searching(Actor):
+    async def on_research(self, ctx: Context, message: Research) -> Findings:
+        async with ctx.agent("search") as ctx:
+            return await search.research(ctx, self.setup, message)
+
+
+class Judging(Actor):
+    async def on_judge(self, ctx: Context, message: Judge) -> Ruling:
+        async with ctx.agent("judge") as ctx:
+            return await judge.rule(ctx, self.settings, message.dossier, message.scheme)

@@ -1,0 +1,83 @@
+"""The one writer of each run's record."""
+
+import asyncio
+import functools
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any, TypeVar
+
+from factwright_cluster.actor import Actor
+from factwright_cluster.store import Store
+from factwright_core.context import Context, Peers
+from factwright_core.errors import FactwrightError
+from factwright_core.records import AskTotals, CloseRun, Commit, Finish, Note, Recall, Totals
+from factwright_core.results import Result
+from factwright_core.setup import Setup
+
+T = TypeVar("T")
+Job = tuple[Callable[[Store], Any], asyncio.Future[Any]]
+
+
+class Journal(Actor):
+    """Whatever arrives during one disk write goes into the next, and is answered when that is durable."""
+
+    obeys_deadlines = False
+
+    def __init__(self, setup: Setup, peers: Peers) -> None:
+        super().__init__(setup, peers)
+        self._stores: dict[str, Store] = {}
+        self._waiting: dict[str, list[Job]] = {}
+        self._disk = ThreadPoolExecutor(1)
+        self._writer: asyncio.Task[None] | None = None
+
+    async def on_recall(self, ctx: Context, message: Recall) -> bytes | None:
+        return await self._do(ctx, lambda store: store.recall(message.key))
+
+    async def on_commit(self, ctx: Context, message: Commit) -> bytes | None:
+        return await self._do(ctx, lambda store: store.commit(ctx.header.claim, message))
+
+    async def on_note(self, ctx: Context, message: Note) -> None:
+        await self._do(ctx, lambda store: store.put_note(ctx.header.claim, message.name, message.body))
+
+    async def on_finish(self, ctx: Context, message: Finish) -> Result:
+        return await self._do(ctx, lambda store: store.finish(message.result))
+
+    async def on_totals(self, ctx: Context, message: AskTotals) -> Totals:
+        return await self._do(ctx, lambda store: Totals(store.spend(ctx.header.claim), store.spend()))
+
+    async def on_close(self, ctx: Context, message: CloseRun) -> None:
+        await self._do(ctx, lambda store: None)
+        await asyncio.get_running_loop().run_in_executor(self._disk, self._close, ctx.header.run)
+
+    async def _do(self, ctx: Context, job: Callable[[Store], T]) -> T:
+        done: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+        self._waiting.setdefault(ctx.header.run, []).append((job, done))
+        if self._writer is None or self._writer.done():
+            self._writer = asyncio.create_task(self._write())
+        return await asyncio.shield(done)
+
+    async def _write(self) -> None:
+        while self._waiting:
+            run = next(iter(self._waiting))
+            jobs = self._waiting.pop(run)
+            group = functools.partial(self._transact, run, [job for job, _ in jobs])
+            try:
+                replies = await asyncio.get_running_loop().run_in_executor(self._disk, group)
+            except Exception as error:
+                for _, done in jobs:
+                    done.set_exception(FactwrightError(f"{run}: the record cannot be written: {error}."))
+            else:
+                for (_, done), reply in zip(jobs, replies, strict=True):
+                    done.set_result(reply)
+
+    def _transact(self, run: str, jobs: list[Callable[[Store], Any]]) -> list[Any]:
+        if run not in self._stores:
+            self._stores[run] = Store(Path(run))
+        store = self._stores[run]
+        with store.transaction():
+            return [job(store) for job in jobs]
+
+    def _close(self, run: str) -> None:
+        if store := self._stores.pop(run, None):
+            store.close()

@@ -1,0 +1,208 @@
+"""Everything that knows Ray: starting or joining it, and hosting actors on it."""
+
+import asyncio
+import atexit
+import contextlib
+import functools
+import importlib
+import logging
+import os
+import secrets
+import shutil
+import site
+import tempfile
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from factwright_cluster.team import Member, Pool, Team, assemble
+from factwright_core.errors import FactwrightError, InputError
+from factwright_core.quiet import keep_libraries_quiet
+from factwright_core.setup import Setup
+
+_REAL_HOME = "HOME_BEFORE_FACTWRIGHT"
+_RETRIES = 5
+_GPU_SHARE = 0.1
+
+
+class RayMember:
+    """Passed between processes as its name: Ray cannot promise to restart an actor that was given handles."""
+
+    def __init__(self, name: str, handle: Any = None) -> None:
+        import ray
+
+        self.name, self.handle = name, handle or ray.get_actor(name)
+
+    def __reduce__(self) -> tuple[type, tuple[str]]:
+        return RayMember, (self.name,)
+
+    async def send(self, data: bytes) -> bytes:
+        import ray
+
+        call = self.handle.receive.remote(data)
+        try:
+            reply: bytes = await call
+        except asyncio.CancelledError:
+            ray.cancel(call, recursive=False)  # each actor cancels its own calls, but not its last commits
+            raise
+        except ray.exceptions.RayActorError as error:
+            raise FactwrightError(f"an actor died and did not come back: {error}") from None
+        return reply
+
+
+class Host:
+    """The body of every Ray actor."""
+
+    def __init__(
+        self, actor: str, setup: Setup, members: dict[str, list[Member]], threads: int | None
+    ) -> None:
+        if home := os.environ.get(_REAL_HOME):
+            os.environ["HOME"] = home
+        if threads:
+            os.environ["OMP_NUM_THREADS"] = str(threads)
+            os.environ.setdefault("GOMP_SPINCOUNT", "10000")  # spinning for long starves the other actors
+        keep_libraries_quiet()
+        module, _, name = actor.partition(".")
+        self._actor = getattr(importlib.import_module(f"factwright_cluster.{module}"), name)(
+            setup, Team(members)
+        )
+
+    async def receive(self, data: bytes) -> bytes:
+        reply: bytes = await self._actor.receive(data)
+        return reply
+
+
+@contextlib.contextmanager
+def ray_team(setup: Setup) -> Iterator[Team]:
+    """Enter this on a thread that outlives the block: Ray's processes die with the thread that started them."""
+    with _connection.use(setup.settings.ray_address):
+        import ray
+
+        team = assemble(setup, _spawn)
+        try:
+            yield team
+        finally:
+            for members in team.members.values():
+                for member in members:
+                    assert isinstance(member, RayMember)
+                    ray.kill(member.handle)
+
+
+def _spawn(pool: Pool, setup: Setup, members: dict[str, list[Member]]) -> Member:
+    import ray
+    from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
+
+    here = NodeAffinitySchedulingStrategy(ray.get_runtime_context().get_node_id(), soft=False)
+    wants_gpu = pool.encodes and setup.settings.encoders.device in ("auto", "cuda")
+    has_gpu = wants_gpu and ray.available_resources().get("GPU", 0) >= _GPU_SHARE
+    # Ray gives each actor one compute thread, which would leave the encoders most of a machine idle.
+    threads = int(os.environ.get("OMP_NUM_THREADS") or min(8, max(1, _cores() // pool.size)))
+    host: Any = ray.remote(
+        num_cpus=0,
+        num_gpus=_GPU_SHARE if has_gpu else 0,
+        max_restarts=-1,
+        max_task_retries=_RETRIES,
+        max_concurrency=100_000,
+        scheduling_strategy=here if pool.beside_driver else "SPREAD",
+    )(type(pool.role, (Host,), {}))  # the class's name is what `ps` and Ray's dashboard show
+    name = f"factwright-{pool.role}-{secrets.token_hex(6)}"
+    handle = host.options(name=name).remote(pool.actor, setup, members, threads if pool.encodes else None)
+    return RayMember(name, handle)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class _Connection:
+    """A process has one connection to Ray. It is made for the first user and ended after the last, unless
+    the program had made it itself."""
+
+    def __init__(self) -> None:
+        self._users = 0
+        self._ours = False
+
+    @contextlib.contextmanager
+    def use(self, address: str | None) -> Iterator[None]:
+        keep_libraries_quiet()
+        if not address:
+            os.environ.setdefault("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")  # listen on loopback only
+        import ray
+
+        if not ray.is_initialized():
+            _join(address) if address else _start()
+            self._ours = True
+        self._users += 1
+        try:
+            yield
+        finally:
+            self._users -= 1
+            if self._ours and not self._users:
+                self._ours = False
+                ray.shutdown(wait_for_processes=True)
+
+
+_connection = _Connection()
+
+
+def _join(address: str) -> None:
+    import ray
+
+    if address.startswith("ray://"):
+        raise InputError(
+            "ray_address: the record is written on the machine that runs the command, so that must be a node "
+            "of the cluster. Run it there with HOST:PORT or `auto`, or use `ray job submit`."
+        )
+    try:
+        ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
+    except (ConnectionError, ValueError, ray.exceptions.RayError) as error:
+        raise InputError(f"ray_address: cannot join {address}: {error}") from None
+
+
+def _start() -> None:
+    import ray
+
+    home = _private_home()
+    variables = {"HOME": str(home), _REAL_HOME: str(Path.home()), "PYTHONUSERBASE": site.getuserbase()}
+    with _environment(variables):
+        ray.init(
+            "local",
+            num_cpus=min(8, _cores()),  # Ray starts an idle process for each; our actors reserve none
+            object_store_memory=256 * 2**20,
+            include_dashboard=False,
+            logging_level=logging.ERROR,
+            log_to_driver=False,
+            _temp_dir=str(home),
+        )
+
+
+@functools.cache
+def _private_home() -> Path:
+    """Ray probes cloud metadata addresses unless it finds this file in its home. Its logs and token go here too."""
+    short = "/tmp" if os.access("/tmp", os.W_OK) else None  # socket paths may have about 100 characters
+    home = Path(tempfile.mkdtemp(prefix="factwright-", dir=short))
+    (home / "ray_bootstrap_config.yaml").write_text("{}")
+    (home / ".ray").mkdir(0o700)
+    (home / ".ray" / "auth_token").touch(0o600)
+    (home / ".ray" / "auth_token").write_text(secrets.token_hex(32))
+    atexit.register(_leave, home)
+    return home
+
+
+def _leave(home: Path) -> None:
+    import ray
+
+    ray.shutdown(wait_for_processes=True)
+    shutil.rmtree(home, ignore_errors=True)
+
+
+@contextlib.contextmanager
+def _environment(variables: Mapping[str, str]) -> Iterator[None]:
+    before = {name: os.environ[name] for name in variables if name in os.environ}
+    os.environ.update(variables)
+    try:
+        yield
+    finally:
+        for name in variables:
+            del os.environ[name]
+        os.environ.update(before)

@@ -1,0 +1,185 @@
+"""`trace.sqlite`: a run's settings, claims, spans and results. docs/record.md describes the format."""
+
+import contextlib
+import sqlite3
+import zlib
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from factwright_core import wire
+from factwright_core.claims import Claim
+from factwright_core.errors import InputError
+from factwright_core.records import Commit, Spend
+from factwright_core.results import Result, Usage
+
+T = TypeVar("T")
+
+FORMAT = 1
+FILE = "trace.sqlite"
+
+_APPLICATION_ID = int.from_bytes(b"FcWr")
+_SCHEMA = f"""
+BEGIN;
+CREATE TABLE meta (name TEXT PRIMARY KEY, json TEXT NOT NULL);
+CREATE TABLE claims (id TEXT PRIMARY KEY, position INTEGER NOT NULL, json TEXT NOT NULL);
+CREATE TABLE results (claim TEXT PRIMARY KEY, json TEXT NOT NULL);
+CREATE TABLE blobs (digest TEXT PRIMARY KEY, data BLOB NOT NULL);
+CREATE TABLE notes (claim TEXT, name TEXT, body TEXT NOT NULL, PRIMARY KEY (claim, name));
+CREATE TABLE spans (
+    span_id TEXT PRIMARY KEY, trace_id TEXT NOT NULL, parent_id TEXT, claim TEXT NOT NULL, name TEXT NOT NULL,
+    start_ns INTEGER NOT NULL, end_ns INTEGER NOT NULL, error TEXT, attributes TEXT NOT NULL,
+    key TEXT, request TEXT, response TEXT
+);
+CREATE UNIQUE INDEX effects ON spans (key) WHERE key IS NOT NULL AND error IS NULL;
+CREATE INDEX spans_by_claim ON spans (claim);
+CREATE TABLE spend (
+    claim TEXT PRIMARY KEY, calls INTEGER, input_tokens INTEGER, output_tokens INTEGER, cost REAL,
+    searches INTEGER, fetches INTEGER
+);
+PRAGMA application_id = {_APPLICATION_ID};
+PRAGMA user_version = {FORMAT};
+COMMIT;
+"""
+_ADD_SPEND = """
+INSERT INTO spend VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
+    calls = calls + excluded.calls, input_tokens = input_tokens + excluded.input_tokens,
+    output_tokens = output_tokens + excluded.output_tokens, cost = coalesce(cost + excluded.cost, cost, excluded.cost),
+    searches = searches + excluded.searches, fetches = fetches + excluded.fetches
+"""
+
+
+class Store:
+    def __init__(self, folder: Path, *, create: bool = False) -> None:
+        path = folder / FILE
+        if not create and not path.is_file():
+            raise InputError(f"{folder} is not a run: it has no {FILE}. Give a folder that --out made.")
+        try:
+            self._db = sqlite3.connect(path, timeout=60, isolation_level=None, check_same_thread=False)
+            self._open(path, create)
+        except sqlite3.DatabaseError as error:
+            raise InputError(
+                f"{path}: {error}. Is it a run's record, on a disk that can be written?"
+            ) from None
+
+    def _open(self, path: Path, create: bool) -> None:
+        if create and not self._one("SELECT count(*) FROM sqlite_schema")[0]:
+            self._db.execute("PRAGMA journal_mode = WAL")
+            self._db.executescript(_SCHEMA)
+        if self._one("PRAGMA application_id")[0] != _APPLICATION_ID:
+            raise InputError(f"{path} is not a Factwright record. Choose another folder.")
+        if (version := self._one("PRAGMA user_version")[0]) > FORMAT:
+            raise InputError(
+                f"{path} has format {version}, and this Factwright reads up to {FORMAT}. Upgrade Factwright."
+            )
+
+    def close(self) -> None:
+        self._db.close()
+
+    @contextlib.contextmanager
+    def transaction(self) -> Iterator[None]:
+        self._db.execute("BEGIN IMMEDIATE")
+        with self._db:
+            yield
+
+    def meta(self, name: str, kind: type[T]) -> T | None:
+        row = self._one("SELECT json FROM meta WHERE name = ?", name)
+        return msgspec.json.decode(row[0], type=kind) if row else None
+
+    def put_meta(self, name: str, value: object) -> None:
+        self._db.execute("REPLACE INTO meta VALUES (?, ?)", (name, _json(value)))
+
+    def claims(self) -> list[Claim]:
+        rows = self._db.execute("SELECT json FROM claims ORDER BY position")
+        return [msgspec.json.decode(row[0], type=Claim) for row in rows]
+
+    def put_claims(self, claims: Iterable[Claim]) -> None:
+        rows = [(claim.id, position, _json(claim)) for position, claim in enumerate(claims)]
+        self._db.executemany("REPLACE INTO claims VALUES (?, ?, ?)", rows)
+
+    def results(self) -> list[Result]:
+        rows = self._db.execute(
+            "SELECT r.json FROM results r JOIN claims c ON c.id = r.claim ORDER BY position"
+        )
+        return [msgspec.json.decode(row[0], type=Result) for row in rows]
+
+    def finish(self, result: Result) -> Result:
+        """Stores the result, with the usage of every attempt at its claim."""
+        spend = self.spend(result.id)
+        roots = "SELECT total(end_ns - start_ns) FROM spans WHERE claim = ? AND parent_id IS NULL"
+        usage = Usage(
+            model_calls=spend.calls,
+            input_tokens=spend.input_tokens,
+            output_tokens=spend.output_tokens,
+            cost=spend.cost and round(spend.cost, 9),
+            seconds=round(self._one(roots, result.id)[0] / 1e9, 3),
+        )
+        result = msgspec.structs.replace(result, usage=usage)
+        self._db.execute("REPLACE INTO results VALUES (?, ?)", (result.id, result.to_json()))
+        return result
+
+    def spend(self, claim: str | None = None) -> Spend:
+        """What one claim has used, or the whole run."""
+        sums = ", ".join(f"sum({name})" for name in Spend.__struct_fields__)
+        query = f"SELECT {sums} FROM spend"
+        row = self._one(query) if claim is None else self._one(f"{query} WHERE claim = ?", claim)
+        return Spend(
+            **{name: x for name, x in zip(Spend.__struct_fields__, row, strict=True) if x is not None}
+        )
+
+    def has_answers(self) -> bool:
+        """Whether any claim has been finished, or any model or search provider has answered."""
+        finished = self._one("SELECT 1 FROM results WHERE json_extract(json, '$.status') != 'failed'")
+        return bool(finished or self.spend().calls or self.spend().searches)
+
+    def start_over(self) -> None:
+        for table in ("results", "notes", "spans", "blobs", "spend"):
+            self._db.execute(f"DELETE FROM {table}")
+
+    def recall(self, key: str) -> bytes | None:
+        row = self._one(
+            "SELECT data FROM spans JOIN blobs ON digest = response WHERE key = ? AND error IS NULL", key
+        )
+        return zlib.decompress(row[0]) if row else None
+
+    def commit(self, claim: str, commit: Commit) -> bytes | None:
+        """Idempotent. Returns the earlier response to the same effect, if there is one: that one stands."""
+        span = commit.span
+        earlier = self.recall(commit.key) if commit.key else None
+        added = self._db.execute(
+            "INSERT OR IGNORE INTO spans VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (
+                *(span.span_id, span.trace_id, span.parent_id, claim, span.name, span.start, span.end),
+                span.error or (None if earlier is None else "an earlier answer stands"),
+                *(_json(span.attributes), commit.key, self._put(commit.request), self._put(commit.response)),
+            ),
+        )
+        if added.rowcount and commit.spend:
+            self._db.execute(_ADD_SPEND, (claim, *msgspec.structs.astuple(commit.spend)))
+        return earlier
+
+    def note(self, claim: str, name: str, kind: type[T]) -> T | None:
+        row = self._one(
+            "SELECT data FROM notes JOIN blobs ON digest = body WHERE claim = ? AND name = ?", claim, name
+        )
+        return wire.decode(zlib.decompress(row[0]), kind) if row else None
+
+    def put_note(self, claim: str, name: str, body: bytes) -> None:
+        self._db.execute("REPLACE INTO notes VALUES (?, ?, ?)", (claim, name, self._put(body)))
+
+    def _put(self, data: bytes | None) -> str | None:
+        if data is None:
+            return None
+        digest = wire.digest(data)
+        self._db.execute("INSERT OR IGNORE INTO blobs VALUES (?, ?)", (digest, zlib.compress(data, 3)))
+        return digest
+
+    def _one(self, query: str, *values: str) -> sqlite3.Row:
+        row: sqlite3.Row = self._db.execute(query, values).fetchone()
+        return row
+
+
+def _json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
