@@ -1,0 +1,3 @@
+from factwright.cli import main
+
+raise SystemExit(main())

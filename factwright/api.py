@@ -1,0 +1,140 @@
+"""The Python API."""
+
+import datetime
+import os
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any, Self
+
+from factwright import config as configuration
+from factwright.background import Job
+from factwright.engine import Batch, Engine, Watcher
+from factwright.inputs import load_setup
+from factwright_bench.datasets import parse_date
+from factwright_core.claims import Claim, claim_text
+from factwright_core.errors import InputError
+from factwright_core.results import Result
+
+StrPath = str | os.PathLike[str]
+Day = str | datetime.date
+
+
+class Checker:
+    """Checks claims under one set of settings, and keeps its actors and models warm until it is closed.
+
+    Settings are those of docs/configuration.md, sections as dictionaries:
+    `Checker(corpus="pages.jsonl", search={"pages": 8})`. Bad ones raise `InputError`.
+    """
+
+    def __init__(self, *, config: StrPath | None = None, **settings: object) -> None:
+        self._settings = configuration.load_settings(settings, config)
+        self._engine = Engine(load_setup(self._settings))
+
+    def check(
+        self, claim: str, *, date: Day | None = None, claimant: str | None = None, out: StrPath | None = None
+    ) -> Result:
+        """Checks one claim. With `out`, its record is kept in that folder. A failure is a result too."""
+        return self._check(claim, date, claimant, out).wait()
+
+    async def acheck(
+        self, claim: str, *, date: Day | None = None, claimant: str | None = None, out: StrPath | None = None
+    ) -> Result:
+        return await self._check(claim, date, claimant, out).result()
+
+    def run(
+        self,
+        claims: StrPath | Iterable[str],
+        out: StrPath,
+        *,
+        limit: int | None = None,
+        on_result: Callable[[Result], object] | None = None,
+    ) -> list[Result]:
+        """Checks a claims file, or a list of claims, into the folder `out`. Called again, it resumes.
+
+        `on_result` is called from another thread as each claim ends, and must not block.
+        """
+        return self._run(claims, out, limit, Watcher(ended=on_result or Watcher.ended)).wait()
+
+    async def arun(
+        self,
+        claims: StrPath | Iterable[str],
+        out: StrPath,
+        *,
+        limit: int | None = None,
+        on_result: Callable[[Result], object] | None = None,
+    ) -> list[Result]:
+        return await self._run(claims, out, limit, Watcher(ended=on_result or Watcher.ended)).result()
+
+    def close(self) -> None:
+        """Stops the actors. The next check would start them again."""
+        Job(self._engine.close()).wait()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await Job(self._engine.close()).result()
+
+    def _check(self, text: str, date: Day | None, claimant: str | None, out: StrPath | None) -> Job[Result]:
+        day = None if date is None else parse_date(str(date), "date")
+        claim = Claim(id="0", text=claim_text(text, "claim"), date=day, claimant=claimant)
+        return Job(self._engine.check(Batch.of([claim], self._settings), Path(out) if out else None))
+
+    def _run(
+        self, claims: StrPath | Iterable[str], out: StrPath, limit: int | None, watcher: Watcher
+    ) -> Job[list[Result]]:
+        if isinstance(claims, str | os.PathLike):
+            batch = Batch.read(Path(claims), self._settings)
+        elif listed := [
+            Claim(id=str(n), text=claim_text(text, f"claim {n}")) for n, text in enumerate(claims)
+        ]:
+            batch = Batch.of(listed, self._settings)
+        else:
+            raise InputError("claims: the list is empty. Give at least one claim.")
+        return Job(self._engine.run(batch, Path(out), limit, watcher))
+
+
+def check(
+    claim: str,
+    *,
+    date: Day | None = None,
+    claimant: str | None = None,
+    out: StrPath | None = None,
+    **settings: Any,
+) -> Result:
+    """`Checker.check`, with actors that are started for this one call."""
+    with Checker(**settings) as checker:
+        return checker.check(claim, date=date, claimant=claimant, out=out)
+
+
+async def acheck(
+    claim: str,
+    *,
+    date: Day | None = None,
+    claimant: str | None = None,
+    out: StrPath | None = None,
+    **settings: Any,
+) -> Result:
+    async with Checker(**settings) as checker:
+        return await checker.acheck(claim, date=date, claimant=claimant, out=out)
+
+
+def run(
+    claims: StrPath | Iterable[str], out: StrPath, *, limit: int | None = None, **settings: Any
+) -> list[Result]:
+    """`Checker.run`, with actors that are started for this one call."""
+    with Checker(**settings) as checker:
+        return checker.run(claims, out, limit=limit)
+
+
+async def arun(
+    claims: StrPath | Iterable[str], out: StrPath, *, limit: int | None = None, **settings: Any
+) -> list[Result]:
+    async with Checker(**settings) as checker:
+        return await checker.arun(claims, out, limit=limit)

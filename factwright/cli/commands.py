@@ -1,0 +1,80 @@
+"""One function a command. Each returns the exit code."""
+
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+import msgspec
+
+from factwright import config, runs
+from factwright.background import Job
+from factwright.cli import display, health
+from factwright.cli.arguments import SETTING
+from factwright.cli.progress import Progress
+from factwright_bench import scoring
+from factwright_bench.datasets import read_claims
+from factwright_core.errors import InputError
+
+
+def check(arguments: Namespace) -> int:
+    from factwright.api import check as check_claim
+
+    settings = {"config": arguments.config, **_given(arguments)}
+    result = check_claim(
+        arguments.text, date=arguments.date, claimant=arguments.claimant, out=arguments.out, **settings
+    )
+    _show(arguments, result, display.result(result))
+    return int(result.status == "failed")
+
+
+def run(arguments: Namespace) -> int:
+    from factwright.engine import Batch, Engine, Watcher
+    from factwright.inputs import load_setup
+
+    settings, out = config.load_settings(_given(arguments), arguments.config), Path(arguments.out)
+    batch, engine = Batch.read(Path(arguments.claims), settings), Engine(load_setup(settings))
+    try:
+        with Progress() as progress:
+            Job(engine.run(batch, out, arguments.limit, Watcher(progress.start, progress.advance))).wait()
+    finally:
+        Job(engine.close()).wait()
+    scores = runs.score(out)
+    _show(arguments, scores, f"{scoring.describe(scores)}\n\nResults are in {out / 'results.jsonl'}.")
+    if scores.failed:
+        print("Repeat the command to retry the claims that failed.", file=sys.stderr)
+    return int(scores.failed > 0)
+
+
+def inspect(arguments: Namespace) -> int:
+    file = read_claims(Path(arguments.file))
+    for note in file.notes:
+        print(f"{arguments.file}: {note}", file=sys.stderr)
+    _show(arguments, file.records(), display.claim_file(file))
+    return 0
+
+
+def score(arguments: Namespace) -> int:
+    scores = runs.score(arguments.run)
+    _show(arguments, scores, scoring.describe(scores))
+    return 0
+
+
+def doctor(arguments: Namespace) -> int:
+    findings = health.examine(_given(arguments), arguments.config)
+    _show(arguments, findings, display.health(findings))
+    return 0 if all(finding.ok for finding in findings) else 2
+
+
+def _given(arguments: Namespace) -> dict[str, object]:
+    given: dict[str, object] = {}
+    for pair in arguments.set:
+        name, equals, value = pair.partition("=")
+        if not equals:
+            raise InputError(f"--set {pair}: write NAME=VALUE, such as search.pages=8.")
+        given[name.strip()] = value
+    flags = {name.removeprefix(SETTING): x for name, x in vars(arguments).items() if name.startswith(SETTING)}
+    return given | {name: value for name, value in flags.items() if value is not None}
+
+
+def _show(arguments: Namespace, value: object, for_people: str) -> None:
+    print(msgspec.json.encode(value).decode() if arguments.json else for_people)

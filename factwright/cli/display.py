@@ -1,0 +1,96 @@
+"""Results as text for people."""
+
+import re
+import shutil
+import textwrap
+from collections.abc import Iterable
+
+from factwright.cli.health import Finding
+from factwright_bench.datasets import ClaimFile
+from factwright_core.results import Evidence, Result, Usage
+
+_QUOTES, _CLAIMS = 4, 20
+_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+_STANCES = {"supports": "for the claim", "refutes": "against the claim"}
+
+
+def result(shown: Result) -> str:
+    blocks = [_wrap(shown.claim, "Claim    ")]
+    if (verdict := shown.verdict) is None:
+        return "\n".join([*blocks, _wrap(shown.error or "", "Failed   ")])
+    shares = sorted(verdict.probabilities.items(), key=lambda pair: -pair[1])
+    odds = ", ".join(f"{name} {share:.0%}" for name, share in shares if share >= 0.005)
+    blocks += [
+        _wrap(f"{verdict.label.upper()}  ({odds})", "Verdict  "),
+        _wrap(verdict.rationale, "Why      "),
+    ]
+    blocks += [_wrap(notice.message, "Note     ") for notice in shown.notices]
+
+    cited = [item for item in shown.evidence if re.search(rf"\b{item.id}\b", verdict.rationale)]
+    quoted = cited + [item for item in shown.evidence if item not in cited][: max(0, _QUOTES - len(cited))]
+    if quoted:
+        blocks += ["\nEvidence", *map(_evidence, quoted)]
+    if rest := len(shown.evidence) - len(quoted):
+        blocks.append(f"  and {rest} more (see --json)")
+    blocks += [
+        "\nChecks",
+        *(_wrap(_cites(x.description, x.evidence), f"  {x.status:<10} ") for x in shown.checks),
+    ]
+    read = sum(source.outcome in ("read", "used") for source in shown.sources)
+    made_by = "the local reasoner" if shown.judge == "local" else shown.judge
+    blocks.append(
+        f"\nJudged by {made_by} in {shown.usage.seconds:.1f} s; blueprint {shown.blueprint}; "
+        f"{read} of {len(shown.sources)} sources read{spend(shown.usage)}."
+    )
+    return _CONTROL.sub(" ", "\n".join(blocks))  # a page must not be able to drive the terminal
+
+
+def spend(usage: Usage) -> str:
+    if not usage.model_calls:
+        return ""
+    cost = "" if usage.cost is None else f", ${usage.cost:.2f}"
+    return f"; {usage.model_calls:,} model calls, {usage.input_tokens + usage.output_tokens:,} tokens{cost}"
+
+
+def claim_file(file: ClaimFile) -> str:
+    records = file.records()
+    labels = f", labelled in the {file.scheme} scheme" if file.scheme and file.gold else ""
+    lines = [f"{len(records):,} claims, read as {file.format}{labels}.\n"]
+    for record in records[:_CLAIMS]:
+        lines.append(_wrap(record["claim"], f"{record['id']!s:>5}  "))
+        if details := [f"{name}: {x}" for name, x in record.items() if x and name not in ("id", "claim")]:
+            lines.append(_wrap("; ".join(details), " " * 7))
+    if len(records) > _CLAIMS:
+        lines.append(f"\nand {len(records) - _CLAIMS:,} more (see --json)")
+    return _CONTROL.sub(" ", "\n".join(lines))
+
+
+def health(findings: Iterable[Finding]) -> str:
+    return "\n".join(_wrap(x.detail, f"{'ok' if x.ok else 'FIX':<4}{x.name:<10} ") for x in findings)
+
+
+def _evidence(item: Evidence) -> str:
+    about = [
+        str(item.published or ""),
+        _STANCES.get(item.stance or "", ""),
+        "search snippet only" if item.kind == "snippet" else "",
+        f"archived {item.archived}" if item.archived else "",
+    ]
+    source = f"{item.url or item.kind}" + (f"  ({', '.join(filter(None, about))})" if any(about) else "")
+    return f"{_wrap(f'“{item.quote}”', f'  [{item.id}]'.ljust(8))}\n        {source}"
+
+
+def _cites(text: str, evidence: tuple[str, ...]) -> str:
+    return f"{text} [{', '.join(evidence)}]" if evidence else text
+
+
+def _wrap(text: str, label: str) -> str:
+    width = min(100, shutil.get_terminal_size((100, 0)).columns)
+    return textwrap.fill(
+        text,
+        width,
+        initial_indent=label,
+        subsequent_indent=" " * len(label),
+        break_long_words=False,
+        break_on_hyphens=False,
+    )

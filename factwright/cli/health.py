@@ -1,0 +1,161 @@
+"""`factwright doctor`: each thing that a run needs, tried without starting one."""
+
+import functools
+import json
+import os
+import socket
+import urllib.request
+from collections.abc import Callable, Mapping
+from importlib.metadata import version
+from pathlib import Path
+
+import msgspec
+
+from factwright import config
+from factwright_core.errors import InputError
+from factwright_core.guidance import load_guidance
+from factwright_core.labels import load_scheme
+from factwright_core.settings import Settings
+
+_PATIENCE = 5
+
+
+class Finding(msgspec.Struct, frozen=True):
+    name: str
+    ok: bool
+    detail: str
+
+
+def examine(given: Mapping[str, object], file: str | None) -> list[Finding]:
+    try:
+        settings = config.load_settings(given, file)
+    except InputError as error:
+        return [Finding("settings", False, str(error))]
+    probes: list[tuple[str, Callable[[Settings], str]]] = [
+        ("settings", functools.partial(_settings, file=file)),
+        ("reasoner", _reasoner),
+        *(("model", functools.partial(_model, name=name)) for name in settings.language_models),
+        ("encoders", _encoders),
+        ("corpus", _corpus),
+        ("web", _web),
+        ("guidance", _guidance),
+        ("labels", _labels),
+        ("index", _index),
+        ("ray", _ray),
+    ]
+    findings: list[Finding] = []
+    for name, probe in probes:
+        try:
+            findings.append(Finding(name, True, probe(settings)))
+        except InputError as error:
+            findings.append(Finding(name, False, str(error)))
+    return findings
+
+
+def _settings(settings: Settings, file: str | None) -> str:
+    from factwright import inputs
+
+    inputs.verify(settings)
+    inputs.fact_checkers(settings.search.fact_checkers)
+    inputs.priors(settings.search.priors)
+    return f"Factwright {version('factwright')}; {config.config_file(file) or f'no {config.FILE}'}; leaks: {settings.leaks}."
+
+
+def _reasoner(settings: Settings) -> str:
+    if not settings.language_models:
+        return "local. A language model reads far better: add --model NAME, and --api-base URL for your own server."
+    return f"planner {settings.model}, search {settings.model_for('search')}, judge {settings.model_for('judge')}."
+
+
+def _model(settings: Settings, name: str) -> str:
+    from factwright_providers.llm import LanguageModels
+
+    models = LanguageModels(settings)
+    models.verify(name)
+    route = models.route(name)
+    if not route["model"].startswith("hosted_vllm/") or not route["api_base"]:
+        return f"{name}: configured. It has not been called."
+    url, key = f"{route['api_base'].rstrip('/')}/models", route["api_key"] or os.getenv("HOSTED_VLLM_API_KEY")
+    try:
+        request = urllib.request.Request(url, headers={"Authorization": f"Bearer {key}"} if key else {})
+        with urllib.request.urlopen(request, timeout=_PATIENCE) as reply:
+            served = [model["id"] for model in json.load(reply)["data"]]
+    except (OSError, ValueError, LookupError, TypeError) as error:
+        raise InputError(
+            f"{url}: {error}. Start the server, and check that --api-base ends in /v1."
+        ) from None
+    if route["model"].removeprefix("hosted_vllm/") not in served:
+        raise InputError(f"{route['api_base']} serves {', '.join(served)}. Give one of those with --model.")
+    return f"{name}: served at {route['api_base']}."
+
+
+def _encoders(settings: Settings) -> str:
+    from huggingface_hub import constants, try_to_load_from_cache
+
+    def present(name: str) -> bool:
+        try:
+            return Path(name).is_dir() or isinstance(try_to_load_from_cache(name, "config.json"), str)
+        except ValueError:
+            raise InputError(
+                f"{name!r} is neither a folder nor a model's name. Correct it under [encoders]."
+            ) from None
+
+    absent = [name for name in settings.encoders.names if not present(name)]
+    if absent and constants.HF_HUB_OFFLINE:
+        raise InputError(f"Not downloaded: {', '.join(absent)}. Unset HF_HUB_OFFLINE for one run.")
+    return f"To be downloaded on first use: {', '.join(absent)}." if absent else "All downloaded."
+
+
+def _corpus(settings: Settings) -> str:
+    from factwright_providers import corpus
+
+    corpus.fingerprint(settings.corpus)
+    return (
+        f"{len(corpus.files(settings.corpus)):,} file(s)."
+        if settings.corpus
+        else "None. Add one with --corpus."
+    )
+
+
+def _web(settings: Settings) -> str:
+    from factwright_providers.web import missing_setup
+
+    if missing := missing_setup(settings):
+        raise InputError(" ".join(missing))
+    return (
+        f"{', '.join(settings.providers)}; none has been called."
+        if settings.uses_web
+        else "Off. --web turns it on."
+    )
+
+
+def _guidance(settings: Settings) -> str:
+    guidance = load_guidance(settings.guidance)
+    names = ", ".join(blueprint.name for blueprint in (*guidance.blueprints, guidance.fallback))
+    return f"{settings.guidance or 'The starter pool, which is not learned'}: {names}."
+
+
+def _labels(settings: Settings) -> str:
+    return ", ".join(label.name for label in load_scheme(settings.labels or "default").labels) + "."
+
+
+def _index(settings: Settings) -> str:
+    if settings.qdrant_url:
+        from factwright_providers import index
+
+        index.connect(settings).close()
+        return f"Qdrant at {settings.qdrant_url}."
+    from factwright import inputs
+
+    inputs.make_cache(settings)
+    return f"Embedded Qdrant, under {settings.cache}."
+
+
+def _ray(settings: Settings) -> str:
+    host, _, port = (settings.ray_address or "").rpartition(":")
+    if port.isdigit():
+        try:
+            socket.create_connection((host, int(port)), _PATIENCE).close()
+        except OSError as error:
+            raise InputError(f"{settings.ray_address}: {error}. Give the head node as HOST:PORT.") from None
+    return f"Ray {version('ray')}, {f'at {settings.ray_address}' if settings.ray_address else 'started for each command'}."

@@ -1,0 +1,52 @@
+"""A run's progress on stderr: one line that is redrawn on a terminal, and a line now and then in a log."""
+
+import datetime
+import sys
+import time
+from collections.abc import Sequence
+from typing import Self
+
+from factwright.cli import display
+from factwright_core.results import Result, Usage
+
+_LOG_INTERVAL = 15
+_CLEAR_LINE = "\r\x1b[K"
+
+
+class Progress:
+    def __init__(self) -> None:
+        self._redraw = _CLEAR_LINE if sys.stderr.isatty() else ""
+        self._before = self._ended = self._failed = self._left = 0
+        self._usage = Usage()
+        self._started = self._shown = 0.0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._redraw and self._started:
+            print(file=sys.stderr)
+
+    def start(self, finished: Sequence[Result], left: int) -> None:
+        self._before, self._left, self._started = len(finished), left, time.monotonic()
+        self._usage = sum((result.usage for result in finished), Usage())
+        self._show()
+
+    def advance(self, result: Result) -> None:
+        self._ended += 1
+        self._left -= 1
+        self._usage += result.usage
+        if result.status == "failed":
+            self._failed += 1
+            print(f"{self._redraw}Claim {result.id} failed: {result.error}", file=sys.stderr)
+        if self._redraw or not self._left or time.monotonic() - self._shown >= _LOG_INTERVAL:
+            self._show()
+
+    def _show(self) -> None:
+        self._shown, done = time.monotonic(), self._before + self._ended
+        line = f"{done}/{done + self._left} claims" + (f", {self._failed} failed" if self._failed else "")
+        if self._ended and self._left:
+            seconds = round((self._shown - self._started) / self._ended * self._left)
+            line += f"; {datetime.timedelta(seconds=seconds)} left"
+        line += display.spend(self._usage)
+        print(self._redraw + line, end="" if self._redraw else "\n", file=sys.stderr, flush=True)

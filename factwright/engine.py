@@ -1,0 +1,93 @@
+"""Wires settings, claims, a run folder and the actors together. Lives on the background loop."""
+
+import asyncio
+import contextlib
+import logging
+import tempfile
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from factwright import runs
+from factwright_bench.datasets import read_claims
+from factwright_bench.gold import Gold, write_gold
+from factwright_cluster import driver, on_ray, team
+from factwright_cluster.folder import open_run
+from factwright_core.claims import Claim
+from factwright_core.errors import InputError
+from factwright_core.labels import Scheme, load_scheme
+from factwright_core.results import Result
+from factwright_core.settings import Settings
+from factwright_core.setup import Setup
+
+log = logging.getLogger("factwright")
+
+
+@dataclass(frozen=True)
+class Batch:
+    claims: Sequence[Claim]
+    scheme: Scheme
+    gold: Sequence[Gold] = ()
+
+    @classmethod
+    def of(cls, claims: Sequence[Claim], settings: Settings) -> "Batch":
+        return cls(claims, load_scheme(settings.labels or "default"))
+
+    @classmethod
+    def read(cls, path: Path, settings: Settings) -> "Batch":
+        file = read_claims(path)
+        for note in file.notes:
+            log.info("%s: %s", path, note)
+        scheme = load_scheme(settings.labels or file.scheme or "default")
+        return cls(file.claims, scheme, file.gold_under(scheme))
+
+
+@dataclass(frozen=True)
+class Watcher:
+    started: Callable[[Sequence[Result], int], object] = lambda finished, left: None
+    ended: Callable[[Result], object] = lambda result: None
+
+
+class Engine:
+    """The actors start with the first claim that needs them, and stay until `close`."""
+
+    def __init__(self, setup: Setup) -> None:
+        self._setup = setup
+        self._held = contextlib.ExitStack()
+        self._starting = asyncio.Lock()
+        self._team: team.Team | None = None
+
+    async def run(self, batch: Batch, out: Path, limit: int | None, watcher: Watcher) -> list[Result]:
+        if limit is not None and limit < 1:
+            raise InputError(f"limit cannot be {limit}. Give 1 or more.")
+        with open_run(out, self._setup, batch.scheme, batch.claims, limit) as folder:
+            if batch.gold:
+                write_gold(out / runs.GOLD, batch.gold, batch.scheme)
+            if folder.unfinished:
+                actors = await self._actors()
+                watcher.started(folder.finished, len(folder.unfinished))
+                await driver.drive(actors, self._setup.settings, folder, watcher.ended)
+        return runs.results(out)
+
+    async def check(self, batch: Batch, out: Path | None) -> Result:
+        with (
+            contextlib.nullcontext(out)
+            if out
+            else tempfile.TemporaryDirectory(prefix="factwright-") as folder
+        ):
+            return (await self.run(batch, Path(folder), None, Watcher()))[0]
+
+    async def close(self) -> None:
+        self._team = None
+        self._held.close()
+
+    async def _actors(self) -> team.Team:
+        async with self._starting:
+            if self._team is None:
+                log.info("Starting. Models are downloaded, and a corpus is indexed, only the first time.")
+                with contextlib.ExitStack() as stack:
+                    actors = stack.enter_context(on_ray.ray_team(self._setup))
+                    for warning in await team.prepare(actors, self._setup.settings):
+                        log.warning("%s", warning)
+                    self._team, self._held = actors, stack.pop_all()
+            return self._team

@@ -1,0 +1,89 @@
+"""Reads every file that the settings name, so that bad input stops a run before any work."""
+
+import re
+import tempfile
+from pathlib import Path
+from typing import Annotated, Literal
+
+import msgspec
+
+from factwright_core import documents, urls
+from factwright_core.errors import InputError
+from factwright_core.guidance import load_guidance
+from factwright_core.settings import Settings
+from factwright_core.setup import Setup, SourcePriors
+from factwright_providers import corpus
+from factwright_providers.web import missing_setup
+
+
+class _Priors(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
+    format: Literal[1] = 1
+    domains: dict[str, dict[str, Annotated[float, msgspec.Meta(ge=0, le=1)]]]
+
+
+def load_setup(settings: Settings) -> Setup:
+    verify(settings)
+    if missing := missing_setup(settings):
+        raise InputError("\n".join(missing))
+    if settings.corpus:
+        make_cache(settings)
+    return Setup(
+        settings=settings,
+        guidance=load_guidance(settings.guidance),
+        fact_checkers=fact_checkers(settings.search.fact_checkers),
+        priors=priors(settings.search.priors),
+        corpus_digest=corpus.fingerprint(settings.corpus),
+    )
+
+
+def verify(settings: Settings) -> None:
+    """What no single setting shows to be wrong."""
+    bases = [settings.api_base, settings.qdrant_url, *(table.api_base for table in settings.models.values())]
+    if wrong := next((url for url in bases if url and not re.match(r"https?://[^/\s]", url)), None):
+        raise InputError(f"{wrong!r} is not a server's address. Start it with http:// or https://.")
+    if settings.api_base and not settings.language_models:
+        raise InputError(
+            "api_base is set but no model is. Add --model NAME, with the name that the server uses."
+        )
+    if settings.uses_web and not settings.providers:
+        raise InputError("There is nowhere to search. Give --corpus, or name a provider in `providers`.")
+    if settings.leaks == "veritas" and not settings.search.fact_checkers:
+        raise InputError(
+            "leaks: the veritas policy needs the list of fact-checking sites. Give its file with --fact-checkers."
+        )
+
+
+def make_cache(settings: Settings) -> None:
+    try:
+        settings.cache.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=settings.cache).close()
+    except OSError as error:
+        raise InputError(
+            f"{settings.cache}: {error.strerror}. Set cache_dir to a folder that can be written."
+        ) from None
+
+
+def fact_checkers(name: str | None) -> tuple[str, ...]:
+    """A JSON list, as VeriTaS publishes it, or one site a line."""
+    if name is None:
+        return ()
+    text = documents.read_text(Path(name))
+    if text.lstrip().startswith(("[", "{")):
+        sites = documents.load(Path(name)).convert(list[str])
+    else:
+        sites = [line.partition("#")[0].strip() for line in text.splitlines()]
+    for number, site in enumerate(sites, 1):
+        if site and not re.fullmatch(r"[\w-]+(\.[\w-]+)+(:\d+)?", urls.host(site)):
+            raise InputError(f"{name}, entry {number}: {site!r} is not a site. Write host or host/path.")
+    if not any(sites):
+        raise InputError(
+            f"{name}: the list of fact-checking sites is empty. Write one host or host/path a line."
+        )
+    return tuple(filter(None, sites))
+
+
+def priors(name: str | None) -> SourcePriors:
+    tables = documents.load(Path(name)).convert(_Priors).domains if name else {}
+    return {
+        blueprint: {urls.host(site): x for site, x in table.items()} for blueprint, table in tables.items()
+    }
