@@ -37,6 +37,7 @@ def test_public_addresses(address):
     "url",
     [
         *(
+            "http://xn--a/",
             "http://2130706433/",
             "http://0x7f.1/",
             "http://127.1/",

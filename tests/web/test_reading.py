@@ -52,6 +52,12 @@ def test_a_table_is_a_row_a_line(text):
     assert "\nRepairs\nYear | Cost | Note\n2023 | | late" in page.text
 
 
+def test_a_table_of_figures_with_linked_names_is_not_a_menu():
+    rows = "".join(f"<tr><td><a href=/{n}>District number {n}</a></td><td>{n}%</td></tr>" for n in range(40))
+    page = story_with(f"<table>{rows}</table>")
+    assert "District number 7 | 7%" in page.text.splitlines() and len(page.links) == 40
+
+
 def test_a_page_laid_out_as_a_table_keeps_its_paragraphs():
     body = "".join(f"<p>{line}</p>" for line in PARAGRAPHS)
     page = read(
@@ -71,6 +77,10 @@ def test_a_page_laid_out_as_a_table_keeps_its_paragraphs():
 def test_captions_are_kept(markup):
     caption = "The deck in May 2019, before the repairs."
     assert story_with(markup.format(caption)).text.splitlines()[2] == caption
+
+
+def test_control_characters_are_spaces():
+    assert "One two three four." in story_with("<p>One&#2;two&#x1f;<b>three</b>\ffour.</p>").text
 
 
 def test_a_date_stays_in_its_sentence():
@@ -155,7 +165,7 @@ def test_a_pdf_is_rejoined_into_paragraphs_and_rows():
     first, second = " ".join(PARAGRAPHS[:2]), " ".join(PARAGRAPHS[2:])
     wrapped = textwrap.wrap(second, 60)
     data = pdf(
-        ["Annual report", *textwrap.wrap(first, 60), *wrapped[:2]],
+        ["Annual report", *textwrap.wrap(first, 60), *wrapped[:2], "1"],
         [*wrapped[2:], "Cables 40 1,200", "Deck 1 3,400", "It was resur-", "faced."],
         info="/Title (Bridges) /CreationDate (D:20240305090000Z) /ModDate (D:20240401)",
         link="https://roads.test/a",
@@ -307,6 +317,7 @@ PIECES = st.sampled_from(
     st.binary(max_size=200) | st.lists(PIECES, max_size=25).map("".join),
     st.sampled_from(["a.html", "a.md", "a"]),
 )
+@example("<p><time datetime=2024-03-05><time datetime=2024-03-05>word", "a.html")
 @example("<html class=caption><body class=caption><p>word", "a")
 def test_any_input_is_a_page_that_can_be_sent_or_is_unreadable(data, name):
     with contextlib.suppress(UnreadableError):

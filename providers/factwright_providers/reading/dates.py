@@ -6,6 +6,7 @@ never a date that its prose, tables or menus mention, and never a bare month or 
 
 import copy
 import datetime
+import functools
 import re
 from collections.abc import Iterable, Iterator
 
@@ -24,9 +25,10 @@ _CHANGE = re.compile(
 )
 _ELSEWHERE = etree.XPath(
     "//head | //nav | //aside | //footer[not(ancestor::article)] | //select | //figure"
-    " | //tr[count(td | th) > 1][not(.//h1 or .//p or .//table)]"
+    " | //tr[count(td | th) > 1][not(.//h1 or .//table)][string-length(normalize-space()) < 400]"
 )
 _DATE_CLASS = re.compile(r"(?<!up)(?<!candi)date|publish|posted|timestamp|byline", re.I)
+_BYLINE_LABEL = re.compile(r"^(?:by|von|por|par|written)\b|^(?:\w+ )?(?:posted|pub+li|veröff|опубл)|\|", re.I)
 _BYLINE_WORDS = 16
 _PROSE = 200
 
@@ -83,23 +85,31 @@ def _shown(tree: HtmlElement, title: str) -> tuple[Day, Day]:
         if element.getparent() is not None:
             element.drop_tree()
     marked = set()
+    setting = functools.cache(_setting)  # Thousands of elements may share a parent.
     for element in list(tree.iterdescendants("time", "span", "div", "p", "abbr", "li", "small")):
         names = element.get("class", "") + element.get("id", "")
-        if element.tag != "time" and not _DATE_CLASS.search(names):
+        parent = element.getparent()
+        if parent is None or (element.tag != "time" and not _DATE_CLASS.search(names)):
             continue
-        around = "".join(element.xpath("../text()"))
-        if _is_sentence(around.strip()) or _is_sentence(text_of(element)):
+        in_prose, in_update = setting(parent)
+        if in_prose or _is_sentence(text_of(element)):
             continue
         if day := parse_day(element.get("datetime", "")):  # The text may only say "2 days ago".
             changed = _CHANGE.search(element.text_content())
             element.clear(keep_tail=True)
             element.text = f" updated {day} " if changed else f" {day} "
-        if not _CHANGE.search(around):
+        if not in_update:
             marked.add(_days_in(text_of(element))[0])
     marked.discard(None)
     found = [_days_in(line) for line in _byline(lines(tree), title)]
     only = marked.pop() if len(marked) == 1 else None
     return _first(first for first, _ in found) or only, _first(last for _, last in found)
+
+
+def _setting(parent: HtmlElement) -> tuple[bool, bool]:
+    """Whether the words around a date form a sentence, and whether they speak of a change."""
+    around = "".join(parent.xpath("text()")).strip()
+    return _is_sentence(around), bool(_CHANGE.search(around))
 
 
 def _byline(page: list[str], title: str) -> Iterator[str]:
@@ -109,7 +119,7 @@ def _byline(page: list[str], title: str) -> Iterator[str]:
             for near in page[index + 1 : index + 7]:
                 if len(near) > _PROSE * 2:
                     break
-                if near != line and not _is_sentence(near):
+                if near != line and _is_byline(near):
                     yield near
 
 
@@ -117,6 +127,13 @@ def _days_in(line: str) -> tuple[Day, Day]:
     """The dates before and after a word such as "updated"."""
     before, *after = _CHANGE.split(line, maxsplit=1)
     return parse_day(before), parse_day("".join(after))
+
+
+def _is_byline(line: str) -> bool:
+    """Not so for "The firm was founded on 4 May 2004": only names and labels may lead up to the date."""
+    lead = re.split(r"\d", line, maxsplit=1)[0].split()[1:]
+    labelled = _BYLINE_LABEL.search(line) or _CHANGE.search(line)
+    return not _is_sentence(line) and bool(labelled or not any(word.islower() for word in lead))
 
 
 def _is_sentence(line: str) -> bool:

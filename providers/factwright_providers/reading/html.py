@@ -12,6 +12,7 @@ from trafilatura.settings import Document
 from factwright_core.pages import Page
 from factwright_providers.reading import schema
 from factwright_providers.reading.dates import find_dates
+from factwright_providers.reading.errors import UnreadableError
 from factwright_providers.reading.markup import BLOCKS, absolute_links, lines, parse, text_of, tidy
 
 _CAPTIONS = etree.XPath(
@@ -19,6 +20,7 @@ _CAPTIONS = etree.XPath(
 )
 _FURNITURE = ("nav", "aside", "footer")
 _PROMOTION = re.compile(r"share|social|relat|recommend|more|tags|promo|advert|comment|author|menu|nav", re.I)
+_FIGURE = re.compile(r"[^\w]{0,2}\d[\d\s.,]*\W?")
 _SHORT_PAGE = 500
 _PARAGRAPH = 60
 
@@ -52,9 +54,13 @@ def _title(tree: HtmlElement) -> str:
 def _main_lines(tree: HtmlElement) -> list[str]:
     prepared = copy.deepcopy(tree)
     _keep_captions(prepared)
+    _keep_data_tables(prepared)
     for time in prepared.xpath("//p//time | //td//time | //li//time"):
         time.tag = "span"  # trafilatura would cut the date out of its sentence.
-    found = trafilatura.bare_extraction(prepared, include_comments=False)
+    try:
+        found = trafilatura.bare_extraction(prepared, include_comments=False)
+    except (ValueError, RecursionError) as error:
+        raise UnreadableError("its markup is too broken to read") from error
     main = lines(found.body) if isinstance(found, Document) else []
     if sum(map(len, main)) < _SHORT_PAGE:
         # trafilatura distrusts a short result, and falls back on the whole page as one line, menus and all.
@@ -80,6 +86,15 @@ def _keep_captions(tree: HtmlElement) -> None:
             for part in caption.iterdescendants("p", "div"):
                 part.tail = f" {part.tail or ''}"
             etree.strip_tags(caption, "p", "div", "span")
+
+
+def _keep_data_tables(tree: HtmlElement) -> None:
+    """Unlinks the names in tables of figures, which trafilatura would otherwise take for menus."""
+    for table in tree.xpath("//table[.//a][not(.//table)]"):
+        cells = [cell.text_content() for cell in table.iter("td")]
+        figures = sum(bool(_FIGURE.fullmatch(cell.strip())) for cell in cells)
+        if len(cells) / 4 <= figures < len(cells):
+            etree.strip_tags(table, "a")
 
 
 def _is_frame(element: HtmlElement) -> bool:

@@ -1,5 +1,6 @@
 """Parsing HTML, and turning a tree into lines and links."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -20,12 +21,17 @@ BLOCKS = frozenset(
 _ROWS = frozenset({"tr", "row"})
 _UNSEEN = frozenset({"script", "style", "template", "noscript", "title", "svg"})
 _KEPT_WHEN_DEEP = frozenset({"p", "a", "br", "h1", "h2", "h3", "li", "table", "tr", "td", "th", *_UNSEEN})
+# Control characters, which lxml parses but then refuses to copy.
+_NOT_XML = re.compile(
+    r"\f|&#(?:0*(?:[1-8]|1[124-9]|2\d|3[01]|6553[45])(?!\d)|x0*(?:[1-8bcef]|1[\da-f]|fff[ef])(?![\da-f]));?",
+    re.I,
+)
 _DEPTH = 100
 _LONGEST_CELL = 1000
 
 
 def parse(markup: str) -> html.HtmlElement:
-    data = markup.encode()
+    data = _NOT_XML.sub(" ", markup).encode()
     try:
         tree = html.document_fromstring(data, html.HTMLParser(encoding="utf-8", remove_comments=True))
         if tree.xpath("/*" * _DEPTH):
@@ -48,7 +54,7 @@ class _Flattener:
     def start(self, tag: str, attrib: dict[str, str]) -> None:
         room = _DEPTH * 2 if tag in _KEPT_WHEN_DEEP else _DEPTH // 2
         if self._depth < room and _is_name(tag):
-            attrib = {name: _printable(value) for name, value in attrib.items() if _is_name(name)}
+            attrib = {name: value for name, value in attrib.items() if _is_name(name)}
             self._builder.start(tag, attrib)
             self._open.append(tag)
             self._depth += 1
@@ -67,7 +73,7 @@ class _Flattener:
 
     def data(self, data: str) -> None:
         if self._depth:
-            self._builder.data(_printable(data))
+            self._builder.data(data)
             self._after_text = self._after_text or not data.isspace()
 
     def close(self) -> etree._Element:
@@ -83,10 +89,6 @@ class _Flattener:
 
 def _is_name(text: str) -> bool:
     return text.isascii() and text.replace("-", "_").isidentifier()
-
-
-def _printable(text: str) -> str:
-    return "".join(char if char >= " " and char not in "\ufffe\uffff" else " " for char in text)
 
 
 def tidy(text: str) -> str:

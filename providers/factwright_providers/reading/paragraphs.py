@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from factwright_providers.reading.markup import tidy
 
-_ITEM = re.compile(r"(?:[-*•▪◦–\uf0b7]|\(?(?:\d{1,2}|[a-z])[.)])\s")
+_ITEM = re.compile(r"(?:[-*•▪◦–\uf0b7]|\(?(?:\d{1,2}|[a-z])[.)]|(?:\d{1,2}\.){2,})\s")
 _SENTENCE_END = re.compile(r"""[.!?:。！？।؟]["'”’)\]]*$""")
 _NUMBER = re.compile(r"[(+−–-]?[$€£]?\d[\d.,]*%?\)?")
 _UNSPACED = re.compile(r"[\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef]")
@@ -19,17 +19,18 @@ def rejoin(raw: Sequence[str]) -> list[str]:
     filled = [line for line in rows if line]
     if len(filled) > 2 and all(_SENTENCE_END.search(line) for line in filled[1:]):
         return filled  # Never wrapped.
-    paragraphs: list[str] = []
+    paragraphs: list[list[str]] = []
+    widths = list(map(_width, rows))
     for index, line in enumerate(rows):
         if not line:
             continue
         # Columns, footnotes and quotations each have a width of their own.
-        width = max(map(_width, rows[max(0, index - 3) : index + 2]))
+        width = max(widths[max(0, index - 3) : index + 2])
         if index and _runs_on(rows[index - 1], line, width) and "\t" not in raw[index - 1].strip():
-            paragraphs[-1] += _glue(paragraphs[-1], line) + line
+            paragraphs[-1].append(_glue(rows[index - 1], line) + line)
         else:
-            paragraphs.append(line)
-    return paragraphs
+            paragraphs.append([line])
+    return list(map("".join, paragraphs))
 
 
 def _runs_on(before: str, line: str, width: int) -> bool:

@@ -29,9 +29,9 @@ def read_pdf(data: bytes, url: str) -> Page:
     try:
         with _PDFIUM, contextlib.closing(pdfium.PdfDocument(data)) as document:
             about = {key: _metadata(document, key) for key in ("Title", "CreationDate", "ModDate")}
-            for page in document:
+            for number, page in enumerate(document, 1):
                 with contextlib.closing(page), contextlib.closing(page.get_textpage()) as layer:
-                    rows += _clean(layer.get_text_range()).splitlines()
+                    rows += _without_number(_clean(layer.get_text_range()).splitlines(), number)
                     anchors += _anchors(document, page, layer)
     except pdfium.PdfiumError as error:
         raise UnreadableError("the PDF is damaged or needs a password") from error
@@ -50,6 +50,12 @@ def read_pdf(data: bytes, url: str) -> Page:
 
 def _clean(text: str) -> str:
     return _CONTROLS.sub("", _SOFT_HYPHEN.sub("", text)).translate(_LIGATURES)
+
+
+def _without_number(rows: list[str], number: int) -> list[str]:
+    """A page's rows without its printed number, which would split a sentence that runs over the page."""
+    edges = (0, len(rows) - 1)
+    return [row for index, row in enumerate(rows) if index not in edges or row.strip() != str(number)]
 
 
 def _metadata(document: pdfium.PdfDocument, key: str) -> str:

@@ -51,7 +51,7 @@ class Guard:
         """The URL to request. A host name still has to pass `check_address` once it is resolved."""
         try:
             url = URL(text.strip()).with_fragment(None)
-            host, _ = url.raw_host, url.port
+            host, *_ = url.raw_host, url.host, url.port  # yarl validates these only when asked.
         except (ValueError, IndexError):
             raise ForbiddenError("not a valid URL") from None
         if url.scheme not in ("http", "https") or not host:
