@@ -91,9 +91,7 @@ class Checker:
     ) -> Job[list[Result]]:
         if isinstance(claims, str | os.PathLike):
             batch = Batch.read(Path(claims), self._settings)
-        elif listed := [
-            Claim(id=str(n), text=claim_text(text, f"claim {n}")) for n, text in enumerate(claims)
-        ]:
+        elif listed := [Claim(id=str(n), text=claim_text(text, f"claim {n}")) for n, text in enumerate(claims)]:
             batch = Batch.of(listed, self._settings)
         else:
             raise InputError("claims: the list is empty. Give at least one claim.")
@@ -125,9 +123,7 @@ async def acheck(
         return await checker.acheck(claim, date=date, claimant=claimant, out=out)
 
 
-def run(
-    claims: StrPath | Iterable[str], out: StrPath, *, limit: int | None = None, **settings: Any
-) -> list[Result]:
+def run(claims: StrPath | Iterable[str], out: StrPath, *, limit: int | None = None, **settings: Any) -> list[Result]:
     """`Checker.run`, with actors that are started for this one call."""
     with Checker(**settings) as checker:
         return checker.run(claims, out, limit=limit)

@@ -71,9 +71,7 @@ def _variables() -> Iterator[tuple[str, str]]:
             if name in known or isinstance(known.get(name.rpartition(".")[0]), inspect.DictType):
                 yield variable, name
             elif close := difflib.get_close_matches(name, known, n=1, cutoff=0.8):
-                log.warning(
-                    "%s is ignored. Did you mean %s?", variable, _PREFIX + close[0].upper().replace(".", "__")
-                )
+                log.warning("%s is ignored. Did you mean %s?", variable, _PREFIX + close[0].upper().replace(".", "__"))
 
 
 def _apply(merged: dict[str, Any], layer: Mapping[str, object], origin: str, base: Path) -> None:

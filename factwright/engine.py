@@ -70,11 +70,7 @@ class Engine:
         return runs.results(out)
 
     async def check(self, batch: Batch, out: Path | None) -> Result:
-        with (
-            contextlib.nullcontext(out)
-            if out
-            else tempfile.TemporaryDirectory(prefix="factwright-") as folder
-        ):
+        with contextlib.nullcontext(out) if out else tempfile.TemporaryDirectory(prefix="factwright-") as folder:
             return (await self.run(batch, Path(folder), None, Watcher()))[0]
 
     async def close(self) -> None:

@@ -42,9 +42,7 @@ def verify(settings: Settings) -> None:
     if wrong := next((url for url in bases if url and not re.match(r"https?://[^/\s]", url)), None):
         raise InputError(f"{wrong!r} is not a server's address. Start it with http:// or https://.")
     if settings.api_base and not settings.language_models:
-        raise InputError(
-            "api_base is set but no model is. Add --model NAME, with the name that the server uses."
-        )
+        raise InputError("api_base is set but no model is. Add --model NAME, with the name that the server uses.")
     if settings.uses_web and not settings.providers:
         raise InputError("There is nowhere to search. Give --corpus, or name a provider in `providers`.")
     if settings.leaks == "veritas" and not settings.search.fact_checkers:
@@ -76,14 +74,10 @@ def fact_checkers(name: str | None) -> tuple[str, ...]:
         if site and not re.fullmatch(r"[\w-]+(\.[\w-]+)+(:\d+)?", urls.host(site)):
             raise InputError(f"{name}, entry {number}: {site!r} is not a site. Write host or host/path.")
     if not any(sites):
-        raise InputError(
-            f"{name}: the list of fact-checking sites is empty. Write one host or host/path a line."
-        )
+        raise InputError(f"{name}: the list of fact-checking sites is empty. Write one host or host/path a line.")
     return tuple(filter(None, sites))
 
 
 def priors(name: str | None) -> SourcePriors:
     tables = documents.load(Path(name)).convert(_Priors).domains if name else {}
-    return {
-        blueprint: {urls.host(site): x for site, x in table.items()} for blueprint, table in tables.items()
-    }
+    return {blueprint: {urls.host(site): x for site, x in table.items()} for blueprint, table in tables.items()}

@@ -17,9 +17,7 @@ _shared_encoders = functools.cache(Encoders)
 class Member:
     def __init__(self, pool, setup, members):
         module, _, name = pool.actor.partition(".")
-        self.actor = getattr(importlib.import_module(f"factwright_cluster.{module}"), name)(
-            setup, team.Team(members)
-        )
+        self.actor = getattr(importlib.import_module(f"factwright_cluster.{module}"), name)(setup, team.Team(members))
         if pool.encodes:  # real encoders, loaded once for all tests
             self.actor._encoders = _shared_encoders(setup.settings.encoders)
 

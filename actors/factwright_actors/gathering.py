@@ -26,9 +26,7 @@ class Document:
     fetched: Fetched
 
 
-async def gather(
-    ctx: Context, settings: Settings, hits: Sequence[Hit], guard: LeakGuard, log: Log
-) -> list[Document]:
+async def gather(ctx: Context, settings: Settings, hits: Sequence[Hit], guard: LeakGuard, log: Log) -> list[Document]:
     fetches = [asyncio.ensure_future(_fetch(ctx, settings, hit.url, guard, log)) for hit in hits]
     try:
         awaited = tuple(range(len(hits)))
@@ -46,9 +44,7 @@ async def gather(
     return [document for document in documents if document]
 
 
-async def _timely(
-    fetches: Sequence[asyncio.Future[Fetched]], wanted: int, patience: float
-) -> tuple[int, ...]:
+async def _timely(fetches: Sequence[asyncio.Future[Fetched]], wanted: int, patience: float) -> tuple[int, ...]:
     """Which fetches end within `patience` seconds, or after that before `wanted` pages have come."""
     _, pending = await asyncio.wait(fetches, timeout=patience)
     while pending and sum(fetch.done() and fetch.result().page is not None for fetch in fetches) < wanted:
@@ -78,9 +74,7 @@ def _admit(hit: Hit, fetched: Fetched, guard: LeakGuard, log: Log) -> Document |
             log.mark(hit.url, "blocked", reason)
             return None
         log.mark(hit.url, "read", f"from an archived copy of {fetched.archived}" if fetched.archived else "")
-        page = replace(
-            page, url=hit.url, title=page.title or hit.title, published=page.published or hit.published
-        )
+        page = replace(page, url=hit.url, title=page.title or hit.title, published=page.published or hit.published)
         return Document(page, "page", fetched)
     if reason := guard.route(fetched):
         log.mark(hit.url, "blocked", reason)
@@ -88,6 +82,4 @@ def _admit(hit: Hit, fetched: Fetched, guard: LeakGuard, log: Log) -> Document |
     log.mark(hit.url, "failed", fetched.problem)
     if not hit.snippet or guard.snippet(hit):
         return None
-    return Document(
-        Page(url=hit.url, text=hit.snippet, title=hit.title, published=hit.published), "snippet", fetched
-    )
+    return Document(Page(url=hit.url, text=hit.snippet, title=hit.title, published=hit.published), "snippet", fetched)

@@ -22,13 +22,9 @@ async def rule(ctx: Context, settings: Settings, dossier: Dossier, scheme: Schem
 
     notices = list(opinion.notices)
     if left_out := len(dossier.evidence) - len(seen):
-        notices.append(
-            Notice("evidence_trimmed", f"The judge had no room for the {left_out} least useful quotes.")
-        )
+        notices.append(Notice("evidence_trimmed", f"The judge had no room for the {left_out} least useful quotes."))
     if values[label] and not seen:
-        notices.append(
-            Notice("unsupported_by_evidence", "No evidence was found: this verdict is unsupported.")
-        )
+        notices.append(Notice("unsupported_by_evidence", "No evidence was found: this verdict is unsupported."))
     elif values[label] and not seen & set(_EVIDENCE_ID.findall(rationale)):
         notices.append(Notice("uncited", "The rationale cites none of the evidence."))
 

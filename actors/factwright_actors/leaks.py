@@ -36,9 +36,7 @@ class LeakGuard:
 
     @property
     def notices(self) -> list[Notice]:
-        undated = Notice(
-            "no_cutoff", "The claim has no date, so the leak policy's date cut-off was not applied."
-        )
+        undated = Notice("no_cutoff", "The claim has no date, so the leak policy's date cut-off was not applied.")
         return [undated] if self._dated and self.cutoff is None else []
 
     def address(self, url: str) -> str | None:
@@ -61,9 +59,7 @@ class LeakGuard:
         return self._shows_review([url])
 
     def hit(self, hit: Hit) -> str | None:
-        return (
-            self.address(hit.url) or self._shows_review([hit.title, hit.snippet]) or self._late(hit.published)
-        )
+        return self.address(hit.url) or self._shows_review([hit.title, hit.snippet]) or self._late(hit.published)
 
     def snippet(self, hit: Hit) -> str | None:
         """For a hit whose page could not be read, and whose own date is therefore the last word."""
@@ -76,9 +72,7 @@ class LeakGuard:
     def page(self, hit: Hit, fetched: Fetched) -> str | None:
         assert fetched.page is not None
         page = fetched.page
-        if self._dated and any(
-            text.share_in(self._claim.text, x) >= _SAME_CLAIM for x in page.reviewed_claims
-        ):
+        if self._dated and any(text.share_in(self._claim.text, x) >= _SAME_CLAIM for x in page.reviewed_claims):
             return "a fact-check of this claim"
         if self.changed(fetched):
             return f"changed after {self.cutoff}, and no earlier copy was found"

@@ -41,9 +41,7 @@ def best_first(evidence: Iterable[Evidence]) -> list[Evidence]:
         best = max(range(len(left)), key=lambda i: left[i].relevance - redundancy[i])
         ordered.append(taken := left.pop(best))
         del redundancy[best]
-        redundancy = [
-            max(known, _redundancy(item, taken)) for known, item in zip(redundancy, left, strict=True)
-        ]
+        redundancy = [max(known, _redundancy(item, taken)) for known, item in zip(redundancy, left, strict=True)]
     return ordered
 
 

@@ -12,9 +12,7 @@ from factwright_core.results import Check
 PREFIX = "claim_"
 
 _NAME = regex.compile(r"\b\p{Lu}[\w&-]+(?: (?:(?:of|de|van|von|al) )?\p{Lu}[\w&-]+)*")
-_BEFORE_PLACE = regex.compile(
-    r"\b(?:in|at|near|across|from|en|em|im|à|w|в|у|di) (?:the )?$", regex.IGNORECASE
-)
+_BEFORE_PLACE = regex.compile(r"\b(?:in|at|near|across|from|en|em|im|à|w|в|у|di) (?:the )?$", regex.IGNORECASE)
 _OPENER = regex.compile(
     r"^(?:The|An?|In|On|At|If|It|We|He|She|They|This|That|These|There|When|After|Due|Since|Our|All|No)\b ?"
 )

@@ -10,10 +10,12 @@ from factwright_core.claims import Claim
 from factwright_core.context import Context
 from factwright_core.dossiers import Dossier, Findings, Research
 from factwright_core.errors import ClaimBudgetError
-from factwright_core.results import Check
+from factwright_core.results import Check, Notice
 from factwright_core.setup import Setup
 
 MAX_ACTIONS = 3
+
+_MEDIA_IGNORED = Notice("media_not_examined", "The claim's pictures and video were not examined, only its text.")
 
 
 class State(msgspec.Struct, frozen=True, kw_only=True):
@@ -55,8 +57,8 @@ def _opening(claim: Claim, blueprint: Blueprint, questions: dict[str, str] | Non
     found += [parts.Part(name) for name in questions if name not in {part.name for part in found}]
     checks = [part.check(questions.get(part.name, "")) for part in found]
     checks += [check for check in _required(blueprint) if check.id not in later]
-    dossier = ledger.activate(Dossier(claim=claim, blueprint=blueprint.name), checks)
-    return State(dossier=dossier, node=graph.start_node)
+    dossier = Dossier(claim=claim, blueprint=blueprint.name, notices=(_MEDIA_IGNORED,) if claim.media else ())
+    return State(dossier=ledger.activate(dossier, checks), node=graph.start_node)
 
 
 def _required(blueprint: Blueprint) -> list[Check]:

@@ -23,11 +23,7 @@ def find(quote: str, passage: str) -> str | None:
         if (start := folded.find(piece, end)) < 0:
             return None
         end = start + len(piece)
-    touched = [
-        span
-        for span in text.sentence_spans(passage)
-        if span[1] > places[first] and span[0] <= places[end - 1]
-    ]
+    touched = [span for span in text.sentence_spans(passage) if span[1] > places[first] and span[0] <= places[end - 1]]
     return passage[touched[0][0] : touched[-1][1]].strip()
 
 

@@ -23,7 +23,7 @@ from factwright_core.tasks import together
 _BLOCK, _BLOCKS_PER_PAGE = 16, 4
 """A page is embedded in blocks of passages, each once a run. Of a long one, keywords choose the blocks."""
 _QUOTES_PER_PAGE = 3
-_QUERY_WEIGHT, _KEYWORD_WEIGHT = 0.3, 0.1
+_QUERY_WEIGHT, _KEYWORD_WEIGHT = 0.3, 0.05
 _OFF_TOPIC = 0.002
 _SHORTEST = 12
 _ADDRESSES_A_MODEL = re.compile(
@@ -60,12 +60,10 @@ async def rank(
     ]
     passages = [item for item in contenders if item not in held][: settings.passages]
     if passages:
-        texts = tuple(text.titled(item.title, item.quote) for item in passages)
+        texts = tuple(text.in_context(item.url, item.title, item.quote) for item in passages)
         bearings = await ctx.call(Rerank(query=claim, texts=texts))
         passages = [
-            replace(x, bearing=bearing)
-            for x, bearing in zip(passages, bearings, strict=True)
-            if bearing >= _OFF_TOPIC
+            replace(x, bearing=bearing) for x, bearing in zip(passages, bearings, strict=True) if bearing >= _OFF_TOPIC
         ]
     quoted = {item.url for item in passages}
     leads = [
@@ -86,7 +84,7 @@ async def _score(
     pieces = [piece for piece in pieces if len(piece.encode()) >= _SHORTEST] or pieces
     blocks = _likeliest_blocks(pieces, text.vocabulary(" ".join(asked)))
     embedded = await together(
-        ctx.call(Embed(texts=tuple(text.titled(page.title, x) for x in block))) for block in blocks
+        ctx.call(Embed(texts=tuple(text.in_context(page.url, page.title, x) for x in block))) for block in blocks
     )
     bonus, found = standing.of(page.url, page.title), []
     for block, rows in zip(blocks, embedded, strict=True):

@@ -12,9 +12,7 @@ _TAG_OPENING = regex.compile(r"[<＜﹤](?![\s=]*[\d$€£])")
 
 def fence(tag: str, text: str, **attributes: object) -> str:
     """`text` inside a tag that it cannot close. Nor can it open one, a chat template's included."""
-    shown = {
-        name: " ".join(str(value).replace('"', "'").split()) for name, value in attributes.items() if value
-    }
+    shown = {name: " ".join(str(value).replace('"', "'").split()) for name, value in attributes.items() if value}
     labels = "".join(f' {name}="{_defuse(value)}"' for name, value in shown.items()).replace(">", "›")
     return f"<{tag}{labels}>\n{_defuse(text)}\n</{tag}>"
 

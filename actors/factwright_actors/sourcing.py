@@ -84,18 +84,14 @@ async def search(
             return None
 
     requests = list(dict.fromkeys(requests))
-    replies = [
-        (x, reply) for x, reply in zip(requests, await together(map(ask, requests)), strict=True) if reply
-    ]
+    replies = [(x, reply) for x, reply in zip(requests, await together(map(ask, requests)), strict=True) if reply]
     troubles = {
         f"{request.provider}: {reply.outcome}": reply.detail
         for request, reply in replies
         if isinstance(request, SearchWeb) and not reply.answered
     }
     if troubles and not any(reply.answered for _, reply in replies) and not log.task.dossier.evidence:
-        raise SearchError(
-            "no search succeeded: " + "; ".join(f"{who} ({why})" for who, why in troubles.items())
-        )
+        raise SearchError("no search succeeded: " + "; ".join(f"{who} ({why})" for who, why in troubles.items()))
     log.notices += [Notice("search_incomplete", f"Some searches were lost ({who}).") for who in troubles]
     return _screen(_fuse([reply.hits for _, reply in replies], standing), guard, log)
 

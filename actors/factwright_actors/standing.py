@@ -42,6 +42,4 @@ class Standing:
     def of(self, url: str, title: str = "") -> float:
         prior = max((weight for domain, weight in self.favoured.items() if within(url, domain)), default=0)
         second_hand = is_fact_check(url, title) or bool(_LISTING.search(urls.split(url)[1]))
-        return (
-            max(_OFFICIAL_BONUS * is_official(url), _PRIOR_BONUS * prior) - _SECOND_HAND_PENALTY * second_hand
-        )
+        return max(_OFFICIAL_BONUS * is_official(url), _PRIOR_BONUS * prior) - _SECOND_HAND_PENALTY * second_hand

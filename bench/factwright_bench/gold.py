@@ -48,8 +48,7 @@ def _decode(line: bytes, place: str) -> Gold:
         version = msgspec.json.decode(line, type=_Version).format
         if version > FORMAT:
             raise InputError(
-                f"{place}: the file has format {version} and this Factwright reads up to {FORMAT}. "
-                "Upgrade Factwright."
+                f"{place}: the file has format {version} and this Factwright reads up to {FORMAT}. Upgrade Factwright."
             )
         return msgspec.json.decode(line, type=Gold)
     except (msgspec.DecodeError, UnicodeDecodeError) as error:

@@ -95,9 +95,7 @@ def score(
 def describe(scores: Scores) -> str:
     """`scores` as a small table for people."""
     s, usage = scores, scores.usage
-    rows = {
-        "Claims": f"{s.claims}: {s.done} done, {s.partial} partial, {s.failed} failed, {s.pending} pending"
-    }
+    rows = {"Claims": f"{s.claims}: {s.done} done, {s.partial} partial, {s.failed} failed, {s.pending} pending"}
     if s.majority:
         always = f"always {s.majority.label!r} scores"
         rows["Accuracy"] = f"{s.accuracy:.3f}  on {s.labelled} labelled; {always} {s.majority.accuracy:.3f}"
@@ -109,9 +107,7 @@ def describe(scores: Scores) -> str:
     if s.recall_at_10 is not None:
         rows["Recall at 10"] = f"{s.recall_at_10:.3f}  on {s.with_gold_sources} with gold sources"
     if (s.failed or s.pending) and (s.labelled or s.with_gold_sources):
-        rows["No verdict"] = (
-            f"{s.failed + s.pending} failed or pending: counted as wrong, and as 0 in the AUC"
-        )
+        rows["No verdict"] = f"{s.failed + s.pending} failed or pending: counted as wrong, and as 0 in the AUC"
     rows["Usage"] = (
         f"{usage.model_calls:,} model calls, {usage.input_tokens:,} tokens in, {usage.output_tokens:,} out, "
         f"{usage.seconds:,.0f} s summed over claims" + ("" if usage.cost is None else f", ${usage.cost:,.4f}")
@@ -135,14 +131,10 @@ def _strength(verdict: Verdict | None) -> float:
 def _majority(gold: Sequence[str], names: Sequence[str]) -> Baseline:
     commonest = max(names, key=gold.count)
     pairs = [(label, commonest) for label in gold]
-    return Baseline(
-        label=commonest, accuracy=metrics.accuracy(pairs), macro_f1=metrics.macro_f1(pairs, names)
-    )
+    return Baseline(label=commonest, accuracy=metrics.accuracy(pairs), macro_f1=metrics.macro_f1(pairs, names))
 
 
-def _recalls(
-    results: Mapping[str, Result], gold: Sequence[Gold], reachable: Container[str] | None
-) -> list[float]:
+def _recalls(results: Mapping[str, Result], gold: Sequence[Gold], reachable: Container[str] | None) -> list[float]:
     recalls = []
     for one in gold:
         wanted = {page for page in map(canonical, one.evidence) if reachable is None or page in reachable}

@@ -20,9 +20,7 @@ class Browsing(Actor):
     async def on_search(self, ctx: Context, message: SearchWeb) -> Results:
         async def live() -> Outcome[Results]:
             results = await self._web.search(message, GatePacer(ctx))
-            return Outcome(
-                results, _SEARCH, None if results.answered else f"{results.outcome}: {results.detail}"
-            )
+            return Outcome(results, _SEARCH, None if results.answered else f"{results.outcome}: {results.detail}")
 
         return await self.perform(ctx, message, live, _SEARCH)
 

@@ -23,9 +23,7 @@ _GRACE = 2
 """Seconds past its deadline that the driver waits for a claim's actors to give up by themselves."""
 
 
-async def drive(
-    team: Peers, settings: Settings, folder: RunFolder, report: Callable[[Result], object]
-) -> None:
+async def drive(team: Peers, settings: Settings, folder: RunFolder, report: Callable[[Result], object]) -> None:
     """Checks the folder's unfinished claims. Bad settings and a spent run budget end the run, and are raised."""
     run, queue = Context(team, Header(run=str(folder.path))), iter(folder.unfinished)
     spent: list[RunBudgetError] = []
@@ -35,9 +33,7 @@ async def drive(
             try:
                 result = await check(run, settings, claim, folder.scheme)
             except RunBudgetError as error:
-                spent.append(
-                    error
-                )  # the other claims go on to their next call, so that none is paid for and lost
+                spent.append(error)  # the other claims go on to their next call, so that none is paid for and lost
             else:
                 folder.append(result)
                 report(result)
@@ -66,9 +62,7 @@ async def check(run: Context, settings: Settings, claim: Claim, scheme: Scheme) 
             async with until(deadline + _GRACE):
                 dossier = await step.call(Investigate(claim=claim))
                 await step.note("dossier", dossier)
-                result = replace(
-                    result, blueprint=dossier.blueprint, checks=dossier.checks, sources=dossier.sources
-                )
+                result = replace(result, blueprint=dossier.blueprint, checks=dossier.checks, sources=dossier.sources)
                 ruling = await step.call(Judge(dossier=dossier, scheme=scheme))
         result = replace(
             result,

@@ -58,9 +58,7 @@ def open_run(
 @contextlib.contextmanager
 def _claimed(path: Path) -> Iterator[None]:
     if (path / RESULTS).exists() and not (path / FILE).exists():
-        raise InputError(
-            f"{path} holds a {RESULTS} but no {FILE}, so it cannot be resumed. Choose another --out."
-        )
+        raise InputError(f"{path} holds a {RESULTS} but no {FILE}, so it cannot be resumed. Choose another --out.")
     lock = filelock.FileLock(path / _LOCK, blocking=False, thread_local=False)
     try:
         path.mkdir(parents=True, exist_ok=True)
@@ -75,9 +73,7 @@ def _claimed(path: Path) -> Iterator[None]:
         lock.release()
 
 
-def _enrol(
-    path: Path, store: Store, setup: Setup, scheme: Scheme, claims: Sequence[Claim], limit: int | None
-) -> None:
+def _enrol(path: Path, store: Store, setup: Setup, scheme: Scheme, claims: Sequence[Claim], limit: int | None) -> None:
     identity = msgspec.json.decode(msgspec.json.encode({**setup.identity(), "labels": scheme}))
     enrolled, given = store.claims(), {claim.id: claim for claim in claims}
     if changed := next((claim for claim in enrolled if given.get(claim.id) != claim), None):
@@ -106,6 +102,4 @@ def _differences(before: Any, now: Any, name: str = "") -> list[str]:
     if not isinstance(before, dict) or not isinstance(now, dict) or name == "labels":
         return [] if before == now else [name]
     shared = [key for key in before if key in now]
-    return [
-        found for key in shared for found in _differences(before[key], now[key], f"{name}.{key}".lstrip("."))
-    ]
+    return [found for key in shared for found in _differences(before[key], now[key], f"{name}.{key}".lstrip("."))]

@@ -66,9 +66,7 @@ class Indexing(Actor):
         settings = self.settings
         pages, warnings = await self._compute(lambda: corpus.read_corpus(settings.corpus, settings.cache))
         passages = await self._compute(
-            lambda: index.CorpusIndex(
-                index.connect(settings), index.collection_name(settings), [*pages.values()]
-            )
+            lambda: index.CorpusIndex(index.connect(settings), index.collection_name(settings), [*pages.values()])
         )
         missing = await self._compute(passages.prune)
         for start in range(0, len(missing), _BATCH):

@@ -53,9 +53,7 @@ class RayMember:
 class Host:
     """The body of every Ray actor."""
 
-    def __init__(
-        self, actor: str, setup: Setup, members: dict[str, list[Member]], threads: int | None
-    ) -> None:
+    def __init__(self, actor: str, setup: Setup, members: dict[str, list[Member]], threads: int | None) -> None:
         if home := os.environ.get(_REAL_HOME):
             os.environ["HOME"] = home
         if threads:
@@ -63,9 +61,7 @@ class Host:
             os.environ.setdefault("GOMP_SPINCOUNT", "10000")  # spinning for long starves the other actors
         keep_libraries_quiet()
         module, _, name = actor.partition(".")
-        self._actor = getattr(importlib.import_module(f"factwright_cluster.{module}"), name)(
-            setup, Team(members)
-        )
+        self._actor = getattr(importlib.import_module(f"factwright_cluster.{module}"), name)(setup, Team(members))
 
     async def receive(self, data: bytes) -> bytes:
         reply: bytes = await self._actor.receive(data)
@@ -97,16 +93,17 @@ def _spawn(pool: Pool, setup: Setup, members: dict[str, list[Member]]) -> Member
     has_gpu = wants_gpu and ray.available_resources().get("GPU", 0) >= _GPU_SHARE
     # Ray gives each actor one compute thread, which would leave the encoders most of a machine idle.
     threads = int(os.environ.get("OMP_NUM_THREADS") or min(8, max(1, _cores() // pool.size)))
-    host: Any = ray.remote(
+    host: Any = ray.remote(type(pool.role, (Host,), {}))  # `ps` and Ray's dashboard show the class's name
+    name = f"factwright-{pool.role}-{secrets.token_hex(6)}"
+    handle = host.options(
+        name=name,
         num_cpus=0,
         num_gpus=_GPU_SHARE if has_gpu else 0,
         max_restarts=-1,
         max_task_retries=_RETRIES,
         max_concurrency=100_000,
         scheduling_strategy=here if pool.beside_driver else "SPREAD",
-    )(type(pool.role, (Host,), {}))  # the class's name is what `ps` and Ray's dashboard show
-    name = f"factwright-{pool.role}-{secrets.token_hex(6)}"
-    handle = host.options(name=name).remote(pool.actor, setup, members, threads if pool.encodes else None)
+    ).remote(pool.actor, setup, members, threads if pool.encodes else None)
     return RayMember(name, handle)
 
 

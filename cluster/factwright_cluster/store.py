@@ -60,9 +60,7 @@ class Store:
             self._db = sqlite3.connect(path, timeout=60, isolation_level=None, check_same_thread=False)
             self._open(path, create)
         except sqlite3.DatabaseError as error:
-            raise InputError(
-                f"{path}: {error}. Is it a run's record, on a disk that can be written?"
-            ) from None
+            raise InputError(f"{path}: {error}. Is it a run's record, on a disk that can be written?") from None
 
     def _open(self, path: Path, create: bool) -> None:
         if create and not self._one("SELECT count(*) FROM sqlite_schema")[0]:
@@ -100,9 +98,7 @@ class Store:
         self._db.executemany("REPLACE INTO claims VALUES (?, ?, ?)", rows)
 
     def results(self) -> list[Result]:
-        rows = self._db.execute(
-            "SELECT r.json FROM results r JOIN claims c ON c.id = r.claim ORDER BY position"
-        )
+        rows = self._db.execute("SELECT r.json FROM results r JOIN claims c ON c.id = r.claim ORDER BY position")
         return [msgspec.json.decode(row[0], type=Result) for row in rows]
 
     def finish(self, result: Result) -> Result:
@@ -125,9 +121,7 @@ class Store:
         sums = ", ".join(f"sum({name})" for name in Spend.__struct_fields__)
         query = f"SELECT {sums} FROM spend"
         row = self._one(query) if claim is None else self._one(f"{query} WHERE claim = ?", claim)
-        return Spend(
-            **{name: x for name, x in zip(Spend.__struct_fields__, row, strict=True) if x is not None}
-        )
+        return Spend(**{name: x for name, x in zip(Spend.__struct_fields__, row, strict=True) if x is not None})
 
     def has_answers(self) -> bool:
         """Whether any claim has been finished, or any model or search provider has answered."""
@@ -139,9 +133,7 @@ class Store:
             self._db.execute(f"DELETE FROM {table}")
 
     def recall(self, key: str) -> bytes | None:
-        row = self._one(
-            "SELECT data FROM spans JOIN blobs ON digest = response WHERE key = ? AND error IS NULL", key
-        )
+        row = self._one("SELECT data FROM spans JOIN blobs ON digest = response WHERE key = ? AND error IS NULL", key)
         return zlib.decompress(row[0]) if row else None
 
     def commit(self, claim: str, commit: Commit) -> bytes | None:
@@ -161,9 +153,7 @@ class Store:
         return earlier
 
     def note(self, claim: str, name: str, kind: type[T]) -> T | None:
-        row = self._one(
-            "SELECT data FROM notes JOIN blobs ON digest = body WHERE claim = ? AND name = ?", claim, name
-        )
+        row = self._one("SELECT data FROM notes JOIN blobs ON digest = body WHERE claim = ? AND name = ?", claim, name)
         return wire.decode(zlib.decompress(row[0]), kind) if row else None
 
     def put_note(self, claim: str, name: str, body: bytes) -> None:

@@ -42,9 +42,7 @@ class Findings(msgspec.Struct, frozen=True, kw_only=True):
 
     @classmethod
     def cut_short(cls, error: ClaimBudgetError) -> "Findings":
-        return cls(
-            notices=(Notice("budget_spent", f"The investigation was cut short: {error}."),), partial=True
-        )
+        return cls(notices=(Notice("budget_spent", f"The investigation was cut short: {error}."),), partial=True)
 
 
 class Ruling(msgspec.Struct, frozen=True, kw_only=True):

@@ -21,9 +21,7 @@ QUANTITY = regex.compile(
     r"|(?i:\b(?:two|three|four|five|six|seven|eight|nine|ten|dozens?|hundreds?|thousands?|[mb]illions?"
     r"|trillions?|half|twice|doubled?|tripled?|per ?cent|majority)\b)"
 )
-_QUOTED = regex.compile(
-    r"""["“„«「『].{12,}["”“»」』]|(?i:\b(?:said|says|tweeted|wrote|stated|declared)\b)"""
-)
+_QUOTED = regex.compile(r"""["“„«「『].{12,}["”“»」』]|(?i:\b(?:said|says|tweeted|wrote|stated|declared)\b)""")
 
 
 def quantities(text: str) -> list[str]:

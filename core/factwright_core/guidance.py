@@ -31,9 +31,7 @@ def load_guidance(choice: str | None) -> Guidance:
         return Guidance(fallback=load_blueprint(_OPEN_LOOP))
     path = STARTER_POOL if choice is None else Path(choice)
     if not path.exists():
-        raise InputError(
-            f"guidance: {path} does not exist. Give a folder of blueprints, a Strategy.md, or `none`."
-        )
+        raise InputError(f"guidance: {path} does not exist. Give a folder of blueprints, a Strategy.md, or `none`.")
     if path.is_file() and path.suffix.lower() in (".md", ".txt"):
         if not (strategy := documents.read_text(path).strip()):
             raise InputError(f"{path}: the strategy is empty. Write one, or use `--guidance none`.")
@@ -136,7 +134,5 @@ def _check_graph(document: Document, blueprint: Blueprint) -> None:
     reached = graph.reachable(graph.start_node)
     for i, node in enumerate(graph.nodes):
         if node not in reached:
-            problem = (
-                f"nothing leads to {node.id!r} from {graph.start_node!r}. Add a transition, or remove it."
-            )
+            problem = f"nothing leads to {node.id!r} from {graph.start_node!r}. Add a transition, or remove it."
             raise document.error(f"verification_graph.nodes[{i}]", problem)

@@ -82,7 +82,5 @@ def load_scheme(name_or_path: str) -> Scheme:
         return SCHEMES[name_or_path]
     path = Path(name_or_path)
     if not path.is_file():
-        raise InputError(
-            f"labels: {name_or_path!r} is neither a file nor a built-in scheme ({', '.join(SCHEMES)})."
-        )
+        raise InputError(f"labels: {name_or_path!r} is neither a file nor a built-in scheme ({', '.join(SCHEMES)}).")
     return documents.load(path).convert(Scheme)

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 
 import regex
 
+from factwright_core import urls
+
 PASSAGE_WIDTH = 500
 """About 120 tokens of English. A character of Chinese or Japanese counts as three."""
 
@@ -13,7 +15,8 @@ _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}
 _WORD = regex.compile(rf"(?V1)([{_UNSPACED}]+)|\d+(?:[.,]\d+)+|[\w--[{_UNSPACED}]]+")
 _WIDE = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]")
 _SENTENCE_END = regex.compile(
-    r"""(?<!\b(?:\p{Lu}|\p{Lu}\p{Ll}{1,2}|Sept|Prof|vs))[.!?]+["'”’»)]*\s+(?!\p{Ll})
+    r"""(?<!\b(?:\p{Lu}|Mrs?|Ms|Dr|Prof|St|Sen|Rep|Gov|Gen|No|Jan|Feb|Aug|Sept?|Oct|Nov|Dec|vs))
+        [.!?]+["'”’»)]*\s+(?!\p{Ll})
       | [。！？।؟۔]+["”」』]*\s*
       | \n\s*""",
     regex.VERBOSE,
@@ -88,6 +91,8 @@ def vocabulary(text: str) -> frozenset[str]:
     return frozenset(keywords(text))
 
 
-def titled(title: str, passage: str) -> str:
-    """A passage as encoders read it: a table row or a "she said" means little without its page's title."""
-    return passage if title in passage or passage in title else f"{title[:120]}: {passage}"
+def in_context(url: str | None, title: str, passage: str) -> str:
+    """A passage as encoders read it. A table row or a "she said" means little without its page's title, or
+    failing that the words in its address."""
+    heading = title or urls.words(url or "")
+    return passage if heading in passage or passage in heading else f"{heading[:120]}: {passage}"

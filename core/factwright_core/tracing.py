@@ -2,6 +2,7 @@
 
 import functools
 import os
+from collections.abc import Mapping
 from typing import cast
 
 from opentelemetry import trace
@@ -28,7 +29,7 @@ def _tracer() -> trace.Tracer:
         os.environ.update(hidden)
 
 
-def start(name: str, parent: str, attributes: Attributes) -> LiveSpan:
+def start(name: str, parent: str, attributes: Mapping[str, str | int | float]) -> LiveSpan:
     """A span under the one that the `traceparent` value `parent` names; a root if it is empty."""
     context = _propagator.extract({"traceparent": parent}, TraceContext())
     return cast(LiveSpan, _tracer().start_span(name, context, attributes=attributes))

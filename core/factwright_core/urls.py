@@ -17,6 +17,7 @@ _SCHEME = re.compile(r"^(?:https?:/*|//)", re.IGNORECASE)
 _MIRROR_HOST = re.compile(r"^(?:(?:www\d?|m|mobile|amp)\.)+(?=.+\.)")
 _MIRROR_PATH = re.compile(r"^/amp(?=/)|(?:/amp|\.amp|/index\.(?:html?|php))$|\.amp(?=\.html$)")
 _TRACKING = re.compile(r"utm_.*|fbclid|gclid|igshid|mc_[ce]id|ref|ref_src|amp|outputtype", re.IGNORECASE)
+_SHORTEST_HEADLINE = 3
 
 
 def unwrap(url: str) -> str:
@@ -55,3 +56,10 @@ def canonical(url: str) -> str:
 
 def host(url: str) -> str:
     return split(url)[0]
+
+
+def words(url: str) -> str:
+    """The headline that many sites put in the path; empty where there is none."""
+    segments = [re.sub(r"\.\w{2,5}$", "", segment) for segment in split(url)[1].split("/")]
+    longest = max(([x for x in re.split(r"[-_+ .,]", one) if x.isalpha()] for one in segments), key=len)
+    return " ".join(longest) if len(longest) >= _SHORTEST_HEADLINE else ""

@@ -25,9 +25,7 @@ def parser() -> argparse.ArgumentParser:
     commands = root.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
     def command(name: str, summary: str) -> argparse.ArgumentParser:
-        new = commands.add_parser(
-            name, help=summary, description=f"{summary.capitalize()}.", allow_abbrev=False
-        )
+        new = commands.add_parser(name, help=summary, description=f"{summary.capitalize()}.", allow_abbrev=False)
         new.add_argument("--json", action="store_true", help="print one JSON document and nothing else")
         return new
 
@@ -42,6 +40,7 @@ def parser() -> argparse.ArgumentParser:
     run.add_argument("claims", metavar="CLAIMS", help="JSON Lines, JSON, CSV, TSV, xlsx, or one claim a line")
     run.add_argument("--out", metavar="RUN", required=True, help="the run's folder")
     run.add_argument("--limit", metavar="N", type=int, help="only the first N claims")
+    run.add_argument("--show", action="store_true", help="print every verdict, and not only the totals")
     _add_settings(run)
 
     command("inspect", "show how a claims file is read").add_argument("file", metavar="FILE")

@@ -35,11 +35,13 @@ def run(arguments: Namespace) -> int:
     batch, engine = Batch.read(Path(arguments.claims), settings), Engine(load_setup(settings))
     try:
         with Progress() as progress:
-            Job(engine.run(batch, out, arguments.limit, Watcher(progress.start, progress.advance))).wait()
+            results = Job(engine.run(batch, out, arguments.limit, Watcher(progress.start, progress.advance))).wait()
     finally:
         Job(engine.close()).wait()
     scores = runs.score(out)
-    _show(arguments, scores, f"{scoring.describe(scores)}\n\nResults are in {out / 'results.jsonl'}.")
+    verdicts = [f"{display.result(result)}\n\n{'-' * 60}" for result in results if arguments.show]
+    where = f"Results are in {out / 'results.jsonl'}."
+    _show(arguments, scores, "\n\n".join([*verdicts, scoring.describe(scores), where]))
     if scores.failed:
         print("Repeat the command to retry the claims that failed.", file=sys.stderr)
     return int(scores.failed > 0)

@@ -58,7 +58,8 @@ def _settings(settings: Settings, file: str | None) -> str:
     inputs.verify(settings)
     inputs.fact_checkers(settings.search.fact_checkers)
     inputs.priors(settings.search.priors)
-    return f"Factwright {version('factwright')}; {config.config_file(file) or f'no {config.FILE}'}; leaks: {settings.leaks}."
+    source = config.config_file(file) or f"no {config.FILE}"
+    return f"Factwright {version('factwright')}; {source}; leaks: {settings.leaks}."
 
 
 def _reasoner(settings: Settings) -> str:
@@ -81,9 +82,7 @@ def _model(settings: Settings, name: str) -> str:
         with urllib.request.urlopen(request, timeout=_PATIENCE) as reply:
             served = [model["id"] for model in json.load(reply)["data"]]
     except (OSError, ValueError, LookupError, TypeError) as error:
-        raise InputError(
-            f"{url}: {error}. Start the server, and check that --api-base ends in /v1."
-        ) from None
+        raise InputError(f"{url}: {error}. Start the server, and check that --api-base ends in /v1.") from None
     if route["model"].removeprefix("hosted_vllm/") not in served:
         raise InputError(f"{route['api_base']} serves {', '.join(served)}. Give one of those with --model.")
     return f"{name}: served at {route['api_base']}."
@@ -96,9 +95,7 @@ def _encoders(settings: Settings) -> str:
         try:
             return Path(name).is_dir() or isinstance(try_to_load_from_cache(name, "config.json"), str)
         except ValueError:
-            raise InputError(
-                f"{name!r} is neither a folder nor a model's name. Correct it under [encoders]."
-            ) from None
+            raise InputError(f"{name!r} is neither a folder nor a model's name. Correct it under [encoders].") from None
 
     absent = [name for name in settings.encoders.names if not present(name)]
     if absent and constants.HF_HUB_OFFLINE:
@@ -110,11 +107,7 @@ def _corpus(settings: Settings) -> str:
     from factwright_providers import corpus
 
     corpus.fingerprint(settings.corpus)
-    return (
-        f"{len(corpus.files(settings.corpus)):,} file(s)."
-        if settings.corpus
-        else "None. Add one with --corpus."
-    )
+    return f"{len(corpus.files(settings.corpus)):,} file(s)." if settings.corpus else "None. Add one with --corpus."
 
 
 def _web(settings: Settings) -> str:
@@ -122,11 +115,9 @@ def _web(settings: Settings) -> str:
 
     if missing := missing_setup(settings):
         raise InputError(" ".join(missing))
-    return (
-        f"{', '.join(settings.providers)}; none has been called."
-        if settings.uses_web
-        else "Off. --web turns it on."
-    )
+    if settings.uses_web and "wikipedia" in settings.providers and not settings.http.contact:
+        return f"{', '.join(settings.providers)}. Wikipedia allows 20 times the rate if you set http.contact."
+    return f"{', '.join(settings.providers)}; none has been called." if settings.uses_web else "Off. --web turns it on."
 
 
 def _guidance(settings: Settings) -> str:
@@ -158,4 +149,5 @@ def _ray(settings: Settings) -> str:
             socket.create_connection((host, int(port)), _PATIENCE).close()
         except OSError as error:
             raise InputError(f"{settings.ray_address}: {error}. Give the head node as HOST:PORT.") from None
-    return f"Ray {version('ray')}, {f'at {settings.ray_address}' if settings.ray_address else 'started for each command'}."
+    where = f"at {settings.ray_address}" if settings.ray_address else "started for each command"
+    return f"Ray {version('ray')}, {where}."

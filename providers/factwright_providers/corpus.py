@@ -118,9 +118,7 @@ def _day(text: str | None, place: str) -> datetime.date | None:
     try:
         return datetime.datetime.fromisoformat(text.strip()).date() if text else None
     except ValueError:
-        raise InputError(
-            f"{place}: published is {text!r}. Write it as YYYY-MM-DD, or leave it out."
-        ) from None
+        raise InputError(f"{place}: published is {text!r}. Write it as YYYY-MM-DD, or leave it out.") from None
 
 
 def _document(file: Path, cache: Path) -> Page | str:

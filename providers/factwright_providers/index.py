@@ -23,7 +23,7 @@ FORMAT = 1
 """Part of every collection's name. An index is derived from its corpus, so a new format builds it again."""
 
 _K1, _B, _USUAL_LENGTH = 1.2, 0.75, 40
-_KEYWORD_WEIGHT = 0.1
+_KEYWORD_WEIGHT = 0.05
 _CANDIDATES_PER_HIT = 5
 
 
@@ -35,13 +35,11 @@ class Passage:
 
     @property
     def indexed(self) -> str:
-        return text.titled(self.page.title, self.text)
+        return text.in_context(self.page.url, self.page.title, self.text)
 
 
 def collection_name(settings: Settings) -> str:
-    return (
-        f"factwright-{FORMAT}-{wire.digest(wire.encode((settings.corpus, settings.encoders.embedder)))[:16]}"
-    )
+    return f"factwright-{FORMAT}-{wire.digest(wire.encode((settings.corpus, settings.encoders.embedder)))[:16]}"
 
 
 def connect(settings: Settings) -> QdrantClient:
@@ -115,9 +113,8 @@ class CorpusIndex:
 
     def search(self, query: str, vector: Matrix, limit: int, until: datetime.date | None = None) -> list[Hit]:
         """The best pages, each with its best passage as the snippet. Undated pages pass `until`."""
-        before = until and models.Filter(
-            must=[models.FieldCondition(key="day", range=models.Range(lte=until.toordinal()))]
-        )
+        days = models.FieldCondition(key="day", range=models.Range(lte=(until or datetime.date.max).toordinal()))
+        before = models.Filter(must=[days]) if until else None
 
         def nearest(using: str, target: list[float] | models.SparseVector) -> dict[str, float]:
             reply = self._client.query_points(
@@ -132,9 +129,7 @@ class CorpusIndex:
 
         meaning = nearest("meaning", vector.tolist())
         terms = sorted(set(map(_term, text.keywords(query))))
-        words = (
-            nearest("keywords", models.SparseVector(indices=terms, values=[1] * len(terms))) if terms else {}
-        )
+        words = nearest("keywords", models.SparseVector(indices=terms, values=[1] * len(terms))) if terms else {}
         # A passage that only the keywords found is taken to be as close in meaning as the last that meaning found.
         floor, best = min(meaning.values(), default=0), max(words.values(), default=0) or 1
         scores = {
@@ -144,9 +139,7 @@ class CorpusIndex:
         hits: dict[str, Hit] = {}
         for key in sorted(scores, key=lambda key: (-scores[key], key)):
             page, snippet = self._passages[key].page, self._passages[key].text
-            hits.setdefault(
-                page.url, Hit(url=page.url, title=page.title, snippet=snippet, published=page.published)
-            )
+            hits.setdefault(page.url, Hit(url=page.url, title=page.title, snippet=snippet, published=page.published))
         return list(hits.values())[:limit]
 
 

@@ -71,9 +71,7 @@ class LanguageModels:
                 "gemini/gemini-3-flash, or give your server's address with --api-base."
             ) from None
         if table.api_key_env and not route["api_key"]:
-            raise InputError(
-                f"model {model}: the variable {table.api_key_env} is not set. Put the key in it."
-            )
+            raise InputError(f"model {model}: the variable {table.api_key_env} is not set. Put the key in it.")
         if not route["api_base"] and not route["api_key"]:
             missing = self._litellm.validate_environment(route["model"])["missing_keys"]
             if missing and all(name.endswith("_API_KEY") for name in missing):
@@ -114,9 +112,7 @@ class LanguageModels:
 
     def _read(self, request: Complete, response: dict[str, Any]) -> Attempt:
         usage = response.get("usage") or {}
-        spend = self._spend(
-            request.model, usage.get("prompt_tokens") or 0, usage.get("completion_tokens") or 0
-        )
+        spend = self._spend(request.model, usage.get("prompt_tokens") or 0, usage.get("completion_tokens") or 0)
         choice = (response["choices"] or [{}])[0]
         message = choice.get("message") or {}
         content = message.get("content")
@@ -161,9 +157,7 @@ class LanguageModels:
         return cap
 
     def _spend(self, model: str, sent: int, received: int) -> Spend:
-        return Spend(
-            calls=1, input_tokens=sent, output_tokens=received, cost=self._cost(model, sent, received)
-        )
+        return Spend(calls=1, input_tokens=sent, output_tokens=received, cost=self._cost(model, sent, received))
 
     def _cost(self, model: str, sent: int, received: int) -> float | None:
         table = self.table(model)
@@ -173,6 +167,4 @@ class LanguageModels:
         listed = prices.get(model) or prices.get(model.partition("/")[2]) or {}
         if self.route(model)["model"].startswith("hosted_vllm/") or "input_cost_per_token" not in listed:
             return None
-        return float(
-            sent * listed["input_cost_per_token"] + received * listed.get("output_cost_per_token", 0)
-        )
+        return float(sent * listed["input_cost_per_token"] + received * listed.get("output_cost_per_token", 0))

@@ -26,9 +26,7 @@ def texts(file):
 
 
 @pytest.mark.parametrize("kind", ["csv", "tsv", "json", "jsonl", "xlsx"])
-@pytest.mark.parametrize(
-    "name", ["claims.{}", "claims.txt", "claims.csv", "claims.json", "claims.xlsx", "claims"]
-)
+@pytest.mark.parametrize("name", ["claims.{}", "claims.txt", "claims.csv", "claims.json", "claims.xlsx", "claims"])
 def test_the_samples_agree_under_any_name(samples, read, kind, name):
     file = read((samples / f"claims.{kind}").read_bytes(), name.format(kind))
     assert (file.format, file.scheme, file.notes) == (kind, "default", ())
@@ -219,9 +217,7 @@ def test_a_damaged_file_is_read_or_refused(tmp_path_factory, samples, data, name
     content = (samples / name).read_bytes()
     at = data.draw(st.integers(0, len(content)))
     path = tmp_path_factory.getbasetemp() / name
-    path.write_bytes(
-        content[:at] + data.draw(st.binary(max_size=4)) + content[at + data.draw(st.integers(0, 9)) :]
-    )
+    path.write_bytes(content[:at] + data.draw(st.binary(max_size=4)) + content[at + data.draw(st.integers(0, 9)) :])
     try:
         assert read_claims(path).claims
     except InputError as error:

@@ -103,9 +103,7 @@ def test_our_own_columns_are_not_lost_beside_a_data_sets_keys(read):
     assert claim.review_urls == ("https://a.example/x",)
 
 
-@pytest.mark.parametrize(
-    ("name", "count"), [("averitec/dev.json", 300), ("averitec/train.json", 1152), ("task3", 116)]
-)
+@pytest.mark.parametrize(("name", "count"), [("averitec/dev.json", 300), ("averitec/train.json", 1152), ("task3", 116)])
 def test_real_files(shared_data, name, count):
     file = read_claims(shared_data / name)
     assert len(file.claims) == len(labels(file, file.scheme)) == count

@@ -49,9 +49,7 @@ def test_measures_agree_with_scikit_learn(cases):
     answers = [case[1:3] if case[3] in ("done", "partial") else ("none", 0) for case in cases]
     said = [label for label, _ in answers]
     assert scores.accuracy == pytest.approx(accuracy_score(truth, said))
-    assert scores.macro_f1 == pytest.approx(
-        f1_score(truth, said, labels=NAMES, average="macro", zero_division=0)
-    )
+    assert scores.macro_f1 == pytest.approx(f1_score(truth, said, labels=NAMES, average="macro", zero_division=0))
     assert scores.majority.accuracy == pytest.approx(max(map(truth.count, NAMES)) / len(cases))
     sided = [(x == "true", answer[1]) for x, answer in zip(truth, answers, strict=True) if x != "unknown"]
     if len({positive for positive, _ in sided}) == 2:
@@ -61,9 +59,7 @@ def test_measures_agree_with_scikit_learn(cases):
 
 
 def test_claims_without_a_verdict_are_counted_and_shown():
-    gold = [
-        Gold(id=key, label="true") for key in ("done", "partial", "failed", "waiting", "beyond the limit")
-    ]
+    gold = [Gold(id=key, label="true") for key in ("done", "partial", "failed", "waiting", "beyond the limit")]
     results = [result(status, status=status) for status in ("done", "partial", "failed")]
     scores = score(results, gold, SCHEME, pending=["waiting"])
     assert (scores.claims, scores.labelled, scores.accuracy) == (4, 4, 0.5)
@@ -122,9 +118,7 @@ def test_gold_is_read_back(tmp_path):
     assert list(tmp_path.iterdir()) == [path]
 
 
-@pytest.mark.parametrize(
-    ("line", "words"), [('{"format": 2, "id": []}', "Upgrade"), ('{"form', "not a line")]
-)
+@pytest.mark.parametrize(("line", "words"), [('{"format": 2, "id": []}', "Upgrade"), ('{"form', "not a line")])
 def test_newer_or_damaged_gold_is_refused(tmp_path, line, words):
     (tmp_path / "gold.jsonl").write_text(f'{{"format": 1, "id": "7"}}\n{line}\n')
     with pytest.raises(InputError, match=f"gold.jsonl, line 2: .*{words}"):

@@ -27,9 +27,7 @@ def test_spellings_of_one_day(text):
     assert parse_date(text, "--date") == datetime.date(2024, 3, 15)
 
 
-@pytest.mark.parametrize(
-    "text", ["", "2024", "March 2024", "15 March", "2024-02-30", "yesterday", "7", "3/2024"]
-)
+@pytest.mark.parametrize("text", ["", "2024", "March 2024", "15 March", "2024-02-30", "yesterday", "7", "3/2024"])
 def test_part_of_a_date_is_not_completed(text):
     with pytest.raises(InputError, match=r"--date: .* is not a full date"):
         parse_date(text, "--date")

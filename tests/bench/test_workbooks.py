@@ -48,9 +48,7 @@ def test_a_header_merged_over_two_rows(read):
 
 def test_a_fault_names_sheet_and_row(refusal):
     table = [["id", "claim"], [1, "One."], [], [2, "#REF!"]]
-    assert "sheet 'Claims', row 4: the claim is the spreadsheet error #REF!" in refusal(
-        workbook(Claims=table)
-    )
+    assert "sheet 'Claims', row 4: the claim is the spreadsheet error #REF!" in refusal(workbook(Claims=table))
 
 
 def test_a_cut_workbook_is_refused(refusal):

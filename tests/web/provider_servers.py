@@ -114,9 +114,7 @@ class Wikipedia(Provider):
         history = self.histories.get(title, {})
         page = {"title": title} if history else {"title": title, "missing": True}
         if time := max((time for time in history if time <= start), default=None):
-            page["revisions"] = [
-                {"revid": 1, "timestamp": time, "slots": {"main": {"content": history[time]}}}
-            ]
+            page["revisions"] = [{"revid": 1, "timestamp": time, "slots": {"main": {"content": history[time]}}}]
         return {"query": {"pages": [page]}}
 
 
@@ -140,6 +138,4 @@ class Mojeek(Provider):
 
 
 def _results(markup):
-    return Response(
-        f"<html><body><h1>Search</h1>{markup}</body></html>", content_type="text/html; charset=utf-8"
-    )
+    return Response(f"<html><body><h1>Search</h1>{markup}</body></html>", content_type="text/html; charset=utf-8")

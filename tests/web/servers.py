@@ -191,9 +191,7 @@ class Wayback(Server):
         captures = self._captures.get(unquote(query["url"]), {})
         stamps = [stamp for stamp, response in captures.items() if response.status == 200 and stamp <= last]
         names = ["urlkey", "timestamp", "original", "mimetype", "statuscode", "digest", "length"]
-        return as_json(
-            [names, ["", max(stamps), query["url"], "text/html", "200", "", "1"]] if stamps else []
-        )
+        return as_json([names, ["", max(stamps), query["url"], "text/html", "200", "", "1"]] if stamps else [])
 
 
 class Searxng(Server):

@@ -147,10 +147,7 @@ async def test_robots_is_fetched_once_and_survives_a_cancelled_page(make_web, pa
 async def test_a_private_address_is_refused_before_any_request(fetch, make_web, pacer, site, host):
     site.pages["/a"] = PAGE
     assert "not a public address" in (await fetch(site.at("/a", host), allow_private=())).problem
-    assert (
-        "not a public address"
-        in (await make_web(allow_private=()).download(site.at("/a", host), pacer)).problem
-    )
+    assert "not a public address" in (await make_web(allow_private=()).download(site.at("/a", host), pacer)).problem
     assert site.requests == []
 
 

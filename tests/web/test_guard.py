@@ -26,9 +26,7 @@ def test_addresses_that_are_not_public(address):
         Guard().check_url(f"http://[{address}]/" if ":" in address else f"http://{address}/")
 
 
-@pytest.mark.parametrize(
-    "address", ["11.0.0.1", "172.32.0.1", "2a00::1", "::ffff:11.0.0.1", "64:ff9b::11.0.0.1"]
-)
+@pytest.mark.parametrize("address", ["11.0.0.1", "172.32.0.1", "2a00::1", "::ffff:11.0.0.1", "64:ff9b::11.0.0.1"])
 def test_public_addresses(address):
     assert is_public(ipaddress.ip_address(address))
 

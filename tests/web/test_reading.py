@@ -45,9 +45,7 @@ def test_the_title_loses_the_site_s_name():
 
 @pytest.mark.parametrize("text", [STORY, "Figures."], ids=["in an article", "nearly alone"])
 def test_a_table_is_a_row_a_line(text):
-    rows = (
-        "<tr><th>Year</th><th>Cost</th><th>Note</th></tr><tr><td>2023</td><td></td><td><p>late</p></td></tr>"
-    )
+    rows = "<tr><th>Year</th><th>Cost</th><th>Note</th></tr><tr><td>2023</td><td></td><td><p>late</p></td></tr>"
     page = story_with(f"<table><caption>Repairs</caption>{rows}</table>", text=text)
     assert "\nRepairs\nYear | Cost | Note\n2023 | | late" in page.text
 
@@ -60,9 +58,7 @@ def test_a_table_of_figures_with_linked_names_is_not_a_menu():
 
 def test_a_page_laid_out_as_a_table_keeps_its_paragraphs():
     body = "".join(f"<p>{line}</p>" for line in PARAGRAPHS)
-    page = read(
-        f"<html><body><table><tr><td><a href=/>Home</a></td><td>{body}</td></tr></table></body></html>"
-    )
+    page = read(f"<html><body><table><tr><td><a href=/>Home</a></td><td>{body}</td></tr></table></body></html>")
     assert page.text.splitlines()[-4:] == PARAGRAPHS
 
 
@@ -84,10 +80,7 @@ def test_control_characters_are_spaces():
 
 
 def test_a_date_stays_in_its_sentence():
-    assert (
-        "It shut on 2 May for repairs."
-        in story_with("<p>It shut on <time>2 May</time> for repairs.</p>").text
-    )
+    assert "It shut on 2 May for repairs." in story_with("<p>It shut on <time>2 May</time> for repairs.</p>").text
 
 
 @pytest.mark.parametrize("depth", [90, 300, 5000])
@@ -95,9 +88,7 @@ def test_a_date_stays_in_its_sentence():
 def test_deeply_nested_markup(depth, tag):
     deep = '<p>The inspector found <a href="/cracks">three cracks</a> in the north tower.</p>'
     page = story_with(f"<{tag}>" * depth + deep + f"</{tag}>" * depth)
-    assert {"The inspector found three cracks in the north tower.", *PARAGRAPHS} <= set(
-        page.text.splitlines()
-    )
+    assert {"The inspector found three cracks in the north tower.", *PARAGRAPHS} <= set(page.text.splitlines())
     assert page.links == (Link("https://news.test/cracks", "three cracks"),)
 
 
@@ -199,10 +190,7 @@ def test_markdown(url):
 
 
 def test_plain_text_is_unwrapped_but_not_taken_for_markup():
-    text = (
-        "\n\n".join(textwrap.fill(line, 40) for line in PARAGRAPHS)
-        + "\n\nIf a <b, see (https://a.test/x_(y))."
-    )
+    text = "\n\n".join(textwrap.fill(line, 40) for line in PARAGRAPHS) + "\n\nIf a <b, see (https://a.test/x_(y))."
     page = read(text, "file:///docs/a.txt")
     assert page.text.splitlines() == [*PARAGRAPHS, "If a <b, see (https://a.test/x_(y))."]
     assert (page.links, page.published) == ((Link("https://a.test/x_(y)"),), None)

@@ -13,9 +13,7 @@ from tests.web.provider_servers import KEY, DuckDuckGo, FactCheck, Mojeek, Serpe
 from tests.web.servers import DROP, HANG, Response, Searxng, as_json
 
 DAY = datetime.date(2024, 3, 5)
-HITS = [
-    Hit(url=f"https://a.test/{n}", title=f"Title {n}", snippet=f"Café {n}", published=DAY) for n in range(35)
-]
+HITS = [Hit(url=f"https://a.test/{n}", title=f"Title {n}", snippet=f"Café {n}", published=DAY) for n in range(35)]
 APIS = ["serper", "tavily", "searxng", "wikipedia", "factcheck"]
 KEYED = {"serper": "SERPER_API_KEY", "tavily": "TAVILY_API_KEY", "factcheck": "GOOGLE_FACTCHECK_API_KEY"}
 
@@ -28,9 +26,7 @@ def provider(make_web, pacer):
 
         def start(name, hits=HITS, **http):
             server = stack.enter_context(Searxng(lambda _: hits) if name == "searxng" else kinds[name](hits))
-            web = make_web(
-                endpoints={name: getattr(server, "endpoint", server.url)}, allow_private=(), **http
-            )
+            web = make_web(endpoints={name: getattr(server, "endpoint", server.url)}, allow_private=(), **http)
 
             def search(query="bridge", **fields):
                 return web.search(SearchWeb(provider=name, query=query, **fields), pacer)
@@ -95,9 +91,7 @@ async def test_202_with_no_body_then_429_is_throttled(provider, pacer, name):
 
 
 @pytest.mark.parametrize("name", APIS)
-@pytest.mark.parametrize(
-    "fault", [Response(status=429), Response(status=503), DROP], ids=["429", "503", "drop"]
-)
+@pytest.mark.parametrize("fault", [Response(status=429), Response(status=503), DROP], ids=["429", "503", "drop"])
 async def test_a_passing_fault_is_retried(provider, name, fault):
     server, search = provider(name)
     server.script = [fault]
@@ -105,9 +99,7 @@ async def test_a_passing_fault_is_retried(provider, name, fault):
 
 
 @pytest.mark.parametrize(("asked", "pause", "calls"), [("7", 7, 2), ("120", 120, 1), ("86400", 300, 1)])
-async def test_retry_after_sets_the_pause_and_a_long_one_ends_the_search(
-    provider, pacer, asked, pause, calls
-):
+async def test_retry_after_sets_the_pause_and_a_long_one_ends_the_search(provider, pacer, asked, pause, calls):
     server, search = provider("wikipedia")
     server.script = [Response(status=429, headers={"Retry-After": asked})]
     await search()
@@ -186,10 +178,7 @@ async def test_a_key_does_not_follow_a_redirect(provider, site):
 async def test_late_foreign_and_repeated_hits_are_dropped(provider, name):
     wanted = Hit(url="https://data.a.test/1", published=DAY)
     late = Hit(url="https://a.test/2", published=DAY + datetime.timedelta(days=1))
-    others = [
-        Hit(url=url, published=DAY)
-        for url in ("https://nota.test/", "http://data.a.test/1/", "ftp://a.test/")
-    ]
+    others = [Hit(url=url, published=DAY) for url in ("https://nota.test/", "http://data.a.test/1/", "ftp://a.test/")]
     _, search = provider(name, [late, wanted, *others])
     assert [hit.url for hit in (await search(until=DAY, domains=("www.a.test",))).hits] == [wanted.url]
 
@@ -225,9 +214,7 @@ async def test_serper_asks_again_without_operators_on_a_free_account(provider):
 async def test_serper_dates_in_free_text(provider):
     server, search = provider("serper")
     texts = ["5 mars 2024", "il y a 3 jours", "3 days ago", "2 months ago", "mars 2024"]
-    server.script = [
-        as_json({"organic": [{"link": f"https://a.test/{n}", "date": t} for n, t in enumerate(texts)]})
-    ]
+    server.script = [as_json({"organic": [{"link": f"https://a.test/{n}", "date": t} for n, t in enumerate(texts)]})]
     recent = datetime.date.today() - datetime.timedelta(days=3)
     assert [hit.published for hit in (await search(language="fr")).hits] == [DAY, recent, recent, None, None]
 
@@ -246,9 +233,7 @@ async def test_a_fact_check_keeps_its_rating_and_needs_a_date_under_a_cut_off(pr
 
 async def test_wikipedia_searches_the_edition_and_withholds_snippets_edited_since(provider):
     snippet = '<span class="searchmatch">Brücke</span> &amp; Hafen'
-    server, search = provider(
-        "wikipedia", [Hit(url="", title="Alte Brücke?", snippet=snippet, published=DAY)]
-    )
+    server, search = provider("wikipedia", [Hit(url="", title="Alte Brücke?", snippet=snippet, published=DAY)])
     url = server.at("/de/wiki/Alte_Br%C3%BCcke%3F")
     found = Hit(url=url, title="Alte Brücke?", snippet="Brücke & Hafen")
     assert (await search(language="de-AT", until=DAY)).hits == (found,)

@@ -45,9 +45,7 @@ def _with_reading(claim: Claim, item: Evidence, raw: Entailment) -> Evidence:
     in_review = item.url is not None and standing.is_fact_check(item.url, item.title)
     quoted = in_review and text.share_in(claim.text, item.quote) >= _ECHO
     found = Entailment(0 if quoted else round(weight * raw.support, 4), round(weight * raw.refute, 4))
-    stance: Stance = (
-        "supports" if found.support >= DECISIVE else "refutes" if found.refute >= DECISIVE else "context"
-    )
+    stance: Stance = "supports" if found.support >= DECISIVE else "refutes" if found.refute >= DECISIVE else "context"
     return replace(item, entailment=found, stance=item.stance or stance)
 
 

@@ -75,9 +75,7 @@ class ModelJudging:
 
     async def _draw(self, ctx: Context, question: Question, sample: int) -> _Reply | None:
         try:
-            return msgspec.json.decode(
-                (await self.model.complete(ctx, question, sample=sample)).text, type=_Reply
-            )
+            return msgspec.json.decode((await self.model.complete(ctx, question, sample=sample)).text, type=_Reply)
         except ClaimBudgetError:
             return None
 

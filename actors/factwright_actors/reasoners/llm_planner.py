@@ -65,9 +65,7 @@ class ModelSteering:
     ) -> Sequence[Action]:
         step = record(action=one_of(allowed), intent=words(200), query_guidance=words(200))
         schema = record(actions=several(step, most=3, least=0 if dossier.queries else 1))
-        suggested = [
-            f"{x.action}: {x.intent} {x.query_guidance}" for x in at.node.actions if x.action in allowed
-        ]
+        suggested = [f"{x.action}: {x.intent} {x.query_guidance}" for x in at.node.actions if x.action in allowed]
         fields = {
             "actions": rendering.bullets(f"{kind}: {_ACTIONS[kind]}" for kind in allowed),
             "suggested": rendering.bullets(suggested),
@@ -83,18 +81,14 @@ class ModelSteering:
 
     async def review(self, ctx: Context, dossier: Dossier, at: Position, ways: Sequence[str]) -> Review:
         options = [f"{step.to}: if {step.condition}" for step in at.node.transition if step.to in ways]
-        decision = (
-            f'Give "next" as one of these:\n{rendering.bullets(options)}' if ways else 'Leave "next" out.'
-        )
+        decision = f'Give "next" as one of these:\n{rendering.bullets(options)}' if ways else 'Leave "next" out.'
 
         async def ask(evidence: Sequence[Evidence]) -> _Review:
             cited = several(one_of(item.id for item in evidence) if evidence else words(8), most=3)
             line = record(evidence=cited, status=one_of(("supported", "refuted", "unclear")))
             lines = record(**{check.id: line for check in dossier.checks})
             schema = record(checks=lines, **({"next": one_of(ways)} if ways else {}))
-            question = Question(
-                "review", schema, {**self._situation(dossier, at, evidence), "decision": decision}
-            )
+            question = Question("review", schema, {**self._situation(dossier, at, evidence), "decision": decision})
             return await self.model.ask(ctx, question, _Review)
 
         reply = await fitting(dossier.evidence, ask)

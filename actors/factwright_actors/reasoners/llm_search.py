@@ -171,9 +171,7 @@ def _passages(passages: Sequence[Evidence]) -> str:
 
 def _links(leads: Sequence[Lead]) -> str:
     listed = [
-        rendering.fence(
-            "link", lead.link.text[:120], number=n, to=lead.link.url[:100], on=urls.host(lead.page)
-        )
+        rendering.fence("link", lead.link.text[:120], number=n, to=lead.link.url[:100], on=urls.host(lead.page))
         for n, lead in enumerate(leads, 1)
     ]
     return "\n".join(listed) or 'None, so leave "follow" out.'

@@ -21,9 +21,7 @@ class LocalJudging:
         return Opinion(probabilities=shares, rationale=_rationale(seen), basis="entailment", seen=seen)
 
 
-def spread(
-    scheme: Scheme, support: float, refute: float, all_support: float, all_refute: float
-) -> dict[str, float]:
+def spread(scheme: Scheme, support: float, refute: float, all_support: float, all_refute: float) -> dict[str, float]:
     """The strongest quote on each side, in [0, 1], says whether that side is made out. Where both are, the
     sums over all quotes divide the verdict: the more even they are, the more of it is "mixed"."""
     both = support * refute
@@ -55,9 +53,7 @@ def _rationale(evidence: Sequence[Evidence]) -> str:
     }
     said = [f"{verb} by {', '.join(map(_cite, items[:3]))}" for verb, items in sides.items() if items]
     if not said:
-        return (
-            f"Nothing found clearly supports or contradicts the claim. The closest is {_cite(evidence[0])}."
-        )
+        return f"Nothing found clearly supports or contradicts the claim. The closest is {_cite(evidence[0])}."
     return f"The claim is {', but '.join(said)}."
 
 

@@ -71,8 +71,8 @@ def _confirms(item: Evidence, part: parts.Part, claim: Claim) -> bool:
 
 
 def _corrects(item: Evidence, part: parts.Part) -> bool:
-    others = {"when": features.DATE.findall, "how_much": features.quantities}.get(part.name)
-    return bool(others and part.terms and others(item.quote)) and not _mentions(item, part)
+    others = features.DATE.findall(item.quote) if part.name == "when" else features.quantities(item.quote)
+    return part.name in ("when", "how_much") and bool(part.terms and others) and not _mentions(item, part)
 
 
 def _mentions(item: Evidence, part: parts.Part) -> bool:
@@ -86,12 +86,8 @@ def _way(at: Position, ways: Sequence[str], open_checks: bool) -> str:
 
     def work_ahead(way: str) -> list[int]:
         # A loop is worth a second pass, which uses what the first found, but not a third.
-        fresh = [
-            node for node in graph.reachable(way) if node.type == "actions" and at.visited.count(node.id) < 2
-        ]
-        return [
-            graph.reachable(way).index(node) + len(graph.nodes) * (node.id in at.visited) for node in fresh
-        ]
+        fresh = [node for node in graph.reachable(way) if node.type == "actions" and at.visited.count(node.id) < 2]
+        return [graph.reachable(way).index(node) + len(graph.nodes) * (node.id in at.visited) for node in fresh]
 
     if open_checks and (useful := [way for way in ways if work_ahead(way)]):
         return min(useful, key=lambda way: min(work_ahead(way)))

@@ -24,9 +24,7 @@ class LocalReading:
 
     async def source(self, ctx: Context, task: Research, domains: Sequence[str]) -> Sequence[Query]:
         dossier = task.dossier
-        queries = (
-            _second_round(dossier) if dossier.queries else _first_round(dossier, tuple(domains[:_DOMAINS]))
-        )
+        queries = _second_round(dossier) if dossier.queries else _first_round(dossier, tuple(domains[:_DOMAINS]))
         return queries[: self.settings.queries]
 
     async def select(self, ctx: Context, task: Research, hits: Sequence[Hit], limit: int) -> Sequence[Hit]:
@@ -46,9 +44,7 @@ def _first_round(dossier: Dossier, domains: tuple[str, ...]) -> list[Query]:
 
     def aim(words: str, source: str, part: str, sites: tuple[str, ...] = ()) -> None:
         query = phrasing.shortened(f"{words} {claim.text}")
-        queries.append(
-            Query(text=query, language=language, domains=sites, source=source, check=parts.PREFIX + part)
-        )
+        queries.append(Query(text=query, language=language, domains=sites, source=source, check=parts.PREFIX + part))
 
     if domains:
         aim("", "sites that fact-checkers use", "what", domains)
@@ -69,17 +65,13 @@ def _second_round(dossier: Dossier) -> list[Query]:
     )
     # A capitalised word that stands alone once is most likely the start of a sentence.
     new = [name for name, count in mentions.most_common() if count > 1 or " " in name or name.isupper()]
-    official = [
-        urls.host(x.url) for x in dossier.sources if x.outcome != "blocked" and standing.is_official(x.url)
-    ]
+    official = [urls.host(x.url) for x in dossier.sources if x.outcome != "blocked" and standing.is_official(x.url)]
     subject = " ".join(parts.names(claim.text)[:_FEEDBACK_NAMES]) or claim.text
     queries = []
     if new:
         words = phrasing.shortened(f"{' '.join(new[:_FEEDBACK_NAMES])} {claim.text}")
         sites = tuple(dict.fromkeys(official))[:_DOMAINS]
-        queries.append(
-            Query(text=words, language=language, domains=sites, source="those whom the reports name")
-        )
+        queries.append(Query(text=words, language=language, domains=sites, source="those whom the reports name"))
     opened = {check.id for check in dossier.open_checks}
     for part in parts.find(claim):
         if part.name in ("when", "how_much") and part.terms and parts.PREFIX + part.name in opened:

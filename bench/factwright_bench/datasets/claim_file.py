@@ -39,9 +39,7 @@ class ClaimFile:
                 "language": claim.language,
                 "media": list(claim.media),
                 "label": labels.get(claim.id),
-                "review_url": list(claim.review_urls)
-                if claim.review_urls[1:]
-                else next(iter(claim.review_urls), None),
+                "review_url": list(claim.review_urls) if claim.review_urls[1:] else next(iter(claim.review_urls), None),
             }
             for claim in self.claims
         ]
@@ -59,9 +57,7 @@ class ClaimFile:
             return gold
         if label := label_in(scheme, gold.label):
             return msgspec.structs.replace(gold, label=label.name)
-        other = (
-            f"use --labels {self.scheme}" if self.scheme else "give a scheme that has it with --labels FILE"
-        )
+        other = f"use --labels {self.scheme}" if self.scheme else "give a scheme that has it with --labels FILE"
         raise InputError(
             f"{self.places[gold.id]}: the label {gold.label!r} is not in the {scheme.name} scheme. "
             f"{suggest(gold.label, (label.name for label in scheme.labels))} Or {other}."

@@ -59,9 +59,7 @@ def _readings(text: str, place: str) -> Readings:
     else:
         readings = _in_any_order(_counted(bare) or _spelled(bare))
     if not readings:
-        raise InputError(
-            f"{place}: {text[:100]!r} is not a full date. Write it as YYYY-MM-DD, such as 2024-03-15."
-        )
+        raise InputError(f"{place}: {text[:100]!r} is not a full date. Write it as YYYY-MM-DD, such as 2024-03-15.")
     return readings
 
 

@@ -35,9 +35,7 @@ def read_table(path: Path) -> Table:
         return read_workbook(data, path)
     for opening, kind in _FOREIGN.items():
         if data.startswith(opening):
-            raise InputError(
-                f"{path}: the file is {kind}. Give the claims as CSV, .xlsx, JSON or plain text."
-            )
+            raise InputError(f"{path}: the file is {kind}. Give the claims as CSV, .xlsx, JSON or plain text.")
     text, notes = decode(data, path)
     table = _parse(text, path)
     return dataclasses.replace(table, notes=notes + table.notes)
@@ -46,10 +44,7 @@ def read_table(path: Path) -> Table:
 def _read(path: Path) -> bytes:
     try:
         with path.open("rb") as file:  # A pipe has no size, so the read is bounded too.
-            if (
-                path.stat().st_size <= MAX_FILE_BYTES
-                and len(data := file.read(MAX_FILE_BYTES + 1)) <= MAX_FILE_BYTES
-            ):
+            if path.stat().st_size <= MAX_FILE_BYTES and len(data := file.read(MAX_FILE_BYTES + 1)) <= MAX_FILE_BYTES:
                 return data
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}. Give the path of a claims file.") from None

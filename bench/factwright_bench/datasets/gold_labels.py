@@ -17,9 +17,7 @@ _SPELLINGS = {
     "Not Enough Evidence": ("not enough info", "not enough information", "nei", "nee"),
 }
 _BUILT_IN = {squash(label.name): label for scheme in SCHEMES.values() for label in scheme.labels}
-_KNOWN = _BUILT_IN | {
-    squash(word): _BUILT_IN[squash(name)] for name, words in _SPELLINGS.items() for word in words
-}
+_KNOWN = _BUILT_IN | {squash(word): _BUILT_IN[squash(name)] for name, words in _SPELLINGS.items() for word in words}
 
 
 def label_in(scheme: Scheme, text: str) -> Label | None:

@@ -53,9 +53,7 @@ class _Source:
             return Row(place, {"claim": value})
         if isinstance(value, dict):
             return Row(place, value)
-        raise InputError(
-            f'{place}: {json.dumps(value)[:40]} is not a claim. Write each as {{"claim": "..."}}.'
-        )
+        raise InputError(f'{place}: {json.dumps(value)[:40]} is not a claim. Write each as {{"claim": "..."}}.')
 
     def _values(self, at: int, closer: str) -> Iterator[tuple[int, Any]]:
         """Each value from `at` up to `closer`, with its offset. In an object, keys and values alternate."""

@@ -33,9 +33,7 @@ def _converted(row: Row, name: str, convert: Callable[[Record], Record]) -> Reco
         found = convert(row.values)
     except msgspec.ValidationError as error:
         problem = str(error).replace("`$.", "`")
-        raise InputError(
-            f"{row.place}: not a claim as {name} files have them ({problem}). Correct it."
-        ) from None
+        raise InputError(f"{row.place}: not a claim as {name} files have them ({problem}). Correct it.") from None
     return {
         **{key: value for key, value in named.items() if not isinstance(value, dict)},
         **{key: value for key, value in found.items() if value is not None},
@@ -118,9 +116,7 @@ def _veritas(record: Record) -> Record:
     first_review = min((review.published for review in reviews if review.published), default=None)
     return {
         "claim": _MEDIA_TOKEN.sub(" ", text) if isinstance(text, str) else text,
-        "media": [
-            x if isinstance(x, str) else x.file_path or f"{x.type}s/{x.file_name}" for x in claim.media or []
-        ],
+        "media": [x if isinstance(x, str) else x.file_path or f"{x.type}s/{x.file_name}" for x in claim.media or []],
         "label": None if score is None else veritas_label(score),
         "score": score,
         "review_url": [review.url for review in reviews],
@@ -144,9 +140,7 @@ class _WatClaimCheck(msgspec.Struct):
 
 
 def _is_watclaimcheck(record: Record) -> bool:
-    return (
-        "claim" not in record and isinstance(record.get("metadata"), dict) and "claim" in record["metadata"]
-    )
+    return "claim" not in record and isinstance(record.get("metadata"), dict) and "claim" in record["metadata"]
 
 
 def _watclaimcheck(record: Record) -> Record:

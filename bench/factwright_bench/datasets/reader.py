@@ -69,8 +69,7 @@ def _by_column_names(table: Table) -> Table:
         if "claim" not in columns:
             keys = ", ".join(map(repr, list(row.values)[:8])) or "nothing"
             raise InputError(
-                f"{row.place}: there is no 'claim' or 'text' (found {keys}). "
-                "Put the statement to check under 'claim'."
+                f"{row.place}: there is no 'claim' or 'text' (found {keys}). Put the statement to check under 'claim'."
             )
         rows.append(Row(row.place, row.fields(columns)))
         read = {name for names in columns.values() for name in names}

@@ -135,6 +135,4 @@ def _check_widths(lines: Sequence[Line], delimiter: str) -> None:
                 if len(cells) > len(header.cells)
                 else "Give every column a cell, even an empty one, and quote a cell with line breaks"
             )
-            raise InputError(
-                f"{place}: the header has {len(header.cells)} cells and this row {len(cells)}. {cure}."
-            )
+            raise InputError(f"{place}: the header has {len(header.cells)} cells and this row {len(cells)}. {cure}.")

@@ -28,9 +28,7 @@ _PLACEHOLDERS = {
 _UNPRINTED = re.compile(r"\x1b\[[\d;]*m|_x000D_|[\x00-\x08\x0e-\x1f\x7f\xad\u200b\u2060\ufeff]")
 _FORMULA_ERROR = re.compile(r"#(N/A|NAME\?|(REF|VALUE|DIV/0|NUM|NULL|SPILL|ERROR)!)")
 _SPACES = re.compile(r"[\xa0\u2007\u202f]")
-_ADDRESS = re.compile(
-    r"(?P<scheme>https?://)[^\s/]+\S*.*|[\w-]+(\.[\w-]+)*\.[a-z]{2,}([/?#]\S*)?", re.IGNORECASE
-)
+_ADDRESS = re.compile(r"(?P<scheme>https?://)[^\s/]+\S*.*|[\w-]+(\.[\w-]+)*\.[a-z]{2,}([/?#]\S*)?", re.IGNORECASE)
 _BETWEEN_URLS = re.compile(r"\s*[\n|]\s*|[,;]*\s+(?=https?://)|[,;](?=https?://)|;\s+|[,;]$")
 
 
@@ -43,9 +41,7 @@ def text_of(value: Any, place: str, name: str) -> str:
         return str(value).lower()
     text = _SPACES.sub(" ", _UNPRINTED.sub("", "" if value is None else str(value)))
     if re.search("[\ud800-\udfff]", text):
-        raise InputError(
-            f"{place}: the {name} holds half of a character, as when an emoji is cut. Remove it."
-        )
+        raise InputError(f"{place}: the {name} holds half of a character, as when an emoji is cut. Remove it.")
     return unicodedata.normalize("NFC", text).strip()
 
 

@@ -32,9 +32,7 @@ _OTHER_SCRIPTS = (
 )
 _CENTRAL_EUROPEAN = ("bs", "cs", "hr", "hu", "pl", "ro", "sk", "sl")
 _LATIN = {"et": "cp1257", "lt": "cp1257", "lv": "cp1257", "tr": "cp1254"}
-_DECLARATION = re.compile(
-    rb"""<(?:meta[^>]{0,200}?charset|\?xml[^>]{0,80}?encoding)\s*=\s*["']?([\w-]+)""", re.I
-)
+_DECLARATION = re.compile(rb"""<(?:meta[^>]{0,200}?charset|\?xml[^>]{0,80}?encoding)\s*=\s*["']?([\w-]+)""", re.I)
 _HEADER = re.compile(rb"""charset\s*=\s*["']?([\w-]+)""", re.I)
 _BINARY = re.compile(rb"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _CONTROLS = re.compile(r"[\x00-\x08\x0b\x0e-\x1f\x7f\ufffe\uffff\ud800-\udfff]")
@@ -89,9 +87,7 @@ def _guess(data: bytes) -> str:
     runs = re.findall(rb"[\x80-\xff]+", sample)
     if sum(map(len, runs)) < 1.6 * len(runs) and sum(map(len, runs)) < len(sample) / 3:
         return _guess_latin(sample[:20000])
-    matches = charset_normalizer.from_bytes(
-        sample, cp_isolation=list(_OTHER_SCRIPTS), preemptive_behaviour=False
-    )
+    matches = charset_normalizer.from_bytes(sample, cp_isolation=list(_OTHER_SCRIPTS), preemptive_behaviour=False)
     best = matches.best()
     return best.encoding if best else _guess_latin(sample[:20000])
 
@@ -104,6 +100,4 @@ def _guess_latin(sample: bytes) -> str:
     if language not in _CENTRAL_EUROPEAN:
         return _LATIN.get(language, "cp1252")
     telling = "ąśź" if language == "pl" else "šžťľ"  # Where the two code pages differ.
-    return max(
-        ("cp1250", "iso8859_2"), key=lambda name: sum(map(sample.decode(name, "ignore").count, telling))
-    )
+    return max(("cp1250", "iso8859_2"), key=lambda name: sum(map(sample.decode(name, "ignore").count, telling)))

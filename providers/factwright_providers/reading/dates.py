@@ -20,9 +20,7 @@ from factwright_providers.reading.markup import lines, text_of
 
 Day = datetime.date | None
 
-_CHANGE = re.compile(
-    r"modif|lastmod|updat|revised|aktualis|actualiz|atualiz|mis à jour|aggiorna|обновл", re.I
-)
+_CHANGE = re.compile(r"modif|lastmod|updat|revised|aktualis|actualiz|atualiz|mis à jour|aggiorna|обновл", re.I)
 _ELSEWHERE = etree.XPath(
     "//head | //nav | //aside | //footer[not(ancestor::article)] | //select | //figure"
     " | //tr[count(td | th) > 1][not(.//h1 or .//table)][string-length(normalize-space()) < 400]"

@@ -15,9 +15,7 @@ _NAMED_MONTH = re.compile(
     rf"(?P<month>{_MONTH})\.?,?[ -](?:del? )?"
     r"(?P<year>\d{4})(?!\d)"
 )
-_MONTH_FIRST = re.compile(
-    rf"(?P<month>{_MONTH})\.? (?P<day>\d{{1,2}})(?:st|nd|rd|th)?,? (?P<year>\d{{4}})(?!\d)"
-)
+_MONTH_FIRST = re.compile(rf"(?P<month>{_MONTH})\.? (?P<day>\d{{1,2}})(?:st|nd|rd|th)?,? (?P<year>\d{{4}})(?!\d)")
 _MONTH_KEYS = "january february march april may june july august september october november december"
 _LANGUAGES = 60
 _DATEPARSER = threading.Lock()

@@ -42,9 +42,7 @@ def read_html(markup: str, url: str) -> Page:
 
 
 def _title(tree: HtmlElement) -> str:
-    title = tidy(
-        tree.xpath("string(//meta[@property='og:title']/@content)") or tree.findtext(".//title") or ""
-    )
+    title = tidy(tree.xpath("string(//meta[@property='og:title']/@content)") or tree.findtext(".//title") or "")
     headings = [text for heading in tree.iter("h1") if (text := text_of(heading))]
     # A heading that makes up most of the title is the title without the site's name.
     inside = [heading for heading in headings if heading in title and len(heading) * 2 >= len(title)]
@@ -107,9 +105,7 @@ def _anchors(tree: HtmlElement, main: list[str]) -> Iterator[tuple[str, str]]:
     They are looked up in the page itself, since some of trafilatura's methods lose them.
     """
     kept = {_letters(line) for line in main}
-    paragraphs = (
-        p for p in tree.iter("p") if len(text := text_of(p)) > _PARAGRAPH and _letters(text) in kept
-    )
+    paragraphs = (p for p in tree.iter("p") if len(text := text_of(p)) > _PARAGRAPH and _letters(text) in kept)
     containers = {paragraph.getparent() for paragraph in paragraphs}
     blocks: dict[HtmlElement, list[str]] = {}
     for anchor in tree.iterfind(".//a[@href]"):

@@ -112,9 +112,7 @@ def _pieces(element: etree._Element) -> Iterator[str]:
     if element.tag in _ROWS:
         cells = [lines(cell) for cell in element]
         joined = [" ".join(cell) for cell in cells]
-        prose = any(
-            len(text) > _LONGEST_CELL / len(cell) for text, cell in zip(joined, cells, strict=True) if cell
-        )
+        prose = any(len(text) > _LONGEST_CELL / len(cell) for text, cell in zip(joined, cells, strict=True) if cell)
         if len(cells) > 1 and not prose:
             yield f"\0{' | '.join(joined).rstrip('| ')}\0"
         else:  # A table used for layout.

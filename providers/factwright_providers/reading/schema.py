@@ -30,9 +30,7 @@ def own_values(tree: HtmlElement, name: str) -> list[str]:
     for script in _scripts(tree):
         try:
             nodes = list(_own_nodes(json.loads(script, strict=False)))
-            typed += [
-                (str(node.get("@type")), value) for node in nodes if isinstance(value := node.get(name), str)
-            ]
+            typed += [(str(node.get("@type")), value) for node in nodes if isinstance(value := node.get(name), str)]
         except (ValueError, RecursionError):
             if "itemReviewed" not in script and len(found := set(_scan(script, name))) == 1:
                 typed.append(("", found.pop()))

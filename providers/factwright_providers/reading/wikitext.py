@@ -9,9 +9,7 @@ from mwparserfromhell.wikicode import Wikicode
 from factwright_core.pages import Link
 from factwright_providers.reading.markup import absolute_links, tidy
 
-_HIDDEN = frozenset(
-    {"ref", "references", "gallery", "timeline", "imagemap", "score", "graph", "templatestyles"}
-)
+_HIDDEN = frozenset({"ref", "references", "gallery", "timeline", "imagemap", "score", "graph", "templatestyles"})
 _PICTURE = re.compile(r"[^:]+:.+\.(?:jpe?g|png|svg|gif|tiff?|webp|webm|og[gv])", re.I)
 _PICTURE_OPTION = re.compile(r"\w*|[\w ]+=.*|[\dx]+ ?px|upright [\d.]+")
 _CATEGORY = re.compile(r"(?:categor|catégor|kategor|категор|分类|分類|تصنيف|श्रेणी)\w*:", re.I)

@@ -68,15 +68,11 @@ def lack(name: Name, http: HttpSettings) -> str:
     """Why one service cannot be used, or nothing."""
     if name == "ddgs":
         found = importlib.util.find_spec("ddgs")
-        return (
-            "" if found else "ddgs is not installed: run `pip install ddgs`, or take it out of `providers`."
-        )
+        return "" if found else "ddgs is not installed: run `pip install ddgs`, or take it out of `providers`."
     if name in _KEYS and not api_key(name):
         return f"{name} needs a key: set {_KEYS[name]}, or take it out of `providers`."
     if not re.fullmatch(r"[!-~]*", api_key(name)):
         return f"{name} has a key with spaces or non-ASCII characters: copy it into {_KEYS[name]} again."
     if not re.match(r"https?://[^/\s]", endpoint(name, http)):
-        return (
-            f"{name} needs an address: set `http.endpoints.{name}` to its base URL, with http:// or https://."
-        )
+        return f"{name} needs an address: set `http.endpoints.{name}` to its base URL, with http:// or https://."
     return ""

@@ -61,9 +61,7 @@ class Web:
         except WebError as error:
             data, content_type, problem = b"", "", str(error)
         redirects = tuple(trail) if len(trail) > 1 else ()
-        return Download(
-            url=trail[-1], data=data, content_type=content_type, problem=problem, redirects=redirects
-        )
+        return Download(url=trail[-1], data=data, content_type=content_type, problem=problem, redirects=redirects)
 
     async def close(self) -> None:
         self._fetcher.close()

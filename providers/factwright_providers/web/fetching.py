@@ -74,18 +74,14 @@ class Fetcher:
                     raise
         return await self._snapshot(url, as_of, pacer, trail)
 
-    async def _snapshot(
-        self, url: str, as_of: datetime.date | None, pacer: Pacer, trail: list[str]
-    ) -> Fetched:
+    async def _snapshot(self, url: str, as_of: datetime.date | None, pacer: Pacer, trail: list[str]) -> Fetched:
         if not self._http.archive:
             raise UnavailableError("only the archive could have it, and `http.archive` is off")
         checked = self._sites.guard.check_url(unwrap(url))
         if await self._sites.is_private(checked) and "wayback" not in self._http.endpoints:
             raise UnavailableError("a private address is not disclosed to the public archive")
         original = str(checked)
-        found = await wayback.snapshot(
-            self._archive, pacer, original, trail, as_of, wayback.linked_stamp(url)
-        )
+        found = await wayback.snapshot(self._archive, pacer, original, trail, as_of, wayback.linked_stamp(url))
         page = await self._read(found.reply, unwrap(url) if found.url == original else found.url)
         if (problem := walls.wall(found.reply.body, page)) not in ("", walls.PAYWALL):
             raise UnavailableError("the snapshot is of a bot check")

@@ -70,9 +70,7 @@ class Guard:
     def check_address(self, host: str, address: str) -> None:
         found = _plain(ipaddress.ip_address(address))
         if not (is_public(found) or self.lists(host) or any(found in net for net in self._networks)):
-            raise ForbiddenError(
-                f"{host} is not a public address; list it in `http.allow_private` to fetch it"
-            )
+            raise ForbiddenError(f"{host} is not a public address; list it in `http.allow_private` to fetch it")
 
 
 def _plain(address: Address) -> Address:

@@ -44,9 +44,7 @@ def article(url: URL, service: Service) -> tuple[str, str] | None:
     """The language and title, if `url` is an article of Wikipedia or of the configured mirror."""
     if match := _HOST.fullmatch(url.raw_host or ""):
         language = match[1]
-        title = (
-            url.path.removeprefix("/wiki/") if url.path.startswith("/wiki/") else url.query.get("title", "")
-        )
+        title = url.path.removeprefix("/wiki/") if url.path.startswith("/wiki/") else url.query.get("title", "")
     else:
         mirror = re.escape(service.base).replace(re.escape("{language}"), "(?P<language>[a-z-]+)")
         if not (match := re.match(rf"{mirror}/wiki/(?P<title>[^?]+)", str(url))):

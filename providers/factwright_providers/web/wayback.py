@@ -95,9 +95,7 @@ async def _latest(service: Service, pacer: Pacer, url: str, as_of: datetime.date
     params = {"url": url, "filter": "statuscode:200", "output": "json", "limit": "-1"}
     if as_of:
         params["to"] = as_of.isoformat().replace("-", "")
-    pace = dataclasses.replace(
-        service.pace, key="wayback:index", interval=service.pace.interval * _INDEX_COST
-    )
+    pace = dataclasses.replace(service.pace, key="wayback:index", interval=service.pace.interval * _INDEX_COST)
     reply = await service.call(pacer, f"{service.base}/cdx/search/cdx", params=params, pace=pace)
     rows = [] if reply.status == 200 and not reply.body.strip() else service.decode(reply, list[list[str]])
     stamp = dict(zip(rows[0], rows[-1], strict=False)).get("timestamp", "") if rows else ""

@@ -46,9 +46,7 @@ class Harvest:
 
     def _is_wanted(self, hit: Hit) -> bool:
         until = self._request.until
-        return within(hit.url, self._request.domains) and not (
-            until and hit.published and hit.published > until
-        )
+        return within(hit.url, self._request.domains) and not (until and hit.published and hit.published > until)
 
 
 def within(url: str, domains: tuple[str, ...]) -> bool:

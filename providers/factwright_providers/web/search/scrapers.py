@@ -92,9 +92,7 @@ def _ask(engine: "BaseSearchEngine[Any]", request: SearchWeb, page: int) -> Repl
     try:
         response = engine.http_client.request(engine.search_method, engine.search_url, **sent)
     except DDGSException as error:
-        raise UnavailableError(
-            "timed out" if isinstance(error, TimeoutException) else "no connection"
-        ) from None
+        raise UnavailableError("timed out" if isinstance(error, TimeoutException) else "no connection") from None
     return Reply(URL(engine.search_url), response.status_code, response.text.encode())
 
 
@@ -105,6 +103,4 @@ def _hits(engine: "BaseSearchEngine[Any]", text: str) -> list[Hit]:
         results = engine.post_extract_results(engine.extract_results(text))
     except (LxmlError, ValueError):
         raise ServiceError("failed", "the reply is not a page of results") from None
-    return [
-        Hit(url=result.href, title=result.title, snippet=result.body) for result in results if result.href
-    ]
+    return [Hit(url=result.href, title=result.title, snippet=result.body) for result in results if result.href]

@@ -39,13 +39,10 @@ async def search(request: SearchWeb, service: Service, pacer: Pacer, harvest: Ha
         answer = service.decode(reply, _Answer)
         if not answer.results and answer.unresponsive_engines:
             engines = (
-                engine if isinstance(engine, str) else ": ".join(engine)
-                for engine in answer.unresponsive_engines
+                engine if isinstance(engine, str) else ": ".join(engine) for engine in answer.unresponsive_engines
             )
             down = "; ".join(engines)
-            raise ServiceError(
-                "throttled" if _BLOCKED.search(down) else "failed", f"engines are down ({down})"
-            )
+            raise ServiceError("throttled" if _BLOCKED.search(down) else "failed", f"engines are down ({down})")
         if not harvest.add(map(_hit, answer.results)):
             return
 

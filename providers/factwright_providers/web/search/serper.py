@@ -37,9 +37,7 @@ async def search(request: SearchWeb, service: Service, pacer: Pacer, harvest: Ha
 
     async def ask(query: str, page: int) -> Reply:
         body = {"q": query, "page": page, **options}
-        return await service.call(
-            pacer, f"{service.base}/search", headers={"X-API-KEY": service.key}, json=body
-        )
+        return await service.call(pacer, f"{service.base}/search", headers={"X-API-KEY": service.key}, json=body)
 
     query = with_site_operators(request)
     for page in itertools.count(1):

@@ -74,9 +74,7 @@ async def search(request: SearchWeb, service: Service, pacer: Pacer, harvest: Ha
         params["sroffset"] = answer.more.sroffset
 
 
-async def query(
-    service: Service, pacer: Pacer, language: str, params: Mapping[str, str | int], shape: type[T]
-) -> T:
+async def query(service: Service, pacer: Pacer, language: str, params: Mapping[str, str | int], shape: type[T]) -> T:
     """One call of the action API, whose errors may arrive with status 200."""
     params = {"action": "query", "format": "json", "formatversion": 2, **params}
     reply = await service.call(pacer, f"{_site(service, language)}/w/api.php", params=params)

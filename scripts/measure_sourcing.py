@@ -1,0 +1,160 @@
+"""Gold-source recall on AVeriTeC dev: over HTTP, and with each part of sourcing switched off in turn.
+
+    python -m scripts.measure_sourcing DATA_DIR RUN [ARM...]
+
+RUN is a finished `factwright run` of the same claims and corpus, which is scored and audited first. The arms run
+the same actors in one process, and each encoder score is computed once, or taken from RUN.
+"""
+
+import asyncio
+import contextlib
+import functools
+import html
+import json
+import sqlite3
+import sys
+import tempfile
+import threading
+import zlib
+from pathlib import Path
+from unittest import mock
+from urllib.parse import quote
+
+import msgspec
+import numpy as np
+
+import factwright
+from factwright.config import load_settings
+from factwright_actors import ledger, phrasing, standing
+from factwright_actors.reasoners import local_search
+from factwright_bench import scoring
+from factwright_bench.datasets import read_claims
+from factwright_core import text, urls, vectors, wire
+from factwright_core.inference import Embed, Entail, Rerank
+from factwright_core.labels import SCHEMES
+from factwright_providers import corpus, index
+from factwright_providers.encoders import Encoders
+from tests.in_process import run_claims
+from tests.web.servers import Searxng, Site, loopback_http
+
+SCHEME = SCHEMES["averitec"]
+TUNED_ON = 100
+
+
+def remember_scores(run):
+    """Makes the encoders answer from memory, starting with what the run recorded."""
+    memory = {}
+    query = """SELECT json_extract(attributes, '$."factwright.effect"'), q.data, a.data FROM spans
+               JOIN blobs q ON q.digest = request JOIN blobs a ON a.digest = response"""
+    for kind, asked, answered in sqlite3.connect(run / "trace.sqlite").execute(query):
+        if effect := {"Embed": Embed, "Rerank": Rerank, "Entail": Entail}.get(kind):
+            request = wire.decode(zlib.decompress(asked), effect)
+            reply = wire.open_answer(request, wire.raw_answer(zlib.decompress(answered)))
+            about = getattr(request, "statement", None) or request.query
+            values = vectors.unpack(reply) if effect is Embed else reply
+            memory.update(zip([(kind, about, one) for one in request.texts], values, strict=True))
+
+    def recalled(kind, about, texts, compute):
+        if new := [one for one in dict.fromkeys(texts) if (kind, about, one) not in memory]:
+            memory.update(zip([(kind, about, one) for one in new], compute(new), strict=True))
+        return tuple(memory[kind, about, one] for one in texts)
+
+    embed, rerank, entail = Encoders.embed, Encoders.rerank, Encoders.entail
+    Encoders.embed = lambda self, texts, query=False: np.array(
+        recalled("Embed", query, texts, lambda new: embed(self, new, query))
+    )
+    Encoders.rerank = lambda self, query, texts: recalled("Rerank", query, texts, lambda new: rerank(self, query, new))
+    Encoders.entail = lambda self, claim, texts, english: recalled(
+        "Entail", claim, texts, lambda new: entail(self, claim, new, english)
+    )
+    search = index.CorpusIndex.search
+    index.CorpusIndex.search = lambda self, query, vector, limit, until=None: recalled(
+        "Search", (limit, urls.words is WORDS), [query], lambda _: [search(self, query, vector, limit, until)]
+    )[0]
+
+
+WORDS = urls.words
+ARMS = {
+    "no-address-words": lambda: mock.patch.object(urls, "words", lambda url: ""),
+    "no-standing": lambda: mock.patch.object(standing.Standing, "of", lambda *_: 0),
+    "no-copy-counting": lambda: mock.patch.object(text, "repeats", lambda *_: False),
+    "no-variety": lambda: mock.patch.object(ledger, "_redundancy", lambda *_: 0),
+    "no-targeted-queries": lambda: mock.patch.object(local_search, "_first_round", lambda *_: []),
+    "no-counter-evidence": lambda: mock.patch.object(phrasing, "against", phrasing.verbatim),
+    "no-second-round": lambda: mock.patch.object(local_search, "_second_round", lambda _: []),
+}
+
+
+class Bench:
+    def __init__(self, data):
+        self.file, self.corpus = read_claims(data / "dev.json"), data / "dev_pages.jsonl"
+        self.pages, _ = corpus.read_corpus([str(self.corpus)], Path())
+
+    def report(self, name, results):
+        for part, chosen in (("all", results), ("held out", results[TUNED_ON:])):
+            scores = scoring.score(chosen, self.file.gold_under(SCHEME), SCHEME, reachable=self.pages)
+            shown = {x: round(getattr(scores, x), 3) for x in ("recall_at_10", "auc", "accuracy", "macro_f1", "failed")}
+            print(f"{name:<22}{part:<10}{json.dumps(shown)}", flush=True)
+
+    def audit(self, results):
+        quotes = [(claim, x) for claim, result in zip(self.file.claims, results, strict=True) for x in result.evidence]
+        invented = sum(x.quote not in self.pages[urls.canonical(x.url)].text for _, x in quotes)
+        leaked = sum(urls.canonical(x.url) in map(urls.canonical, claim.review_urls) for claim, x in quotes)
+        print(f"{len(quotes)} quotes: {invented} not in their page, {leaked} from the claim's own review")
+
+    def run(self, claims=None, **settings):
+        with tempfile.TemporaryDirectory() as out:
+            return asyncio.run(run_claims(claims or self.file.claims, Path(out), labels=SCHEME.name, **settings))
+
+    def over_http(self):
+        """A site serves each page as HTML under its old host and path; a SearXNG stand-in ranks as the index does."""
+        settings = load_settings({"corpus": self.corpus})
+        pages = [*self.pages.values()]
+        library = index.CorpusIndex(index.connect(settings), index.collection_name(settings), pages)
+        assert not library.prune(), "RUN must have used this cache folder"
+        encoders, turn = Encoders(settings.encoders), threading.Lock()
+        with Site() as site, contextlib.closing(library):
+
+            def moved(url):
+                return site.at("/" + quote(urls.canonical(url)))
+
+            @functools.cache
+            def ranked(words):
+                with turn:
+                    hits = library.search(words, encoders.embed([words], True)[0], settings.search.results)
+                return [msgspec.structs.replace(hit, url=moved(hit.url)) for hit in hits]
+
+            for key, page in self.pages.items():
+                body = "".join(f"<p>{html.escape(line)}</p>" for line in page.text.splitlines())
+                site.pages[f"/{key}"] = f'<!doctype html><meta charset="utf-8"><body><article>{body}</article></body>'
+            claims = [
+                msgspec.structs.replace(claim, review_urls=tuple(map(moved, claim.review_urls)))
+                for claim in self.file.claims
+            ]
+            with Searxng(lambda query: ranked(query["q"])) as engine:
+                http = msgspec.to_builtins(loopback_http(searxng=engine.url))
+                results = self.run(claims, providers=["searxng"], http=http, concurrency=4)
+        home = {moved(page.url): page.url for page in pages}
+        kinds = [item.kind for result in results for item in result.evidence]
+        print(f"{len(site.requests)} fetches; {kinds.count('snippet')} of {len(kinds)} quotes are snippets")
+        return [
+            msgspec.structs.replace(x, evidence=tuple(msgspec.structs.replace(y, url=home[y.url]) for y in x.evidence))
+            for x in results
+        ]
+
+
+def main(data, run, *arms):
+    bench, results = Bench(Path(data) / "averitec"), factwright.results(run)
+    bench.audit(results)
+    bench.report("run", results)
+    remember_scores(Path(run))
+    for arm in arms or ("http", *ARMS):
+        if arm == "http":
+            bench.report(arm, bench.over_http())
+        else:
+            with ARMS[arm]():
+                bench.report(arm, bench.run(corpus=bench.corpus))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,83 @@
+import pytest
+
+from factwright.config import load_settings
+from factwright_core.errors import InputError
+from factwright_providers import corpus, index
+from factwright_providers.encoders import Encoders
+from tests.helpers import BRIDGE, CORPUS, write_corpus
+from tests.in_process import run_claims
+from tests.web.servers import Response, Site, article
+
+FERRY = {"url": "https://a.example/ferry", "text": "The night ferry is electric."}
+OPENED = {"url": "https://a.example/bridge", "text": "The Skarne harbour bridge opened in 1931."}
+
+
+async def test_only_what_changed_is_indexed_again(tmp_path, monkeypatch):
+    added, add = [], index.CorpusIndex.add
+    monkeypatch.setattr(
+        index.CorpusIndex,
+        "add",
+        lambda self, new, rows: added.append([x.text for x in new]) or add(self, new, rows),
+    )
+    file = write_corpus(tmp_path / "c.jsonl", FERRY, OPENED)
+    await run_claims([BRIDGE], tmp_path / "1", corpus=file)
+    await run_claims([BRIDGE], tmp_path / "2", corpus=file)
+    write_corpus(file, FERRY, {**OPENED, "text": "The Skarne harbour bridge opened in 1958."})
+    (result,) = await run_claims([BRIDGE], tmp_path / "3", corpus=file)
+    assert added == [[FERRY["text"], OPENED["text"]], ["The Skarne harbour bridge opened in 1958."]]
+    assert result.verdict.label == "false"
+
+
+async def test_an_embedded_index_in_use_does_not_stop_a_second_user(tmp_path):
+    file = write_corpus(tmp_path / "c.jsonl", OPENED)
+    holder = index.connect(load_settings({"corpus": file}))
+    (result,) = await run_claims([BRIDGE], tmp_path / "run", corpus=file)
+    holder.close()
+    assert result.verdict.label == "true"
+
+
+def test_a_server_that_is_not_qdrant_is_named():
+    with Site() as site, pytest.raises(InputError, match="does not answer as Qdrant"):
+        site.answer = lambda request: Response("Not found", 404)
+        index.connect(load_settings({"qdrant_url": site.url}))
+
+
+async def test_a_folder_of_documents_with_one_that_is_broken(tmp_path):
+    folder = tmp_path / "docs"
+    (folder / "deep").mkdir(parents=True)
+    (folder / "deep" / "bridge.html").write_text(article("Bridge", OPENED["text"], published="2021-05-03"))
+    (folder / "ferry.md").write_text(f"# Ferry\n\n{FERRY['text']}\n")
+    (folder / "tea.txt").write_text("Seaweed tea does not cure colds.")
+    (folder / "torn.pdf").write_bytes(b"%PDF-1.7 torn")
+    pages, (problem,) = corpus.read_corpus([str(folder)], tmp_path / "cache")
+    assert (len(pages), "torn.pdf is left out" in problem) == (3, True)
+    (result,) = await run_claims([BRIDGE], tmp_path / "run", corpus=[folder, write_corpus(tmp_path / "c.jsonl", FERRY)])
+    best = result.evidence[0]
+    assert (best.url, str(best.published)) == ((folder / "deep" / "bridge.html").as_uri(), "2021-05-03")
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b'{"url": "u", "text": "t"}\n\n{"url": "u"}\n', "line 3: .*`text`"),
+        (b'{"url": "u", "text": "t"', "line 1: .*object a line"),
+        (b'{"url": "u", "text": "t", "published": "May"}', "line 1: .*YYYY-MM-DD"),
+        (b'{"url": "u", "text": "caf\xe9"}', "line 1: .*UTF-8"),
+        (b"\n", "the corpus is empty"),
+    ],
+)
+def test_a_bad_corpus_is_refused_with_its_line(tmp_path, content, message):
+    (tmp_path / "c.jsonl").write_bytes(content)
+    with pytest.raises(InputError, match=rf"c\.jsonl.*{message}"):
+        corpus.fingerprint([str(tmp_path / "c.jsonl")])
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_corpus_saved_on_windows(tmp_path, encoding):
+    (tmp_path / "c.jsonl").write_text(CORPUS.read_text(encoding="utf-8"), encoding=encoding, newline="\r\n")
+    assert corpus.read_corpus([str(tmp_path / "c.jsonl")], tmp_path) == corpus.read_corpus([str(CORPUS)], tmp_path)
+
+
+def test_an_encoder_that_cannot_be_loaded_names_its_setting(tmp_path):
+    with pytest.raises(InputError, match=r"encoders\.embedder: cannot load"):
+        Encoders(load_settings({"encoders.embedder": tmp_path}).encoders).embed(["x"])

@@ -1,0 +1,81 @@
+"""On real Ray: whatever is killed, the same command gives the same results and pays for nothing twice."""
+
+import collections
+import os
+import queue
+import signal
+import threading
+
+import msgspec
+import pytest
+
+import factwright as api
+from tests.end_to_end.processes import Running, factwright
+from tests.helpers import CORPUS
+from tests.in_process import run_claims
+from tests.model_server import HABITS
+
+ROLES = ["journal", "gate", "index", "models", "search", "planner", "judge", "encoders"]
+CLAIMS = [f"The Skarne harbour bridge opened in {1930 + n}." for n in range(len(ROLES) + 3)]
+
+
+def substance(results):
+    return [msgspec.structs.replace(x, usage=msgspec.structs.replace(x.usage, seconds=0)) for x in results]
+
+
+@pytest.fixture
+async def undisturbed(server, tmp_path):
+    results = await run_claims(CLAIMS, tmp_path / "undisturbed", corpus=CORPUS, **server.settings)
+    server.calls.clear()
+    return results
+
+
+def test_the_driver_and_every_actor(server, undisturbed, tmp_path):
+    (tmp_path / "claims.txt").write_text("\n".join(CLAIMS))
+    command = ["run", tmp_path / "claims.txt", "--corpus", CORPUS, "--out", tmp_path / "run", *server.flags]
+    command += ["--concurrency", "1", "--set", "run_budget.calls=1000"]
+
+    # Each claim but the first is held once in the middle of a model call, and something is killed meanwhile.
+    waiting, held = queue.Queue(), {}
+
+    def holding(call):
+        role = dict(zip(CLAIMS[3:], ROLES, strict=True)).get(call.claim)
+        if call.name == ("judge" if role == "judge" else "extract") and call.claim not in (CLAIMS[0], *held):
+            held[call.claim] = repr(call.body)
+            waiting.put(release := threading.Event())
+            release.wait(300)
+        return HABITS[call.name](call)
+
+    server.habits |= {"extract": holding, "judge": holding}
+
+    with Running(*command) as run:
+        release = waiting.get(timeout=300)
+        listening = [x.laddr.ip for process in run.look() for x in process.net_connections() if x.status == "LISTEN"]
+        assert set(listening) <= {"127.0.0.1", "::ffff:127.0.0.1", "::1"}
+        second = factwright(*command)
+        assert (second.returncode, "in use by another run" in second.stderr) == (2, True)
+        run.driver.kill()
+        run.end()
+        release.set()
+    assert len(api.results(tmp_path / "run")) == 1
+
+    with Running(*command) as run:
+        release = waiting.get(timeout=300)
+        run.look()
+        os.killpg(run.driver.pid, signal.SIGINT)  # as Ctrl-C does
+        code, stderr = run.end()
+        release.set()
+        assert (code, "Repeat the command" in stderr, "Traceback" in stderr) == (130, True, False)
+
+    with Running(*command) as run:
+        for role in ROLES:
+            release = waiting.get(timeout=300)
+            run.actor(role).kill()
+            run.look()
+            release.set()
+        code, stderr = run.end()
+        assert code == 0, stderr
+
+    assert substance(api.results(tmp_path / "run")) == substance(undisturbed)
+    sent = collections.Counter(repr(call.body) for call in server.calls)
+    assert {body for body, times in sent.items() if times > 1} <= set(held.values())

@@ -1,0 +1,62 @@
+"""The README's commands and code, run as they stand."""
+
+import json
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from factwright.cli.arguments import parser
+from tests.end_to_end.processes import factwright
+from tests.helpers import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
+
+
+def commands(page):
+    lines = "".join(blocks(page, "sh")).replace("\\\n", " ").splitlines()
+    return [shlex.split(line, comments=True)[1:] for line in lines if line.startswith("factwright ")]
+
+
+@pytest.fixture
+def clone(tmp_path):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    return tmp_path
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_a_page_names_only_what_exists(page):
+    for command in commands(page):
+        parser().parse_args(command)
+    text = page.read_text(encoding="utf-8")
+    for target in re.findall(r"\bmake (\w+)(?=`| +#|\n)", text):
+        assert f"\n{target}:" in (ROOT / "Makefile").read_text()
+    for link in re.findall(r"\]\((?!https?:)([^)#]+)", text):
+        assert (page.parent / link).exists(), link
+
+
+def test_the_commands_that_need_no_web_and_no_model(clone):
+    offline = [x for x in commands(PAGES[0]) if "--model" not in x and ("--corpus" in x or x[0] not in ("check", "run"))]
+    done = {command[0]: factwright(*command, cwd=clone) for command in offline}
+    assert {name: x.returncode for name, x in done.items()} == dict.fromkeys(["check", "run", "score", "inspect", "doctor"], 0)
+    assert re.search(r"Verdict +FALSE", done["check"].stdout)
+    assert "fell to 4.1 percent" in done["check"].stdout
+    assert "https://statistics.verland.example/labour/2025" in done["check"].stdout
+    assert "6/6 claims" in done["run"].stderr
+    scores = json.loads(factwright("score", "runs/example", "--json", cwd=clone).stdout)
+    assert (scores["accuracy"], scores["failed"]) == (1, 0)
+
+
+def test_the_python_example_inside_a_running_loop_as_in_a_notebook(clone):
+    (code,) = blocks(PAGES[0], "python")
+    cell = "import ast, asyncio, sys; asyncio.run(eval(compile(sys.argv[1], 'cell', 'exec', ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)))"
+    done = subprocess.run([sys.executable, "-c", cell, code], cwd=clone, capture_output=True, text=True, timeout=400)
+    assert done.returncode == 0, done.stderr
+    assert [line.split()[0] for line in done.stdout.splitlines()] == ["true", "false"]
