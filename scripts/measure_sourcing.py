@@ -25,7 +25,7 @@ import numpy as np
 
 import factwright
 from factwright.config import load_settings
-from factwright_actors import ledger, phrasing, standing
+from factwright_actors import phrasing, standing
 from factwright_actors.reasoners import local_search
 from factwright_bench import scoring
 from factwright_bench.datasets import read_claims
@@ -78,7 +78,6 @@ ARMS = {
     "no-address-words": lambda: mock.patch.object(urls, "words", lambda url: ""),
     "no-standing": lambda: mock.patch.object(standing.Standing, "of", lambda *_: 0),
     "no-copy-counting": lambda: mock.patch.object(text, "repeats", lambda *_: False),
-    "no-variety": lambda: mock.patch.object(ledger, "_redundancy", lambda *_: 0),
     "no-targeted-queries": lambda: mock.patch.object(local_search, "_first_round", lambda *_: []),
     "no-counter-evidence": lambda: mock.patch.object(phrasing, "against", phrasing.verbatim),
     "no-second-round": lambda: mock.patch.object(local_search, "_second_round", lambda _: []),

@@ -1,14 +1,16 @@
 """Keeping a dossier: adding what was found, and recording which evidence settled which check."""
 
+import collections
 from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from factwright_core import text, urls
+from factwright_core import urls
 from factwright_core.dossiers import Dossier, Findings
 from factwright_core.results import Check, Evidence
 
-_SAME_WORDS, _SAME_PAGE = 0.15, 0.05
+_SAME_PAGE = 0.05
+"""Taken off a quote's relevance for each better one from its page: another source is usually worth more."""
 
 
 def activate(dossier: Dossier, checks: Iterable[Check]) -> Dossier:
@@ -34,21 +36,12 @@ def add(dossier: Dossier, findings: Findings, limit: int) -> Dossier:
 
 
 def best_first(evidence: Iterable[Evidence]) -> list[Evidence]:
-    """By relevance, less what a quote shares with those before it: a second angle beats a second retelling."""
-    left = list(evidence)
-    redundancy, ordered = [0.0] * len(left), []
-    while left:
-        best = max(range(len(left)), key=lambda i: left[i].relevance - redundancy[i])
-        ordered.append(taken := left.pop(best))
-        del redundancy[best]
-        redundancy = [max(known, _redundancy(item, taken)) for known, item in zip(redundancy, left, strict=True)]
-    return ordered
-
-
-def _redundancy(item: Evidence, other: Evidence) -> float:
-    words, others = text.vocabulary(item.quote), text.vocabulary(other.quote)
-    shared = len(words & others) / max(1, len(words) * len(others)) ** 0.5
-    return _SAME_WORDS * float(shared) + _SAME_PAGE * (item.url is not None and item.url == other.url)
+    quoted: collections.Counter[str | None] = collections.Counter()
+    worth = []
+    for item in sorted(evidence, key=lambda item: -item.relevance):
+        worth.append((item.relevance - _SAME_PAGE * quoted[item.url], item))
+        quoted[item.url] += item.url is not None
+    return [item for _, item in sorted(worth, key=lambda pair: -pair[0])]
 
 
 def settle(dossier: Dossier, verdicts: Iterable[Check]) -> Dossier:
