@@ -1,0 +1,1 @@
+"""Pictures and videos: decoding, matching, searching and reading them."""
