@@ -94,7 +94,7 @@ def test_key_frames_skip_blanks_and_repeats_and_are_bounded():
 
 
 def test_a_heavy_video_is_read_by_its_self_contained_frames(monkeypatch):
-    monkeypatch.setattr(video, "PIXEL_BUDGET", 1000)
+    monkeypatch.setattr(video, "PIXEL_BUDGET", 100_000)
     media = as_media(FILES["video/mp4"])
     assert (media.seconds, [frame.seconds for frame in media.frames]) == (3, [0])
 
@@ -136,10 +136,12 @@ def test_a_decompression_bomb_is_refused_from_its_header(side):
         as_media(png[:12] + header + struct.pack(">I", zlib.crc32(header)) + png[33:])
 
 
-def test_an_animation_bomb_is_refused(monkeypatch):
-    monkeypatch.setattr(video, "PIXEL_BUDGET", 100_000)
+def test_a_moving_bomb_is_refused(monkeypatch):
+    monkeypatch.setattr(video, "PIXEL_BUDGET", 1000)
     with pytest.raises(InputError, match="animation unpacks"):
         as_media(animation("GIF"))
+    with pytest.raises(InputError, match="video unpacks"):
+        as_media(FILES["video/mp4"])
 
 
 def test_sound_alone_is_refused():

@@ -88,7 +88,12 @@ def providers(monkeypatch):
 async def test_vision_gives_pages_and_pictures_but_no_lookalikes(providers):
     full, partial, loose = ({"url": f"https://cdn.example/{name}.jpg"} for name in "abc")
     detection = {
-        "fullMatchingImages": [full, loose, {"url": "x-raw-image:///123"}],
+        "fullMatchingImages": [
+            full,
+            loose,
+            {"url": "x-raw-image:///123"},
+            {"url": f"https://e.example/{KEY}"},
+        ],
         "partialMatchingImages": [partial],
         "pagesWithMatchingImages": [
             {"url": "https://bare.example/"},

@@ -91,7 +91,7 @@ def _hash(thumbnail: Pixels) -> Pixels:
 
 
 def _middle(picture: Sample) -> Pixels:
-    return np.array([picture.width - 1, picture.height - 1]) / 2
+    return np.array([(picture.width - 1) / 2, (picture.height - 1) / 2])
 
 
 def by_key_points(copy: Sample, origin: Sample) -> Iterator[Pixels]:

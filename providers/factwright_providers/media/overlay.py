@@ -141,7 +141,8 @@ class Overlay:
 
 
 def _corners(picture: Sample) -> Pixels:
-    return np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * (picture.width, picture.height) - 0.5
+    right, bottom = picture.width - 0.5, picture.height - 0.5
+    return np.array([[-0.5, -0.5], [right, -0.5], [right, bottom], [-0.5, bottom]])
 
 
 def _warp(pixels: Pixels, affine: Pixels, scale: float, size: tuple[int, int]) -> Pixels:

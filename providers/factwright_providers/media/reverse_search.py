@@ -2,14 +2,14 @@
 
 import asyncio
 import os
-from urllib.parse import quote, quote_plus
+from urllib.parse import quote_plus
 
 import aiohttp
 import msgspec
 from msgspec.structs import replace
 
 from factwright_core.errors import InputError
-from factwright_core.media import Candidates, ImageProvider, MediaSettings
+from factwright_core.media import Candidate, Candidates, ImageProvider, MediaSettings
 from factwright_core.pages import Pacer
 from factwright_providers.media.pictures import small_jpeg
 from factwright_providers.media.services import Service, TinEye, Vision, failure
@@ -48,7 +48,8 @@ class ReverseSearch:
                 break
             pause = min(float(retry_after), _MAX_PAUSE) if retry_after.isdecimal() else _PAUSE
             await self._pacer.pause(self._provider, pause)
-        return replace(found, candidates=found.candidates[:limit], detail=self._hide_key(found.detail)[:300])
+        candidates = tuple(one for one in found.candidates if not self._shows_key(one))
+        return replace(found, candidates=candidates[:limit], detail=self._hide_key(found.detail)[:300])
 
     async def _ask(self, upload: bytes, limit: int) -> tuple[Candidates, str]:
         request = self._service.request(upload, self._key, limit)
@@ -66,14 +67,16 @@ class ReverseSearch:
             # Only the kind of error: its text can hold the URL, and so the key.
             return Candidates(outcome="failed", detail=f"no reply ({type(error).__name__})"), ""
         try:
-            found = self._service.read(
-                response.status, self._hide_key(body.decode(errors="replace")).encode()
-            )
+            found = self._service.read(response.status, body.decode(errors="replace"))
         except msgspec.DecodeError:
             found = failure(response.status, "the reply is unreadable")
         return found, response.headers.get("Retry-After", "")
 
+    def _shows_key(self, candidate: Candidate) -> bool:
+        text = f"{candidate.page_url} {candidate.image_url} {candidate.title}"
+        return self._hide_key(text) != text
+
     def _hide_key(self, text: str) -> str:
-        for spelling in (self._key, quote(self._key, safe=""), quote_plus(self._key)):
+        for spelling in (self._key, quote_plus(self._key)):
             text = text.replace(spelling, "[key]")
         return text

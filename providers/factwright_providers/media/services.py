@@ -23,7 +23,7 @@ class Service(Protocol):
     def request(self, jpeg: bytes, key: str, limit: int) -> dict[str, Any]:
         """The arguments of one POST."""
 
-    def read(self, status: int, body: bytes) -> Candidates:
+    def read(self, status: int, body: str) -> Candidates:
         """Raises `msgspec.DecodeError` where the body is not the service's."""
 
 
@@ -92,7 +92,7 @@ class Vision:
         features = [{"type": "WEB_DETECTION", "maxResults": limit}]
         return {"params": {"key": key}, "json": {"requests": [{"image": image, "features": features}]}}
 
-    def read(self, status: int, body: bytes) -> Candidates:
+    def read(self, status: int, body: str) -> Candidates:
         reply = msgspec.json.decode(body, type=_VisionReply)
         if status != 200 or not reply.responses:
             message = reply.error.message if reply.error else "the reply holds no answer"
@@ -154,7 +154,7 @@ class TinEye:
         form.add_field("image_upload", jpeg, filename="picture.jpg", content_type="image/jpeg")
         return {"headers": {"x-api-key": key}, "data": form}
 
-    def read(self, status: int, body: bytes) -> Candidates:
+    def read(self, status: int, body: str) -> Candidates:
         reply = msgspec.json.decode(body, type=_TinEyeReply)
         if status != 200 or reply.code != 200:
             message = reply.messages if isinstance(reply.messages, str) else " ".join(reply.messages)

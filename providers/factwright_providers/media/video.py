@@ -84,8 +84,11 @@ def _video_moments(data: bytes, mime: str) -> Iterator[Moment]:
         if length * rate * stream.width * stream.height > PIXEL_BUDGET:
             stream.codec_context.skip_frame = "NONKEY"
         aspect = min(max(float(stream.sample_aspect_ratio or 1), 0.25), 4)
-        start = None
+        start, pixels = None, 0
         for number, frame in enumerate(container.decode(stream)):
+            pixels += frame.width * frame.height
+            if pixels > 4 * PIXEL_BUDGET:
+                raise _too_much("video", 4 * PIXEL_BUDGET)
             time = number / rate if frame.pts is None else frame.time
             start = time if start is None else start
             yield Moment(
@@ -107,11 +110,13 @@ def _animation_moments(data: bytes) -> Iterator[Moment]:
     for frame in ImageSequence.Iterator(open_picture(data)):
         pixels += frame.width * frame.height
         if pixels > PIXEL_BUDGET // 4:
-            raise InputError(
-                f"the animation unpacks to more than {PIXEL_BUDGET // 4:,} pixels. Give a smaller one."
-            )
+            raise _too_much("animation", PIXEL_BUDGET // 4)
         picture = upright(frame)
         end = seconds + (frame.info.get("duration") or 100) / 1000
         glimpse = functools.partial(picture.resize, (GLIMPSE_SIDE, GLIMPSE_SIDE), Image.Resampling.BOX)
         yield Moment(seconds, end, frame.width * frame.height, glimpse, picture.copy)
         seconds = end
+
+
+def _too_much(what: str, pixels: int) -> InputError:
+    return InputError(f"the {what} unpacks to more than {pixels:,} pixels. Shorten it or scale it down.")
