@@ -17,6 +17,8 @@ from factwright_core.results import Result
 
 StrPath = str | os.PathLike[str]
 Day = str | datetime.date
+Media = StrPath | Iterable[StrPath]
+"""Paths or URLs of pictures and videos."""
 
 
 class Checker:
@@ -31,15 +33,15 @@ class Checker:
         self._engine = Engine(load_setup(self._settings))
 
     def check(
-        self, claim: str, *, date: Day | None = None, claimant: str | None = None, out: StrPath | None = None
+        self, claim: str, *, media: Media = (), date: Day | None = None, claimant: str | None = None, out: StrPath | None = None
     ) -> Result:
         """Checks one claim. With `out`, its record is kept in that folder. A failure is a result too."""
-        return self._check(claim, date, claimant, out).wait()
+        return self._check(claim, media, date, claimant, out).wait()
 
     async def acheck(
-        self, claim: str, *, date: Day | None = None, claimant: str | None = None, out: StrPath | None = None
+        self, claim: str, *, media: Media = (), date: Day | None = None, claimant: str | None = None, out: StrPath | None = None
     ) -> Result:
-        return await self._check(claim, date, claimant, out).result()
+        return await self._check(claim, media, date, claimant, out).result()
 
     def run(
         self,
@@ -81,9 +83,9 @@ class Checker:
     async def __aexit__(self, *_: object) -> None:
         await Job(self._engine.close()).result()
 
-    def _check(self, text: str, date: Day | None, claimant: str | None, out: StrPath | None) -> Job[Result]:
+    def _check(self, text: str, media: Media, date: Day | None, claimant: str | None, out: StrPath | None) -> Job[Result]:
         day = None if date is None else parse_date(str(date), "date")
-        claim = Claim(id="0", text=claim_text(text, "claim"), date=day, claimant=claimant)
+        claim = Claim(id="0", text=claim_text(text, "claim"), date=day, claimant=claimant, media=_located(media))
         return Job(self._engine.check(Batch.of([claim], self._settings), Path(out) if out else None))
 
     def _run(
@@ -98,29 +100,39 @@ class Checker:
         return Job(self._engine.run(batch, Path(out), limit, watcher))
 
 
+def _located(media: Media) -> tuple[str, ...]:
+    found = []
+    for source in map(os.fspath, [media] if isinstance(media, str | os.PathLike) else media):
+        is_url = source.lower().startswith(("http://", "https://"))
+        if not is_url and not Path(source).is_file():
+            raise InputError(f"media: {source} is not a file. Check the path.")
+        found.append(source if is_url else str(Path(source).absolute()))
+    return tuple(found)
+
+
 def check(
     claim: str,
     *,
-    date: Day | None = None,
+    media: Media = (), date: Day | None = None,
     claimant: str | None = None,
     out: StrPath | None = None,
     **settings: Any,
 ) -> Result:
     """`Checker.check`, with actors that are started for this one call."""
     with Checker(**settings) as checker:
-        return checker.check(claim, date=date, claimant=claimant, out=out)
+        return checker.check(claim, media=media, date=date, claimant=claimant, out=out)
 
 
 async def acheck(
     claim: str,
     *,
-    date: Day | None = None,
+    media: Media = (), date: Day | None = None,
     claimant: str | None = None,
     out: StrPath | None = None,
     **settings: Any,
 ) -> Result:
     async with Checker(**settings) as checker:
-        return await checker.acheck(claim, date=date, claimant=claimant, out=out)
+        return await checker.acheck(claim, media=media, date=date, claimant=claimant, out=out)
 
 
 def run(claims: StrPath | Iterable[str], out: StrPath, *, limit: int | None = None, **settings: Any) -> list[Result]:

@@ -56,6 +56,8 @@ class Engine:
         self._held = contextlib.ExitStack()
         self._starting = asyncio.Lock()
         self._team: team.Team | None = None
+        self._prepared: set[bool] = set()
+        """Whether for media too."""
 
     async def run(self, batch: Batch, out: Path, limit: int | None, watcher: Watcher) -> list[Result]:
         if limit is not None and limit < 1:
@@ -64,7 +66,7 @@ class Engine:
             if batch.gold:
                 write_gold(out / runs.GOLD, batch.gold, batch.scheme)
             if folder.unfinished:
-                actors = await self._actors()
+                actors = await self._actors(any(claim.media for claim in folder.unfinished))
                 watcher.started(folder.finished, len(folder.unfinished))
                 await driver.drive(actors, self._setup.settings, folder, watcher.ended)
         return runs.results(out)
@@ -74,16 +76,16 @@ class Engine:
             return (await self.run(batch, Path(folder), None, Watcher()))[0]
 
     async def close(self) -> None:
-        self._team = None
+        self._team, self._prepared = None, set()
         self._held.close()
 
-    async def _actors(self) -> team.Team:
+    async def _actors(self, media: bool) -> team.Team:
         async with self._starting:
             if self._team is None:
                 log.info("Starting. Models are downloaded, and a corpus is indexed, only the first time.")
-                with contextlib.ExitStack() as stack:
-                    actors = stack.enter_context(on_ray.ray_team(self._setup))
-                    for warning in await team.prepare(actors, self._setup.settings):
-                        log.warning("%s", warning)
-                    self._team, self._held = actors, stack.pop_all()
+                self._team = self._held.enter_context(on_ray.ray_team(self._setup))
+            if not self._prepared & {True, media}:
+                for warning in await team.prepare(self._team, self._setup.settings, media):
+                    log.warning("%s", warning)
+                self._prepared.add(media)
             return self._team

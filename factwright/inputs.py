@@ -45,10 +45,21 @@ def verify(settings: Settings) -> None:
         raise InputError("api_base is set but no model is. Add --model NAME, with the name that the server uses.")
     if settings.uses_web and not settings.providers:
         raise InputError("There is nowhere to search. Give --corpus, or name a provider in `providers`.")
+    if settings.media.providers or settings.media.detectors:
+        _verify_media(settings)
     if settings.leaks == "veritas" and not settings.search.fact_checkers:
         raise InputError(
             "leaks: the veritas policy needs the list of fact-checking sites. Give its file with --fact-checkers."
         )
+
+
+def _verify_media(settings: Settings) -> None:
+    from factwright_providers.media.detectors import Detectors
+    from factwright_providers.media.reverse_search import api_key
+
+    Detectors(settings.media)
+    for provider in settings.media.providers if settings.uses_web else ():
+        api_key(provider)
 
 
 def make_cache(settings: Settings) -> None:

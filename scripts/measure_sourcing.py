@@ -109,10 +109,11 @@ class Bench:
         """A site serves each page as HTML under its old host and path; a SearXNG stand-in ranks as the index does."""
         settings = load_settings({"corpus": self.corpus})
         pages = [*self.pages.values()]
-        library = index.CorpusIndex(index.connect(settings), index.collection_name(settings), pages)
+        client = index.connect(settings)
+        library = index.CorpusIndex(client, index.collection_name(settings), pages)
         assert not library.prune(), "RUN must have used this cache folder"
         encoders, turn = Encoders(settings.encoders), threading.Lock()
-        with Site() as site, contextlib.closing(library):
+        with Site() as site, contextlib.closing(client):
 
             def moved(url):
                 return site.at("/" + quote(urls.canonical(url)))

@@ -18,7 +18,7 @@ class Member:
     def __init__(self, pool, setup, members):
         module, _, name = pool.actor.partition(".")
         self.actor = getattr(importlib.import_module(f"factwright_cluster.{module}"), name)(setup, team.Team(members))
-        if pool.encodes:  # real encoders, loaded once for all tests
+        if pool.role == "encoders":  # real encoders, loaded once for all tests
             self.actor._encoders = _shared_encoders(setup.settings.encoders)
 
     async def send(self, data):
@@ -35,7 +35,7 @@ async def run_claims(claims, out, **given):
     actors = team.assemble(setup, Member)
     try:
         with open_run(out, setup, load_scheme(settings.labels or "default"), claims) as folder:
-            await team.prepare(actors, settings)
+            await team.prepare(actors, settings, any(claim.media for claim in claims))
             await driver.drive(actors, settings, folder, lambda result: None)
     finally:
         for members in actors.members.values():

@@ -12,6 +12,7 @@ import msgspec
 
 from factwright_core.context import Context
 from factwright_core.errors import ModelError
+from factwright_core.imaging import Attachment, Still
 from factwright_core.inference import Complete, Completion, Turn
 from factwright_core.settings import ModelRole
 
@@ -33,16 +34,31 @@ class Question:
     prompt: str
     schema: Schema
     fields: dict[str, str]
+    media: Sequence[Attachment] = ()
 
-    def turns(self) -> tuple[Turn, ...]:
+    def stills(self) -> list[tuple[str, Still]]:
+        """Each with what it is, in the order in which they should be given up last: one of each file first."""
+        ranked = [(turn, x.name, still) for x in self.media for turn, still in enumerate(_spread(x.stills))]
+        return [(name, still) for _, name, still in sorted(ranked, key=lambda entry: entry[0])]
+
+    def turns(self, images: int) -> tuple[Turn, ...]:
         system, user = (template.substitute(self.fields).strip() for template in _templates(self.prompt))
-        return Turn("system", system), Turn("user", user)
+        if shown := self.stills()[:images]:
+            names = "; ".join(name if x.seconds is None else f"{name} at {x.seconds:g} s" for name, x in shown)
+            user = f"The claim's media, as far as it is shown above: {names}.\n\n{user}"
+        return Turn("system", system), Turn("user", user, tuple(still.digest for _, still in shown))
+
+
+def _spread(stills: Sequence[Still]) -> list[Still]:
+    """In an order of which any beginning covers the whole video: first, middle, quarters, and so on."""
+    return [stills[i] for i in sorted(range(len(stills)), key=lambda i: f"{i:016b}"[::-1])]
 
 
 @dataclass(frozen=True)
 class Model:
     name: str
     role: ModelRole
+    images: int
 
     async def ask(self, ctx: Context, question: Question, reply: type[T]) -> T:
         return msgspec.json.decode((await self.complete(ctx, question)).text, type=reply, strict=False)
@@ -56,7 +72,7 @@ class Model:
                 model=self.name,
                 asker=self.role,
                 name=question.prompt,
-                turns=question.turns(),
+                turns=question.turns(self.images),
                 schema=json.dumps(question.schema),
                 temperature=1.0 if sample else 0.0,
                 choice=choice,

@@ -26,12 +26,12 @@ class Document:
     fetched: Fetched
 
 
-async def gather(ctx: Context, settings: Settings, hits: Sequence[Hit], guard: LeakGuard, log: Log) -> list[Document]:
+async def gather(ctx: Context, settings: Settings, hits: Sequence[Hit], guard: LeakGuard, log: Log, *, patient: bool = False) -> list[Document]:
     fetches = [asyncio.ensure_future(_fetch(ctx, settings, hit.url, guard, log)) for hit in hits]
     try:
         awaited = tuple(range(len(hits)))
-        if settings.uses_web and hits:
-            held = len({item.url for item in log.task.dossier.evidence})
+        if settings.uses_web and hits and not patient:
+            held = len({item.url for item in log.dossier.evidence})
             wanted = min(_ENOUGH_PAGES - held, math.ceil(len(hits) / 2))
             awaited = await ctx.decide(
                 "slow-pages", tuple[int, ...], lambda: _timely(fetches, wanted, settings.search.patience)

@@ -2,7 +2,7 @@
 
 import re
 
-from factwright_actors import reasoners
+from factwright_actors import ledger, reasoners
 from factwright_core.context import Context
 from factwright_core.dossiers import Dossier, Ruling
 from factwright_core.labels import Scheme
@@ -23,7 +23,11 @@ async def rule(ctx: Context, settings: Settings, dossier: Dossier, scheme: Schem
     notices = list(opinion.notices)
     if left_out := len(dossier.evidence) - len(seen):
         notices.append(Notice("evidence_trimmed", f"The judge had no room for the {left_out} least useful quotes."))
-    if values[label] and not seen:
+    if dossier.unexamined:
+        notices.append(Notice("media_not_examined", "The claim's media was not examined."))
+    elif values[label] > 0 and (names := ledger.untraced(dossier)):
+        notices.append(Notice("origin_unknown", f"Nothing shows where {' and '.join(names)} came from."))
+    if values[label] and not any(item.url or item.topic == "altered" for item in opinion.seen):
         notices.append(Notice("unsupported_by_evidence", "No evidence was found: this verdict is unsupported."))
     elif values[label] and not seen & set(_EVIDENCE_ID.findall(rationale)):
         notices.append(Notice("uncited", "The rationale cites none of the evidence."))

@@ -5,17 +5,17 @@ from msgspec.structs import replace
 
 from factwright_actors import languages, ledger, parts, reasoners, router
 from factwright_actors.reasoners import Position, Steering
-from factwright_core.blueprints import ActionKind, Blueprint, Node
+from factwright_core.blueprints import Blueprint, Node
 from factwright_core.claims import Claim
 from factwright_core.context import Context
-from factwright_core.dossiers import Dossier, Findings, Research
+from factwright_core.dossiers import Dossier, Examine, Findings, Research
 from factwright_core.errors import ClaimBudgetError
-from factwright_core.results import Check, Notice
+from factwright_core.imaging import Attachment
+from factwright_core.results import Check
 from factwright_core.setup import Setup
 
 MAX_ACTIONS = 3
 
-_MEDIA_IGNORED = Notice("media_not_examined", "The claim's pictures and video were not examined, only its text.")
 
 
 class State(msgspec.Struct, frozen=True, kw_only=True):
@@ -29,13 +29,17 @@ class State(msgspec.Struct, frozen=True, kw_only=True):
     """How much evidence had been numbered, and how many checks there were, when the ledger was last updated."""
 
 
-async def investigate(ctx: Context, setup: Setup, claim: Claim) -> Dossier:
+async def investigate(ctx: Context, setup: Setup, claim: Claim, media: tuple[Attachment, ...]) -> Dossier:
     reasoner = reasoners.steering(setup)
-    claim = replace(claim, language=claim.language or languages.detect(claim.text))
-    state = _opening(claim, setup.guidance.fallback)
+    claim = replace(
+        claim,
+        language=claim.language or languages.detect(claim.text),
+        media=tuple(x.name + (".mp4" if x.is_video else ".jpg") for x in media),  # what they are, not what they were called
+    )
+    state = _opening(claim, media, setup.guidance.fallback, {})
     try:
         blueprint = await router.route(ctx, reasoner, setup.guidance, claim)
-        state = _opening(claim, blueprint, await reasoner.question(ctx, claim))
+        state = _opening(claim, media, blueprint, await reasoner.question(ctx, claim))
         await ctx.note("iteration-0", state)
         budget = min(blueprint.policy_constraints.max_iterations, setup.settings.max_iterations)
         while state.node and (node := blueprint.verification_graph.node(state.node)):
@@ -50,14 +54,13 @@ async def investigate(ctx: Context, setup: Setup, claim: Claim) -> Dossier:
     return state.dossier
 
 
-def _opening(claim: Claim, blueprint: Blueprint, questions: dict[str, str] | None = None) -> State:
-    graph, questions = blueprint.verification_graph, questions or {}
+def _opening(claim: Claim, media: tuple[Attachment, ...], blueprint: Blueprint, questions: dict[str, str]) -> State:
+    graph, found = blueprint.verification_graph, parts.find(claim)
     later = {name for node in graph.nodes for name in node.activates_checks}
-    found = parts.find(claim)
     found += [parts.Part(name) for name in questions if name not in {part.name for part in found}]
-    checks = [part.check(questions.get(part.name, "")) for part in found]
+    checks = [part.check(questions.get(part.name, "")) for part in found] + ([ledger.ORIGIN] if media else [])
     checks += [check for check in _required(blueprint) if check.id not in later]
-    dossier = Dossier(claim=claim, blueprint=blueprint.name, notices=(_MEDIA_IGNORED,) if claim.media else ())
+    dossier = Dossier(claim=claim, media=media, blueprint=blueprint.name)
     return State(dossier=ledger.activate(dossier, checks), node=graph.start_node)
 
 
@@ -70,14 +73,20 @@ async def _act(ctx: Context, setup: Setup, reasoner: Steering, at: Position, sta
     policy = at.blueprint.policy_constraints
     due = [check for check in _required(at.blueprint) if check.id in at.node.activates_checks]
     dossier = ledger.activate(state.dossier, due)
-    allowed: list[ActionKind] = [kind for kind in policy.allowed_actions if kind == "web_search"]
-    if at.node.type == "actions" and allowed:
-        proposed = await reasoner.plan(ctx, dossier, at, allowed)
-        actions = tuple(action for action in proposed if action.action in allowed)[:MAX_ACTIONS]
-        if actions:
-            counter = policy.require_counterevidence_search and not dossier.queries
-            findings = await ctx.call(Research(dossier=dossier, actions=actions, counterevidence=counter))
-            dossier = ledger.add(dossier, findings, setup.settings.search.evidence)
+    if at.node.type == "actions":
+        limit = setup.settings.search.evidence
+        # Media is examined once and first, whatever is proposed: what it shows decides what to search for.
+        if dossier.unexamined and "media" in policy.allowed_actions:
+            dossier = ledger.add(dossier, await ctx.call(Examine(dossier=dossier)), limit)
+        if "web_search" in policy.allowed_actions:
+            try:
+                proposed = await reasoner.plan(ctx, dossier, at, ["web_search"])
+                if actions := tuple(x for x in proposed if x.action == "web_search")[:MAX_ACTIONS]:
+                    counter = policy.require_counterevidence_search and not dossier.queries
+                    findings = await ctx.call(Research(dossier=dossier, actions=actions, counterevidence=counter))
+                    dossier = ledger.add(dossier, findings, limit)
+            except ClaimBudgetError as error:
+                dossier = ledger.add(dossier, Findings.cut_short(error), limit)
     return replace(state, dossier=dossier, visited=at.visited)
 
 

@@ -50,10 +50,11 @@ async def rank(
     held: Sequence[Evidence],
     log: Log,
 ) -> Ranked:
-    claim = log.task.dossier.claim.text
+    claim = log.dossier.claim.text
     asked = (claim, *(query.text for query in queries if query.text != claim))
     targets = vectors.unpack(await ctx.call(Embed(texts=asked, query=True)))
     scored = await together(_score(ctx, document, asked, targets, standing) for document in documents)
+    held = [item for item in held if item.media is None]
     candidates = [item for page in scored for item in page[:_QUOTES_PER_PAGE]]
     contenders = ledger.best_first([*held, *_originals(candidates, held, log)])[
         : max(settings.evidence, settings.passages)
@@ -73,6 +74,11 @@ async def rank(
         for lead in _leads(document, page, standing)
     ]
     return Ranked(passages, sorted(leads, key=lambda lead: -lead.relevance))
+
+
+async def closest(ctx: Context, claim: str, document: Document) -> str | None:
+    target = vectors.unpack(await ctx.call(Embed(texts=(claim,), query=True)))
+    return next((item.quote for item in await _score(ctx, document, (claim,), target, Standing({}))), None)
 
 
 async def _score(

@@ -8,6 +8,7 @@ from factwright_core.claims import Claim
 from factwright_core.results import Check, Evidence
 
 _TAG_OPENING = regex.compile(r"[<＜﹤](?![\s=]*[\d$€£])")
+_MATCHES = {"exact": "the same", "partial": "an edited copy or a part", "unconfirmed": "at most a lookalike"}
 
 
 def fence(tag: str, text: str, **attributes: object) -> str:
@@ -38,7 +39,8 @@ def _evidence(item: Evidence) -> str:
         "evidence",
         item.quote,
         id=item.id,
-        source=item.url and item.url[:150],
+        source=item.url[:150] if item.url else "our own tools",
+        carries=item.match and f"{item.media}: {_MATCHES[item.match]}",
         title=item.title[:120],
         published=item.published,
         caution="a search snippet; the page could not be read" if item.kind == "snippet" else None,

@@ -23,7 +23,7 @@ _HITS_OFFERED_PER_PAGE = 3
 
 async def research(ctx: Context, setup: Setup, task: Research) -> Findings:
     settings, reasoner = setup.settings, reasoners.reading(setup.settings)
-    guard, log = LeakGuard(setup, task.dossier.claim), Log(task)
+    guard, log = LeakGuard(setup, task.dossier.claim), Log(task.dossier)
     async with ctx.step("sourcing") as step:
         queries = await sourcing.plan(step, setup, reasoner, task)
         named = {domain: 1.0 for query in queries for domain in query.domains}
@@ -57,13 +57,7 @@ async def research(ctx: Context, setup: Setup, task: Research) -> Findings:
         hits = [Hit(url=lead.link.url) for lead in extract.follow[: max(1, links_left - (hop < _HOPS - 1))]]
         links_left -= len(hits)
 
-    return Findings(
-        evidence=tuple(evidence),
-        sources=tuple(log.sources.values()),
-        queries=tuple(query.label for query in queries),
-        notices=(*guard.notices, *sorted(set(log.notices), key=lambda notice: notice.message)),
-        partial=log.partial,
-    )
+    return log.findings(evidence, guard, queries)
 
 
 def _allowed(leads: Sequence[Lead], guard: LeakGuard, log: Log) -> list[Lead]:

@@ -12,10 +12,10 @@ from factwright_actors.reasoners import Query, Reading
 from factwright_actors.standing import Standing
 from factwright_core import text, urls
 from factwright_core.context import Context
-from factwright_core.dossiers import Findings, Research
+from factwright_core.dossiers import Dossier, Findings, Research
 from factwright_core.errors import ClaimBudgetError, SearchError
 from factwright_core.pages import Hit, Results, SearchCorpus, SearchWeb
-from factwright_core.results import Notice, Outcome, Source
+from factwright_core.results import Evidence, Notice, Outcome, Source
 from factwright_core.setup import Setup
 from factwright_core.tasks import together
 
@@ -28,13 +28,13 @@ _RANK_STEP = 0.008
 class Log:
     """What became of each address in one round, and what the reader of the result should know."""
 
-    task: Research
+    dossier: Dossier
     sources: dict[str, Source] = field(default_factory=dict)
     notices: list[Notice] = field(default_factory=list)
     partial: bool = False
 
     def __post_init__(self) -> None:
-        self._earlier = {urls.canonical(x.url) for x in self.task.dossier.sources if x.outcome != "skipped"}
+        self._earlier = {urls.canonical(x.url) for x in self.dossier.sources if x.outcome != "skipped"}
 
     def mark(self, url: str, outcome: Outcome, reason: str = "") -> None:
         self.sources[urls.canonical(url)] = Source(url, outcome, reason)
@@ -44,9 +44,21 @@ class Log:
         key = urls.canonical(url)
         return key in self._earlier or (key in self.sources and self.sources[key].outcome != "skipped")
 
+    def blocked(self, url: str) -> bool:
+        return self.sources[urls.canonical(url)].outcome == "blocked"
+
     def out_of_budget(self, error: ClaimBudgetError) -> None:
         self.notices += Findings.cut_short(error).notices
         self.partial = True
+
+    def findings(self, evidence: Sequence[Evidence], guard: LeakGuard, queries: Sequence[Query] = ()) -> Findings:
+        return Findings(
+            evidence=tuple(evidence),
+            sources=tuple(self.sources.values()),
+            queries=tuple(query.label for query in queries),
+            notices=(*guard.notices, *sorted(set(self.notices), key=lambda notice: notice.message)),
+            partial=self.partial,
+        )
 
 
 def priors(setup: Setup, task: Research) -> dict[str, float]:
@@ -90,7 +102,7 @@ async def search(
         for request, reply in replies
         if isinstance(request, SearchWeb) and not reply.answered
     }
-    if troubles and not any(reply.answered for _, reply in replies) and not log.task.dossier.evidence:
+    if troubles and not any(reply.answered for _, reply in replies) and not log.dossier.evidence:
         raise SearchError("no search succeeded: " + "; ".join(f"{who} ({why})" for who, why in troubles.items()))
     log.notices += [Notice("search_incomplete", f"Some searches were lost ({who}).") for who in troubles]
     return _screen(_fuse([reply.hits for _, reply in replies], standing), guard, log)

@@ -6,6 +6,7 @@ import time
 import typing
 import weakref
 from collections.abc import AsyncIterator, Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, TypeVar
 
@@ -36,6 +37,7 @@ class Actor:
     def __init__(self, setup: Setup, peers: Peers) -> None:
         self.setup, self.settings, self._peers = setup, setup.settings, peers
         self._performing: weakref.WeakValueDictionary[str, asyncio.Lock] = weakref.WeakValueDictionary()
+        self._thread = ThreadPoolExecutor(1)
         self._handlers: dict[str, tuple[type, Handler]] = {}
         for handler in (getattr(self, name) for name in dir(type(self)) if name.startswith("on_")):
             kind = typing.get_type_hints(handler)["message"]
@@ -67,6 +69,18 @@ class Actor:
         span = tracing.start(name, ctx.header.traceparent, {**attributes, "factwright.reused": key})
         await ctx.call(Commit(span=tracing.finish(span)))
         return wire.raw_answer(recorded)
+
+    async def compute(self, work: Callable[[], R]) -> R:
+        """Blocking work, on the one thread that this actor's models and clients are used from."""
+        return await asyncio.get_running_loop().run_in_executor(self._thread, work)
+
+    async def record(self, ctx: Context, effect: Effect[R], live: Callable[[], Awaitable[R]]) -> R:
+        """Performs an effect that costs nothing and cannot fail in passing."""
+
+        async def outcome() -> Outcome[R]:
+            return Outcome(await live())
+
+        return await self.perform(ctx, effect, outcome)
 
     async def perform(
         self,

@@ -1,21 +1,27 @@
 """The agents as actors. They hold no state, so any member of a pool can take any message."""
 
-from factwright_actors import judge, planner, search
+from factwright_actors import judge, media, planner, search
 from factwright_cluster.actor import Actor
 from factwright_core.context import Context
-from factwright_core.dossiers import Dossier, Findings, Investigate, Judge, Research, Ruling
+from factwright_core.dossiers import Dossier, Examine, Findings, Investigate, Judge, Research, Ruling
 
 
 class Planning(Actor):
     async def on_investigate(self, ctx: Context, message: Investigate) -> Dossier:
         async with ctx.agent("planner") as ctx:
-            return await planner.investigate(ctx, self.setup, message.claim)
+            return await planner.investigate(ctx, self.setup, message.claim, message.media)
 
 
 class Searching(Actor):
     async def on_research(self, ctx: Context, message: Research) -> Findings:
         async with ctx.agent("search") as ctx:
             return await search.research(ctx, self.setup, message)
+
+
+class Examining(Actor):
+    async def on_examine(self, ctx: Context, message: Examine) -> Findings:
+        async with ctx.agent("media") as ctx:
+            return await media.examine(ctx, self.setup, message.dossier)
 
 
 class Judging(Actor):

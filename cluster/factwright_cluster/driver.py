@@ -7,6 +7,7 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from factwright_cluster.actor import until
+from factwright_cluster.attachments import attach
 from factwright_cluster.folder import RunFolder
 from factwright_core.claims import Claim
 from factwright_core.context import Context, Peers
@@ -60,7 +61,8 @@ async def check(run: Context, settings: Settings, claim: Claim, scheme: Scheme) 
     try:
         async with ctx.step("check", span="invoke_workflow check", attributes=attributes) as step:  # noqa: SIM117
             async with until(deadline + _GRACE):
-                dossier = await step.call(Investigate(claim=claim))
+                media = await attach(step, settings.media, claim)
+                dossier = await step.call(Investigate(claim=claim, media=media))
                 await step.note("dossier", dossier)
                 result = replace(result, blueprint=dossier.blueprint, checks=dossier.checks, sources=dossier.sources)
                 ruling = await step.call(Judge(dossier=dossier, scheme=scheme))

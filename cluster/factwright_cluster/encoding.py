@@ -1,11 +1,9 @@
 """The actor that holds the text encoders."""
 
-import asyncio
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
-from factwright_cluster.actor import Actor, Outcome
+from factwright_cluster.actor import Actor
 from factwright_core import vectors
 from factwright_core.context import Context, Peers
 from factwright_core.inference import Embed, EmbedForIndex, Entail, Rerank, Vectors
@@ -21,17 +19,16 @@ class Encoding(Actor):
     def __init__(self, setup: Setup, peers: Peers) -> None:
         super().__init__(setup, peers)
         self._encoders = Encoders(self.settings.encoders)
-        self._thread = ThreadPoolExecutor(1)
 
     async def on_prepare(self, ctx: Context, message: Prepare) -> tuple[str, ...]:
-        await self._compute(self._encoders.load)
+        await self.compute(self._encoders.load)
         return ()
 
     async def on_embed(self, ctx: Context, message: Embed) -> Vectors:
         return await self._record(ctx, message, lambda: self._embed(message))
 
     async def on_embed_for_index(self, ctx: Context, message: EmbedForIndex) -> Vectors:
-        return await self._compute(lambda: self._embed(message))
+        return await self.compute(lambda: self._embed(message))
 
     async def on_rerank(self, ctx: Context, message: Rerank) -> tuple[float, ...]:
         return await self._record(ctx, message, lambda: self._encoders.rerank(message.query, message.texts))
@@ -45,10 +42,4 @@ class Encoding(Actor):
         return vectors.pack(self._encoders.embed(message.texts, message.query))
 
     async def _record(self, ctx: Context, effect: Effect[R], work: Callable[[], R]) -> R:
-        async def live() -> Outcome[R]:
-            return Outcome(await self._compute(work))
-
-        return await self.perform(ctx, effect, live)
-
-    async def _compute(self, work: Callable[[], R]) -> R:
-        return await asyncio.get_running_loop().run_in_executor(self._thread, work)
+        return await self.record(ctx, effect, lambda: self.compute(work))

@@ -2,27 +2,31 @@
 
 import asyncio
 import functools
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import TYPE_CHECKING
 
-from factwright_cluster.actor import Actor, Outcome
+from msgspec.structs import replace
+from qdrant_client import QdrantClient
+
+from factwright_cluster.actor import Actor
 from factwright_core import urls, vectors
 from factwright_core.context import Context, Peers
+from factwright_core.imaging import SearchCorpusMedia, Sighting
 from factwright_core.inference import EmbedForIndex
 from factwright_core.pages import Fetched, Page, ReadCorpus, Results, SearchCorpus
 from factwright_core.setup import Prepare, Setup
 from factwright_core.wire import Header
 from factwright_providers import corpus, index
 
-T = TypeVar("T")
+if TYPE_CHECKING:
+    from factwright_providers.media.index import PictureIndex
 
 _BATCH = 512
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Library:
+    client: QdrantClient
     pages: dict[str, Page]
     index: index.CorpusIndex
     warnings: tuple[str, ...]
@@ -31,31 +35,46 @@ class _Library:
 class Indexing(Actor):
     def __init__(self, setup: Setup, peers: Peers) -> None:
         super().__init__(setup, peers)
-        self._thread = ThreadPoolExecutor(1)
         self._opening: asyncio.Task[_Library] | None = None
+        self._gallery = functools.cache(self._open_gallery)
 
     async def on_prepare(self, ctx: Context, message: Prepare) -> tuple[str, ...]:
-        return (await self._library(ctx)).warnings
+        library = await self._library(ctx)
+        if message.media:
+            return library.warnings + (await self.compute(lambda: self._gallery(library)))[1]
+        return library.warnings
 
     async def on_search(self, ctx: Context, message: SearchCorpus) -> Results:
-        async def live() -> Outcome[Results]:
+        async def live() -> Results:
             search = (await self._library(ctx)).index.search
             (vector,) = vectors.unpack(await ctx.call(EmbedForIndex(texts=(message.query,), query=True)))
-            hits = await self._compute(lambda: search(message.query, vector, message.limit, message.until))
-            return Outcome(Results(outcome="ok" if hits else "empty", hits=tuple(hits)))
+            hits = await self.compute(lambda: search(message.query, vector, message.limit, message.until))
+            return Results(outcome="ok" if hits else "empty", hits=tuple(hits))
 
-        return await self.perform(ctx, message, live)
+        return await self.record(ctx, message, live)
 
     async def on_read(self, ctx: Context, message: ReadCorpus) -> Fetched:
-        async def live() -> Outcome[Fetched]:
+        async def live() -> Fetched:
             page = (await self._library(ctx)).pages.get(urls.canonical(message.url))
-            return Outcome(Fetched(page=page, problem="" if page else "not in the corpus"))
+            return Fetched(page=replace(page, media=())) if page else Fetched(problem="not in the corpus")
 
-        return await self.perform(ctx, message, live)
+        return await self.record(ctx, message, live)
+
+    async def on_search_media(self, ctx: Context, message: SearchCorpusMedia) -> tuple[Sighting, ...]:
+        def find(library: _Library, data: bytes) -> tuple[Sighting, ...]:
+            from factwright_providers.media.decoding import decode
+
+            matches = self._gallery(library)[0].find(decode(data, "media", self.settings.media))
+            return tuple(Sighting(match.url, match.comparison) for match in matches)
+
+        async def live() -> tuple[Sighting, ...]:
+            return await self.compute(functools.partial(find, await self._library(ctx), await ctx.load(message.digest)))
+
+        return await self.record(ctx, message, live)
 
     async def close(self) -> None:
         if self._opening and self._opening.done() and not self._opening.exception():
-            self._opening.result().index.close()
+            self._opening.result().client.close()
 
     async def _library(self, ctx: Context) -> _Library:
         """Opened by the first message, which after a restart is not `Prepare`."""
@@ -64,16 +83,20 @@ class Indexing(Actor):
 
     async def _open(self, ctx: Context) -> _Library:
         settings = self.settings
-        pages, warnings = await self._compute(lambda: corpus.read_corpus(settings.corpus, settings.cache))
-        passages = await self._compute(
-            lambda: index.CorpusIndex(index.connect(settings), index.collection_name(settings), [*pages.values()])
-        )
-        missing = await self._compute(passages.prune)
+        pages, warnings = await self.compute(lambda: corpus.read_corpus(settings.corpus, settings.cache))
+        client = await self.compute(lambda: index.connect(settings))
+        name = index.collection_name(settings)
+        passages = await self.compute(lambda: index.CorpusIndex(client, name, [*pages.values()]))
+        missing = await self.compute(passages.prune)
         for start in range(0, len(missing), _BATCH):
             batch = missing[start : start + _BATCH]
             rows = await ctx.call(EmbedForIndex(texts=tuple(passage.indexed for passage in batch)))
-            await self._compute(functools.partial(passages.add, batch, vectors.unpack(rows)))
-        return _Library(pages, passages, tuple(warnings))
+            await self.compute(functools.partial(passages.add, batch, vectors.unpack(rows)))
+        return _Library(client, pages, passages, tuple(warnings))
 
-    async def _compute(self, work: Callable[[], T]) -> T:
-        return await asyncio.get_running_loop().run_in_executor(self._thread, work)
+    def _open_gallery(self, library: _Library) -> tuple["PictureIndex", tuple[str, ...]]:
+        """The index of the corpus's media, and what had to be left out. A text-only run never comes here."""
+        from factwright_providers.media.index import PictureIndex
+
+        gallery = PictureIndex(library.client, f"{index.collection_name(self.settings)}-media", self.settings.media)
+        return gallery, gallery.sync((page.url, path) for page in library.pages.values() for path in page.media).problems

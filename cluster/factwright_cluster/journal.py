@@ -3,7 +3,6 @@
 import asyncio
 import functools
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -11,7 +10,7 @@ from factwright_cluster.actor import Actor
 from factwright_cluster.store import Store
 from factwright_core.context import Context, Peers
 from factwright_core.errors import FactwrightError
-from factwright_core.records import AskTotals, CloseRun, Commit, Finish, Note, Recall, Totals
+from factwright_core.records import AskTotals, CloseRun, Commit, Finish, GetBlob, Note, PutBlob, Recall, Totals
 from factwright_core.results import Result
 from factwright_core.setup import Setup
 
@@ -28,7 +27,6 @@ class Journal(Actor):
         super().__init__(setup, peers)
         self._stores: dict[str, Store] = {}
         self._waiting: dict[str, list[Job]] = {}
-        self._disk = ThreadPoolExecutor(1)
         self._writer: asyncio.Task[None] | None = None
 
     async def on_recall(self, ctx: Context, message: Recall) -> bytes | None:
@@ -40,6 +38,12 @@ class Journal(Actor):
     async def on_note(self, ctx: Context, message: Note) -> None:
         await self._do(ctx, lambda store: store.put_note(ctx.header.claim, message.name, message.body))
 
+    async def on_put(self, ctx: Context, message: PutBlob) -> str:
+        return await self._do(ctx, lambda store: store.put_blob(message.data))
+
+    async def on_get(self, ctx: Context, message: GetBlob) -> bytes:
+        return await self._do(ctx, lambda store: store.blob(message.digest))
+
     async def on_finish(self, ctx: Context, message: Finish) -> Result:
         return await self._do(ctx, lambda store: store.finish(message.result))
 
@@ -48,7 +52,7 @@ class Journal(Actor):
 
     async def on_close(self, ctx: Context, message: CloseRun) -> None:
         await self._do(ctx, lambda store: None)
-        await asyncio.get_running_loop().run_in_executor(self._disk, self._close, ctx.header.run)
+        await self.compute(lambda: self._close(ctx.header.run))
 
     async def _do(self, ctx: Context, job: Callable[[Store], T]) -> T:
         done: asyncio.Future[T] = asyncio.get_running_loop().create_future()
@@ -63,7 +67,7 @@ class Journal(Actor):
             jobs = self._waiting.pop(run)
             group = functools.partial(self._transact, run, [job for job, _ in jobs])
             try:
-                replies = await asyncio.get_running_loop().run_in_executor(self._disk, group)
+                replies = await self.compute(group)
             except Exception as error:
                 for _, done in jobs:
                     done.set_exception(FactwrightError(f"{run}: the record cannot be written: {error}."))

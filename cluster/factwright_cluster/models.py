@@ -9,7 +9,7 @@ from factwright_cluster.actor import Actor, Outcome
 from factwright_cluster.gate import GatePacer
 from factwright_core.context import Context, Peers
 from factwright_core.errors import InputError, ModelError
-from factwright_core.inference import Complete, Completion, Turn
+from factwright_core.inference import Complete, Completion
 from factwright_core.setup import Prepare, Setup
 from factwright_providers.llm import Attempt, LanguageModels
 
@@ -62,7 +62,8 @@ class Models(Actor):
         async def live() -> Outcome[Completion]:
             nonlocal attempt
             await self._wait_for_turn(ctx, request.model, estimate.tokens)
-            attempt = await self._models.complete(request)
+            images = [await ctx.load(digest) for digest in request.turns[-1].images]
+            attempt = await self._models.complete(request, images)
             reply = attempt.completion or Completion(text=attempt.reply or "")
             return Outcome(reply, attempt.spend, attempt.problem or None)
 
@@ -84,5 +85,5 @@ def _backoff(count: int) -> float:
 def _with_correction(request: Complete, problem: str) -> Complete:
     *earlier, last = request.turns
     correction = f"Your last reply could not be used: {problem}. Reply with one short JSON object only."
-    turns = (*earlier, Turn(last.role, f"{last.content}\n\n{correction}"))
+    turns = (*earlier, replace(last, content=f"{last.content}\n\n{correction}"))
     return replace(request, turns=turns, temperature=max(request.temperature, _RETRY_TEMPERATURE))

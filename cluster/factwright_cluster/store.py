@@ -20,6 +20,8 @@ T = TypeVar("T")
 FORMAT = 1
 FILE = "trace.sqlite"
 
+_PACKED_ALREADY = 4_000_000
+"""Larger blobs are media, and compressing one would hold up every other commit for nothing."""
 _APPLICATION_ID = int.from_bytes(b"FcWr")
 _SCHEMA = f"""
 BEGIN;
@@ -145,7 +147,7 @@ class Store:
             (
                 *(span.span_id, span.trace_id, span.parent_id, claim, span.name, span.start, span.end),
                 span.error or (None if earlier is None else "an earlier answer stands"),
-                *(_json(span.attributes), commit.key, self._put(commit.request), self._put(commit.response)),
+                *(_json(span.attributes), commit.key, *(x and self.put_blob(x) for x in (commit.request, commit.response))),
             ),
         )
         if added.rowcount and commit.spend:
@@ -157,13 +159,16 @@ class Store:
         return wire.decode(zlib.decompress(row[0]), kind) if row else None
 
     def put_note(self, claim: str, name: str, body: bytes) -> None:
-        self._db.execute("REPLACE INTO notes VALUES (?, ?, ?)", (claim, name, self._put(body)))
+        self._db.execute("REPLACE INTO notes VALUES (?, ?, ?)", (claim, name, self.put_blob(body)))
 
-    def _put(self, data: bytes | None) -> str | None:
-        if data is None:
-            return None
+    def blob(self, digest: str) -> bytes:
+        return zlib.decompress(self._one("SELECT data FROM blobs WHERE digest = ?", digest)[0])
+
+    def put_blob(self, data: bytes) -> str:
         digest = wire.digest(data)
-        self._db.execute("INSERT OR IGNORE INTO blobs VALUES (?, ?)", (digest, zlib.compress(data, 3)))
+        if not self._one("SELECT 1 FROM blobs WHERE digest = ?", digest):
+            packed = zlib.compress(data, 3 if len(data) < _PACKED_ALREADY else 0)
+            self._db.execute("INSERT INTO blobs VALUES (?, ?)", (digest, packed))
         return digest
 
     def _one(self, query: str, *values: str) -> sqlite3.Row:

@@ -23,6 +23,7 @@ class Pool:
     """It uses the driver's disk."""
     prepares: bool = False
     encodes: bool = False
+    """It may run encoders, and so wants threads or a GPU."""
 
 
 class Member(Protocol):
@@ -47,9 +48,11 @@ def pools(settings: Settings) -> list[Pool]:
         Pool("journal", "journal.Journal", beside_driver=True),
         Pool("gate", "gate.Gate"),
         Pool("encoders", "encoding.Encoding", settings.encoders.replicas, prepares=True, encodes=True),
-        Pool("index", "indexing.Indexing", beside_driver=True, prepares=True) if settings.corpus else None,
+        Pool("index", "indexing.Indexing", beside_driver=True, prepares=True, encodes=True) if settings.corpus else None,
         Pool("models", "models.Models", size, prepares=True) if settings.language_models else None,
         Pool("web", "browsing.Browsing", size) if settings.uses_web else None,
+        Pool("vision", "vision.Vision", size, encodes=True),
+        Pool("media", "agents.Examining", size),
         Pool("search", "agents.Searching", size),
         Pool("judge", "agents.Judging", size),
         Pool("planner", "agents.Planning", size),
@@ -64,9 +67,9 @@ def assemble(setup: Setup, spawn: Callable[[Pool, Setup, dict[str, list[Member]]
     return Team(members)
 
 
-async def prepare(team: Team, settings: Settings) -> list[str]:
+async def prepare(team: Team, settings: Settings, media: bool = False) -> list[str]:
     """Loads models and builds the index, so that bad settings show before any claim. Returns warnings."""
-    request = wire.seal(wire.Header(), Prepare())
+    request = wire.seal(wire.Header(), Prepare(media=media))
 
     async def ready(member: Member) -> tuple[str, ...]:
         return wire.open_answer(Prepare(), await member.send(request))

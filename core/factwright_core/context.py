@@ -8,7 +8,7 @@ from typing import Protocol, TypeVar
 from msgspec.structs import replace
 
 from factwright_core import tracing, wire
-from factwright_core.records import Attributes, Commit, Note, Recall
+from factwright_core.records import Attributes, Commit, GetBlob, Note, PutBlob, Recall
 from factwright_core.wire import Effect, Header, Message
 
 R = TypeVar("R")
@@ -53,6 +53,12 @@ class Context:
 
     async def note(self, name: str, state: object) -> None:
         await self.call(Note(name=name, body=wire.encode(state)))
+
+    async def store(self, data: bytes) -> str:
+        return await self.call(PutBlob(data=data))
+
+    async def load(self, digest: str) -> bytes:
+        return await self.call(GetBlob(digest=digest))
 
     async def decide(self, name: str, kind: type[R], live: Callable[[], Awaitable[R]]) -> R:
         """A choice that depends on the clock: made once by `live`, and read from the record ever after."""

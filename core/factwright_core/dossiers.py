@@ -5,6 +5,7 @@ import msgspec
 from factwright_core.blueprints import Action
 from factwright_core.claims import Claim
 from factwright_core.errors import ClaimBudgetError
+from factwright_core.imaging import Attachment
 from factwright_core.labels import Scheme
 from factwright_core.results import Check, Evidence, Notice, Source, Verdict
 from factwright_core.wire import Message
@@ -14,6 +15,7 @@ class Dossier(msgspec.Struct, frozen=True, kw_only=True):
     """All that is known about a claim so far. Stored: only ever add fields, with defaults."""
 
     claim: Claim
+    media: tuple[Attachment, ...] = ()
     blueprint: str
     checks: tuple[Check, ...] = ()
     evidence: tuple[Evidence, ...] = ()
@@ -29,6 +31,10 @@ class Dossier(msgspec.Struct, frozen=True, kw_only=True):
     @property
     def open_checks(self) -> list[Check]:
         return [check for check in self.checks if check.open]
+
+    @property
+    def unexamined(self) -> bool:
+        return bool(self.media) and not any(item.media for item in self.evidence)
 
 
 class Findings(msgspec.Struct, frozen=True, kw_only=True):
@@ -56,6 +62,13 @@ class Investigate(Message[Dossier], frozen=True, kw_only=True):
     role = "planner"
 
     claim: Claim
+    media: tuple[Attachment, ...] = ()
+
+
+class Examine(Message[Findings], frozen=True, kw_only=True):
+    role = "media"
+
+    dossier: Dossier
 
 
 class Research(Message[Findings], frozen=True, kw_only=True):

@@ -16,6 +16,10 @@ class ModelError(FactwrightError):
     """A language model gave no usable reply. Fails one claim."""
 
 
+class MediaError(FactwrightError):
+    """A claim's picture or video cannot be used. Fails that claim."""
+
+
 class SearchError(FactwrightError):
     """No search could be made. Fails one claim, because "nothing found" would not be true."""
 

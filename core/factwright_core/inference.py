@@ -9,9 +9,11 @@ from factwright_core.settings import ModelRole
 from factwright_core.wire import Effect, Message
 
 
-class Turn(msgspec.Struct, frozen=True):
+class Turn(msgspec.Struct, frozen=True, omit_defaults=True):
     role: Literal["system", "user", "assistant"]
     content: str
+    images: tuple[str, ...] = ()
+    """The digests of JPEGs in the record."""
 
 
 class Completion(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -21,6 +23,8 @@ class Completion(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     """Log-probabilities of the letters that could have filled the `choice` field, if the server gave them."""
     overflow: bool = False
     """The prompt did not fit the model's context, so there is no text."""
+    unseen: int = 0
+    """How many of the last images were left out, because the server takes no more."""
 
 
 class Complete(Effect[Completion], frozen=True, kw_only=True):

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import Meta
 
-from factwright_core.settings import Count, Positive, Section
+from factwright_core.sections import Count, Positive, Section
 
 ImageProvider = Literal["vision", "tineye"]
 Grade = Literal["exact", "partial", "unconfirmed"]
@@ -157,6 +157,10 @@ class Candidates(msgspec.Struct, frozen=True, kw_only=True):
     """`refused` is a bad key or spent credit; `failed` an outage or an unreadable reply."""
     candidates: tuple[Candidate, ...] = ()
     detail: str = ""
+
+    @property
+    def answered(self) -> bool:
+        return self.outcome in ("ok", "empty")
 
 
 class Metadata(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):

@@ -25,6 +25,10 @@ class Page(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     """Absolute links from the main text, in order."""
     reviewed_claims: tuple[str, ...] = ()
     """The claims that the page says it fact-checks (schema.org ClaimReview)."""
+    figures: tuple[Link, ...] = ()
+    """The pictures that have captions: each one's address, with its caption as the text."""
+    media: tuple[str, ...] = ()
+    """For a page of a corpus, the paths of its pictures and videos."""
 
 
 class Hit(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):

@@ -71,6 +71,20 @@ class Note(Message[None], frozen=True, kw_only=True):
     body: bytes
 
 
+class PutBlob(Message[str], frozen=True, kw_only=True):
+    """Stores a file once. The reply is its digest."""
+
+    role = "journal"
+
+    data: bytes
+
+
+class GetBlob(Message[bytes], frozen=True, kw_only=True):
+    role = "journal"
+
+    digest: str
+
+
 class Finish(Message[Result], frozen=True, kw_only=True):
     """Stores a claim's result. The reply carries the usage of every attempt at that claim."""
 

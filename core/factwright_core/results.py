@@ -8,6 +8,7 @@ import msgspec
 
 Status = Literal["unchecked", "supported", "refuted", "unclear"]
 Outcome = Literal["blocked", "skipped", "failed", "read", "used"]
+Topic = Literal["origin", "altered", "file", "text", "place", "detector"]
 Stance = Literal["supports", "refutes", "context"]
 
 
@@ -37,6 +38,19 @@ class Evidence(msgspec.Struct, frozen=True, kw_only=True):
     takeaway: str | None = None
     """What a language model made of the quote, in its own words."""
     entailment: Entailment | None = None
+    media: str | None = None
+    """Which of the claim's files it is about, such as `video 1`."""
+    seconds: float | None = None
+    """Where in that video."""
+    topic: Topic | None = None
+    """What an observation is about. On a match, `origin` marks the earliest."""
+    lead: str = ""
+    """Words from an observation that are worth searching for."""
+
+    @property
+    def is_copy(self) -> bool:
+        """Whether it is from a page that is confirmed to carry the claim's media."""
+        return self.match in ("exact", "partial")
 
 
 class Check(msgspec.Struct, frozen=True, kw_only=True):

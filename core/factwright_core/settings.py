@@ -3,22 +3,18 @@
 from pathlib import Path
 from typing import Annotated, Literal
 
-import msgspec
 import platformdirs
 from msgspec import Meta
 
-Count = Annotated[int, Meta(ge=1)]
-Positive = Annotated[float, Meta(gt=0)]
+from factwright_core.media import MediaSettings
+from factwright_core.sections import Count, Positive, Section
+
 Price = Annotated[float, Meta(ge=0)]
 Provider = Literal["serper", "tavily", "searxng", "wikipedia", "factcheck", "ddgs"]
 Service = Literal["serper", "tavily", "searxng", "wikipedia", "factcheck", "wayback"]
 ModelRole = Literal["planner", "search", "judge"]
 
 LOCAL = "local"
-
-
-class Section(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    pass
 
 
 class ModelSettings(Section, frozen=True, kw_only=True):
@@ -40,6 +36,7 @@ class LlmSettings(Section, frozen=True, kw_only=True):
     judge_samples: Count = 3
     timeout: Positive = 180
     attempts: Count = 4
+    images: Annotated[int, Meta(ge=0)] = 4
 
 
 class EncoderSettings(Section, frozen=True, kw_only=True):
@@ -114,6 +111,7 @@ class Settings(Section, frozen=True, kw_only=True):
     encoders: EncoderSettings = EncoderSettings()
     search: SearchSettings = SearchSettings()
     http: HttpSettings = HttpSettings()
+    media: MediaSettings = MediaSettings()
     claim_budget: Budget = Budget()
     run_budget: Budget = Budget()
     models: dict[str, ModelSettings] = {}

@@ -10,6 +10,8 @@ from factwright_core.wire import Message
 SourcePriors = dict[str, dict[str, float]]
 """For each blueprint's name, or `*` for all: a weight in [0, 1] for each domain."""
 
+_MEDIA_IDENTITY = ("key_frames", "encoder", "candidates", "geolocator", "detectors")
+
 
 class Setup(msgspec.Struct, frozen=True, kw_only=True):
     settings: Settings
@@ -29,6 +31,8 @@ class Setup(msgspec.Struct, frozen=True, kw_only=True):
             "judge_samples": settings.llm.judge_samples,
             "encoders": settings.encoders.names,
             "guidance": wire.digest(wire.encode(self.guidance)),
+            "images": settings.llm.images,
+            "media": {name: getattr(settings.media, name) for name in _MEDIA_IDENTITY},
             "max_iterations": settings.max_iterations,
             "corpus": self.corpus_digest,
             "web": settings.uses_web,
@@ -43,3 +47,6 @@ class Setup(msgspec.Struct, frozen=True, kw_only=True):
 
 class Prepare(Message[tuple[str, ...]], frozen=True, kw_only=True):
     """Sent to an actor before any claim. The reply lists warnings for the user."""
+
+    media: bool = False
+    """Some claims have pictures or video."""

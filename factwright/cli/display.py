@@ -72,6 +72,7 @@ def health(findings: Iterable[Finding]) -> str:
 def _evidence(item: Evidence) -> str:
     about = [
         str(item.published or ""),
+        f"{item.match} match for {item.media}" if item.match else "",
         _STANCES.get(item.stance or "", ""),
         "search snippet only" if item.kind == "snippet" else "",
         f"archived {item.archived}" if item.archived else "",

@@ -26,6 +26,7 @@ class _Entry(msgspec.Struct):
     title: str | None = None
     published: str | None = None
     links: tuple[Link, ...] = ()
+    media: tuple[str, ...] | None = None
 
 
 def files(paths: Sequence[str]) -> list[Path]:
@@ -69,8 +70,9 @@ def read_corpus(paths: Sequence[str], cache: Path) -> tuple[dict[str, Page], lis
                 problems.append(f"{file} is left out of the corpus: {page}")
                 continue
             first = pages.setdefault(key := urls.canonical(page.url), page)
-            if page.text not in first.text:  # several entries for one address are parts of one page
-                pages[key] = msgspec.structs.replace(first, text=f"{first.text}\n{page.text}")
+            if page is not first:  # several entries for one address are parts of one page
+                text = first.text if page.text in first.text else f"{first.text}\n{page.text}"
+                pages[key] = msgspec.structs.replace(first, text=text, media=first.media + page.media)
     if not any(page.text.strip() for page in pages.values()):
         raise InputError(f"corpus: no text could be read from {', '.join(paths)}. {' '.join(problems[:3])}")
     return pages, problems
@@ -110,7 +112,7 @@ def _lines(file: Path) -> Iterator[Page]:
                 text=entry.text,
                 title=entry.title or "",
                 published=day,
-                links=entry.links,
+                links=entry.links, media=tuple(str(file.parent / path) for path in entry.media or ()),
             )
 
 

@@ -76,9 +76,6 @@ class CorpusIndex:
                 key = wire.digest(wire.encode((page.url, page.title, page.published, piece)))
                 self._passages[str(uuid.UUID(key))] = Passage(str(uuid.UUID(key)), page, piece)
 
-    def close(self) -> None:
-        self._client.close()
-
     def prune(self) -> list[Passage]:
         """Removes what the corpus no longer holds, and returns what the index still lacks."""
         stored: set[str] = set()

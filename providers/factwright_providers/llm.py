@@ -1,13 +1,15 @@
 """One request to a language model, through litellm. Retries and limits belong to the caller."""
 
+import base64
 import json
 import os
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from factwright_core.errors import InputError
-from factwright_core.inference import Complete, Completion
+from factwright_core.inference import Complete, Completion, Turn
 from factwright_core.labels import MAX_LABELS
 from factwright_core.quiet import keep_libraries_quiet
 from factwright_core.records import Spend
@@ -18,6 +20,8 @@ _OVERFLOW = re.compile(
     r"maximum context length|longer than the maximum model length|exceeds the available context",
     re.IGNORECASE,
 )
+_ABOUT_IMAGES = re.compile(r"\bimage(s|_url)?\b|multi-?modal|vision", re.IGNORECASE)
+_IMAGE_TOKENS = 1200
 _SECRET_VARIABLE = re.compile(r"KEY|TOKEN|SECRET|PASSWORD")
 _BYTES_PER_TOKEN = 3
 """Fewer than any common tokenizer gets from prose, so that estimates err on the high side."""
@@ -45,6 +49,7 @@ class LanguageModels:
         self._litellm = litellm
         self._settings = settings
         self._without_logprobs: set[str] = set()
+        self._image_limits: dict[str, int] = {}
         named = {table.api_key_env for table in settings.models.values()}
         self._secrets = [
             value
@@ -85,9 +90,12 @@ class LanguageModels:
     def estimate(self, request: Complete) -> Spend:
         """The most that the request is likely to use."""
         size = sum(len(turn.content.encode()) for turn in request.turns)
-        return self._spend(request.model, size // _BYTES_PER_TOKEN, self._token_cap(request))
+        sent = size // _BYTES_PER_TOKEN + _IMAGE_TOKENS * len(request.turns[-1].images)
+        return self._spend(request.model, sent, self._token_cap(request))
 
-    async def complete(self, request: Complete) -> Attempt:
+    async def complete(self, request: Complete, images: Sequence[bytes] = ()) -> Attempt:
+        """`images` go with the last turn. What a server has once refused, it is not asked for again."""
+        sent = images[: self._image_limits.get(request.model)]
         logprobs = request.choice is not None and request.model not in self._without_logprobs
         schema = {"name": request.name, "schema": json.loads(request.schema), "strict": True}
         try:
@@ -95,7 +103,7 @@ class LanguageModels:
                 **self.route(request.model),
                 **({"logprobs": True, "top_logprobs": MAX_LABELS} if logprobs else {}),
                 **({"extra_body": dict(extra)} if (extra := self.table(request.model).extra_body) else {}),
-                messages=[{"role": turn.role, "content": turn.content} for turn in request.turns],
+                messages=_messages(request.turns, sent),
                 response_format={"type": "json_schema", "json_schema": schema},
                 max_tokens=self._token_cap(request),
                 temperature=request.temperature,
@@ -106,11 +114,15 @@ class LanguageModels:
         except tuple(self._litellm.LITELLM_EXCEPTION_TYPES) as error:
             if logprobs and error.status_code in (400, 403, 422) and "logprob" in str(error).lower():
                 self._without_logprobs.add(request.model)
-                return await self.complete(request)
+                return await self.complete(request, images)
+            if sent and error.status_code in (400, 422, 500) and _ABOUT_IMAGES.search(str(error)):
+                stated = re.search(r"at most (\d+) image", str(error), re.IGNORECASE)
+                self._image_limits[request.model] = min(int(stated[1]), len(sent) - 1) if stated else len(sent) // 2
+                return await self.complete(request, images)
             return self._failure(error)
-        return self._read(request, response.model_dump())
+        return self._read(request, response.model_dump(), unseen=len(images) - len(sent))
 
-    def _read(self, request: Complete, response: dict[str, Any]) -> Attempt:
+    def _read(self, request: Complete, response: dict[str, Any], unseen: int) -> Attempt:
         usage = response.get("usage") or {}
         spend = self._spend(request.model, usage.get("prompt_tokens") or 0, usage.get("completion_tokens") or 0)
         choice = (response["choices"] or [{}])[0]
@@ -125,7 +137,7 @@ class LanguageModels:
             return Attempt(spend=spend, problem=str(error), reply=content or "")
         tokens = (choice.get("logprobs") or {}).get("content") or ()
         letters = replies.letter_logprobs(tokens, request.choice) if request.choice else {}
-        return Attempt(completion=Completion(text=text, choices=letters), spend=spend)
+        return Attempt(completion=Completion(text=text, choices=letters, unseen=unseen), spend=spend)
 
     def _failure(self, error: Any) -> Attempt:
         if isinstance(error, self._litellm.ContextWindowExceededError) or _OVERFLOW.search(str(error)):
@@ -168,3 +180,13 @@ class LanguageModels:
         if self.route(model)["model"].startswith("hosted_vllm/") or "input_cost_per_token" not in listed:
             return None
         return float(sent * listed["input_cost_per_token"] + received * listed.get("output_cost_per_token", 0))
+
+
+def _messages(turns: Sequence[Turn], images: Sequence[bytes]) -> list[dict[str, Any]]:
+    """Images travel as data, so that the server fetches nothing."""
+    messages: list[dict[str, Any]] = [{"role": turn.role, "content": turn.content} for turn in turns]
+    if images:
+        addresses = [f"data:image/jpeg;base64,{base64.b64encode(image).decode()}" for image in images]
+        parts = [{"type": "image_url", "image_url": {"url": address}} for address in addresses]
+        messages[-1]["content"] = [*parts, {"type": "text", "text": turns[-1].content}]
+    return messages

@@ -30,16 +30,16 @@ __all__ = [
 def steering(setup: Setup) -> Steering:
     if (name := setup.settings.model_for("planner")) == LOCAL:
         return local_planner.LocalSteering()
-    return llm_planner.ModelSteering(Model(name, "planner"), setup.guidance.strategy)
+    return llm_planner.ModelSteering(Model(name, "planner", setup.settings.llm.images), setup.guidance.strategy)
 
 
 def reading(settings: Settings) -> Reading:
     if (name := settings.model_for("search")) == LOCAL:
         return local_search.LocalReading(settings.search)
-    return llm_search.ModelReading(Model(name, "search"), settings.search)
+    return llm_search.ModelReading(Model(name, "search", settings.llm.images), settings.search)
 
 
 def judging(settings: Settings) -> Judging:
     if (name := settings.model_for("judge")) == LOCAL:
         return local_judge.LocalJudging()
-    return llm_judge.ModelJudging(Model(name, "judge"), settings.llm.judge_samples)
+    return llm_judge.ModelJudging(Model(name, "judge", settings.llm.images), settings.llm.judge_samples)

@@ -8,7 +8,9 @@ from factwright_core.blueprints import Action, ActionKind, Blueprint, Node
 from factwright_core.claims import Claim
 from factwright_core.context import Context
 from factwright_core.dossiers import Dossier, Research
+from factwright_core.imaging import Attachment
 from factwright_core.labels import Scheme
+from factwright_core.media import Place
 from factwright_core.pages import Hit, Link
 from factwright_core.results import Check, Evidence, Notice
 
@@ -91,6 +93,9 @@ class Reading(Protocol):
         self, ctx: Context, task: Research, passages: Sequence[Evidence], leads: Sequence[Lead]
     ) -> Extract:
         """Which passages, or parts of them, are evidence, and which links are worth following."""
+
+    async def locate(self, ctx: Context, media: Attachment) -> Sequence[Place]:
+        """Where the media may have been made, if the reasoner can see."""
 
 
 @dataclass(frozen=True, kw_only=True)

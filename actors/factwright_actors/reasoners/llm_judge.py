@@ -45,7 +45,7 @@ class ModelJudging:
 
         async def ask(kept: Sequence[Evidence]) -> tuple[list[Evidence], Question, Completion]:
             seen = [item for item in dossier.evidence if item in kept]
-            question = Question("judge", schema, {**fields, "evidence": rendering.evidence(seen)})
+            question = Question("judge", schema, {**fields, "evidence": rendering.evidence(seen)}, dossier.media)
             return seen, question, await self.model.complete(ctx, question, choice="label")
 
         cited = {name for check in dossier.checks for name in check.evidence}
@@ -63,14 +63,18 @@ class ModelJudging:
         best = max(weights, key=lambda letter: weights[letter])
         reply = next((x for x in replies if x.label == best), replies[0])
         shares = {lettered[x].name: weights.get(x, 0) / sum(weights.values()) for x in (best, *lettered)}
-        disagree = reply.label != best or await _argues_against(ctx, reply.rationale, lettered[best])
-        notice = Notice("rationale_disagrees", "The rationale and the label disagree. Trust neither unread.")
+        notices = []
+        if reply.label != best or await _argues_against(ctx, reply.rationale, lettered[best]):
+            notices.append(Notice("rationale_disagrees", "The rationale and the label disagree. Trust neither unread."))
+        stills = len(question.stills())
+        if (shown := min(stills, self.model.images) - first.unseen) < stills:
+            notices.append(Notice("pictures_unseen", f"The judge saw {shown} of the {stills} pictures and key frames."))
         return Opinion(
             probabilities=shares,
             rationale=reply.rationale.strip(),
             basis="logprobs" if odds else "samples",
             seen=seen,
-            notices=[notice] if disagree else [],
+            notices=notices,
         )
 
     async def _draw(self, ctx: Context, question: Question, sample: int) -> _Reply | None:

@@ -64,7 +64,7 @@ class ModelSteering:
         self, ctx: Context, dossier: Dossier, at: Position, allowed: Sequence[ActionKind]
     ) -> Sequence[Action]:
         step = record(action=one_of(allowed), intent=words(200), query_guidance=words(200))
-        schema = record(actions=several(step, most=3, least=0 if dossier.queries else 1))
+        schema = record(actions=several(step, most=3, least=0 if dossier.queries or dossier.evidence else 1))
         suggested = [f"{x.action}: {x.intent} {x.query_guidance}" for x in at.node.actions if x.action in allowed]
         fields = {
             "actions": rendering.bullets(f"{kind}: {_ACTIONS[kind]}" for kind in allowed),
@@ -73,7 +73,7 @@ class ModelSteering:
         }
 
         async def ask(evidence: Sequence[Evidence]) -> _Plan:
-            question = Question("plan", schema, {**self._situation(dossier, at, evidence), **fields})
+            question = Question("plan", schema, {**self._situation(dossier, at, evidence), **fields}, dossier.media)
             return await self.model.ask(ctx, question, _Plan)
 
         reply = await fitting(dossier.evidence, ask)

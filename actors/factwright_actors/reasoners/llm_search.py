@@ -14,6 +14,8 @@ from factwright_actors.reasoners.decisions import Extract, Lead, Query
 from factwright_core import urls
 from factwright_core.context import Context
 from factwright_core.dossiers import Research
+from factwright_core.imaging import Attachment
+from factwright_core.media import Place
 from factwright_core.pages import Hit
 from factwright_core.results import Evidence, Stance
 from factwright_core.settings import SearchSettings
@@ -54,6 +56,15 @@ class _Quotes(msgspec.Struct):
     follow: list[int] = []
 
 
+class _Guess(msgspec.Struct):
+    place: str
+    percent: float
+
+
+class _Guesses(msgspec.Struct):
+    places: list[_Guess]
+
+
 @dataclass(frozen=True)
 class ModelReading:
     model: Model
@@ -83,7 +94,7 @@ class ModelReading:
             question = Question("source", schema, {**fields, "evidence": rendering.evidence(evidence)})
             return await self.model.ask(ctx, question, _Searches)
 
-        reply = await fitting(dossier.evidence[:_EVIDENCE_RECALLED], ask)
+        reply = await fitting([x for n, x in enumerate(dossier.evidence) if n < _EVIDENCE_RECALLED or x.lead], ask)
         return [
             Query(
                 text=x.query,
@@ -132,6 +143,17 @@ class ModelReading:
             return Extract([_verified(shown, x) for x in reply.quotes], _numbered(leads, reply.follow))
 
         return await fitting(passages, ask)
+
+    async def locate(self, ctx: Context, media: Attachment) -> Sequence[Place]:
+        if not self.model.images:
+            return ()
+        guess = record(place=words(60), percent={"type": "integer", "enum": list(range(0, 101, 10))})
+        question = Question("locate", record(clues=words(300), places=several(guess, most=3)), {}, [media])
+        completion = await self.model.complete(ctx, question)
+        if completion.unseen == len(question.stills()[: self.model.images]):
+            return ()  # it has guessed blind
+        guesses = msgspec.json.decode(completion.text, type=_Guesses, strict=False).places
+        return sorted((Place(x.place, "", x.percent / 100) for x in guesses), key=lambda place: -place.confidence)
 
 
 def _verified(passages: Sequence[Evidence], said: _Quote) -> Evidence:

@@ -10,6 +10,8 @@ from factwright_actors.reasoners.decisions import Extract, Lead, Query
 from factwright_core import features, text, urls
 from factwright_core.context import Context
 from factwright_core.dossiers import Dossier, Research
+from factwright_core.imaging import Attachment
+from factwright_core.media import Place
 from factwright_core.pages import Hit
 from factwright_core.results import Evidence
 from factwright_core.settings import SearchSettings
@@ -37,6 +39,9 @@ class LocalReading:
         weighed = await entailment.measured(ctx, task.dossier.claim, [x for x in passages if x in leading])
         return Extract([*weighed, *(x for x in passages if x not in leading)], leads)
 
+    async def locate(self, ctx: Context, media: Attachment) -> Sequence[Place]:
+        return ()
+
 
 def _first_round(dossier: Dossier, domains: tuple[str, ...]) -> list[Query]:
     claim, queries = dossier.claim, []
@@ -46,6 +51,11 @@ def _first_round(dossier: Dossier, domains: tuple[str, ...]) -> list[Query]:
         query = phrasing.shortened(f"{words} {claim.text}")
         queries.append(Query(text=query, language=language, domains=sites, source=source, check=parts.PREFIX + part))
 
+    for item in dossier.evidence:
+        if item.topic == "text":
+            queries.append(Query(text=phrasing.shortened(item.lead), language=language, source="the picture's text"))
+        elif item.lead:
+            aim(item.lead, "reports from where the picture may have been taken", "where")
     if domains:
         aim("", "sites that fact-checkers use", "what", domains)
     if claim.claimant:
@@ -58,7 +68,7 @@ def _first_round(dossier: Dossier, domains: tuple[str, ...]) -> list[Query]:
 def _second_round(dossier: Dossier) -> list[Query]:
     """Asks about the people and bodies that the evidence names and the claim does not, on the official sites
     that have come up."""
-    claim, best = dossier.claim, dossier.evidence[:_FEEDBACK_QUOTES]
+    claim, best = dossier.claim, [item for item in dossier.evidence if item.url][:_FEEDBACK_QUOTES]
     language, known = claim.language or "en", text.vocabulary(claim.text)
     mentions = collections.Counter(
         name for item in best for name in parts.names(item.quote) if text.vocabulary(name) - known

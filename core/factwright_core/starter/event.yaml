@@ -1,6 +1,9 @@
 name: event
 description: Claims that something happened or was decided, such as an arrest, attack, death, ban or new law.
 origin: Starter blueprint, written for Factwright; not learned from fact-checks.
+entry_conditions:
+  all:
+    - {feature: is_multimodal, op: "==", value: false}
 selector_hints:
   positive:
     features: [asserts_place_or_date]
@@ -9,7 +12,7 @@ selector_hints:
       - Parliament has passed a law that bans cash payments.
       - A bridge collapsed in the capital during last night's storm.
 policy_constraints:
-  allowed_actions: [web_search, media]
+  allowed_actions: [web_search]
   max_iterations: 3
   require_counterevidence_search: true
 required_checks:

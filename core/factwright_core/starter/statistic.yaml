@@ -4,6 +4,7 @@ origin: Starter blueprint, written for Factwright; not learned from fact-checks.
 entry_conditions:
   all:
     - {feature: is_statistical, op: "==", value: true}
+    - {feature: is_multimodal, op: "==", value: false}
 selector_hints:
   positive:
     features: [is_statistical]

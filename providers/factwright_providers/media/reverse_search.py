@@ -21,6 +21,14 @@ _MAX_REPLY = 10_000_000
 _PAUSE, _MAX_PAUSE = 5.0, 120.0
 
 
+def api_key(provider: ImageProvider) -> str:
+    variable = SERVICES[provider].key_variable
+    key = os.environ.get(variable, "").strip()
+    if not key or not key.isprintable():
+        raise InputError(f"media.providers: {provider} needs a key. Set {variable}, or remove it here.")
+    return key
+
+
 class ReverseSearch:
     """One provider. Without its key in the environment, it cannot be made."""
 
@@ -29,11 +37,7 @@ class ReverseSearch:
     ) -> None:
         self._provider, self._session, self._pacer = provider, session, pacer
         self._service = service = SERVICES[provider]
-        self._key = os.environ.get(service.key_variable, "").strip()
-        if not self._key or not self._key.isprintable():
-            raise InputError(
-                f"media.providers: {provider} needs a key. Set {service.key_variable}, or remove it here."
-            )
+        self._key = api_key(provider)
         self._url = settings.endpoints.get(provider, service.base_url).rstrip("/") + service.path
         self._interval = 60 / settings.requests_per_minute.get(provider, service.requests_per_minute)
         self._timeout = aiohttp.ClientTimeout(settings.timeout)

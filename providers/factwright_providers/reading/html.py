@@ -38,7 +38,14 @@ def read_html(markup: str, url: str) -> Page:
         modified=modified,
         links=absolute_links(_anchors(tree, main), url, tree.xpath("string(//base/@href)")),
         reviewed_claims=tuple(schema.values(tree, "claimReviewed")),
+        figures=absolute_links(_figures(tree), url, tree.xpath("string(//base/@href)")),
     )
+
+
+def _figures(tree: HtmlElement) -> Iterator[tuple[str, str]]:
+    for caption in _CAPTIONS(tree):
+        for address in caption.xpath("(..//img)[1]/@src | (..//img)[1]/@data-src"):
+            yield address, text_of(caption)
 
 
 def _title(tree: HtmlElement) -> str:

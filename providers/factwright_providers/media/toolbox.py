@@ -1,0 +1,67 @@
+"""The media tools behind one object, on the bytes of files. Its plain methods block."""
+
+import functools
+
+import aiohttp
+
+from factwright_core.errors import InputError
+from factwright_core.imaging import Inspection, Lettering
+from factwright_core.media import Candidates, Comparison, Frame, ImageProvider, Media, Place
+from factwright_core.pages import Pacer
+from factwright_core.settings import Settings
+from factwright_providers.media import credentials, decoding, matching, metadata, ocr, pictures
+from factwright_providers.media.detectors import Detectors
+from factwright_providers.media.geolocation import Geolocator
+from factwright_providers.media.reverse_search import ReverseSearch
+from factwright_providers.web import Web
+
+_FRAMES_READ = 4
+_LEGIBLE = 0.8
+
+
+class Toolbox:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings.media
+        self._detectors = Detectors(settings.media)
+        self._geolocator = Geolocator(settings.media, settings.cache / "geolocation")
+        self._session = aiohttp.ClientSession()
+        self._decode = functools.lru_cache(maxsize=4)(self._decoded)
+        self.web = Web(settings)
+
+    async def close(self) -> None:
+        await self._session.close()
+        await self.web.close()
+
+    async def search(self, provider: ImageProvider, jpeg: bytes, pacer: Pacer) -> Candidates:
+        return await ReverseSearch(provider, self._settings, self._session, pacer).search(jpeg)
+
+    def stills(self, data: bytes) -> list[Frame]:
+        return [Frame(pictures.small_jpeg(frame.jpeg), frame.seconds) for frame in self._decode(data).frames]
+
+    def inspect(self, data: bytes) -> Inspection:
+        media, lettering = self._decode(data), dict[str, Lettering]()
+        for frame in media.frames[:: -(-len(media.frames) // _FRAMES_READ)]:
+            if words := " ".join(line.text for line in ocr.read_text(frame.jpeg) if line.confidence >= _LEGIBLE):
+                lettering.setdefault(words, Lettering(words, frame.seconds))
+        return Inspection(
+            metadata=metadata.read_metadata(media),
+            credentials=credentials.read_credentials(media, self._settings),
+            lettering=tuple(lettering.values()),
+            detections=self._detectors.run(media),
+        )
+
+    def compare(self, data: bytes, candidate: bytes) -> Comparison:
+        try:
+            origin = self._decode(candidate)
+        except InputError:
+            return Comparison("unconfirmed")
+        return matching.compare(self._decode(data), origin)
+
+    def locate(self, jpeg: bytes) -> tuple[Place, ...]:
+        return self._geolocator.locate(jpeg)
+
+    def _decoded(self, data: bytes) -> Media:
+        try:
+            return decoding.decode(data, "", self._settings)
+        except InputError as error:  # the caller knows the file's name
+            raise InputError(str(error).removeprefix(": ")) from None
