@@ -30,7 +30,7 @@ class ModelSettings(Section, frozen=True, kw_only=True):
     tokens_per_minute: Positive | None = None
     input_price: Price | None = None
     output_price: Price | None = None
-    extra_body: dict[str, object] = {}
+    extra_body: dict[str, object] = msgspec.field(default_factory=dict)
 
 
 class LlmSettings(Section, frozen=True, kw_only=True):
@@ -79,9 +79,9 @@ class HttpSettings(Section, frozen=True, kw_only=True):
     archive: bool = True
     contact: str | None = None
     """An address or URL for the User-Agent."""
-    endpoints: dict[Service, str] = {}
+    endpoints: dict[Service, str] = msgspec.field(default_factory=dict)
     """Base URLs in place of the public ones."""
-    requests_per_minute: dict[Provider | Literal["wayback"], Positive] = {}
+    requests_per_minute: dict[Provider | Literal["wayback"], Positive] = msgspec.field(default_factory=dict)
 
 
 class Budget(Section, frozen=True, kw_only=True):
@@ -116,7 +116,7 @@ class Settings(Section, frozen=True, kw_only=True):
     http: HttpSettings = HttpSettings()
     claim_budget: Budget = Budget()
     run_budget: Budget = Budget()
-    models: dict[str, ModelSettings] = {}
+    models: dict[str, ModelSettings] = msgspec.field(default_factory=dict)
 
     def model_for(self, role: ModelRole) -> str:
         """The language model that serves `role`, or `local`."""

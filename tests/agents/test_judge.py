@@ -100,6 +100,18 @@ async def test_the_local_reasoner_in_any_language(tmp_path, claim, page, label):
     assert (result.reasoner, result.verdict.label) == ("local", label)
 
 
+async def test_a_rumour_that_is_repeated_does_not_outweigh_the_page_that_calls_it_fake(tmp_path):
+    rumour = "The mayor of Skarne has resigned."
+    pages = {
+        "a": f"Breaking: {rumour}",
+        "b": "Skarne's mayor has quit his post.",
+        "c": f"“{rumour}” That post is a hoax.",
+    }
+    corpus = write_corpus(tmp_path / "c.jsonl", *({"url": f"https://{x}.example", "text": pages[x]} for x in pages))
+    (result,) = await run_claims([rumour], tmp_path / "run", corpus=corpus)
+    assert (result.verdict.label, "c.example" in result.verdict.rationale) == ("false", True)
+
+
 @given(st.sampled_from(sorted(SCHEMES)), *[st.floats(0, 1)] * 2, *[st.floats(0, 5)] * 2)
 def test_the_local_judge_gives_a_distribution_that_follows_its_evidence(name, support, refute, more, less):
     scheme = SCHEMES[name]

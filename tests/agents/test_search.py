@@ -22,7 +22,9 @@ async def test_the_decisive_page_is_reached_by_a_link(web, server, reasoner):
     ]
     web.publish(
         "/news",
-        article("Toll debate", "Skarne council met on Monday to debate the harbour bridge toll.", links=links),
+        article(
+            "Toll debate", "The council has made its decision about the toll on the Skarne harbour bridge.", links=links
+        ),
     )
     web.site.pages["/minutes"] = article(
         "Minutes", "The council did not abolish the toll on the Skarne harbour bridge. The toll stays."

@@ -74,7 +74,8 @@ def test_rules_find_the_parts_of_a_claim():
 @pytest.mark.parametrize(
     ("claim", "language"),
     [
-        ("Biden won Arizona.", "en"), ("Le pont a ouvert en 1931.", "fr"),
+        ("Biden won Arizona.", "en"),
+        ("Le pont a ouvert en 1931.", "fr"),
         ("पुल 1931 में खोला गया था।", "hi"),
         ("港口大桥于1931年通车。", "zh"),
         ("El té de algas cura el resfriado común.", "es"),

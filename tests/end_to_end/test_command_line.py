@@ -59,8 +59,12 @@ async def test_a_result_has_the_documented_shape_and_a_finished_one_needs_no_ray
 async def test_reading_a_run_loads_neither_ray_nor_a_model(server, tmp_path):
     server.first("judge", error(400, "No."))
     await run_claims([BRIDGE], tmp_path / "run", corpus=CORPUS, **server.settings)
-    script = "import sys; from factwright.cli import main; main(sys.argv[1:]); print(sorted(sys.modules), file=sys.stderr)"
-    done = subprocess.run([sys.executable, "-c", script, "score", tmp_path / "run", "--json"], capture_output=True, text=True)
+    script = (
+        "import sys; from factwright.cli import main; main(sys.argv[1:]); print(sorted(sys.modules), file=sys.stderr)"
+    )
+    done = subprocess.run(
+        [sys.executable, "-c", script, "score", tmp_path / "run", "--json"], capture_output=True, text=True
+    )
     assert (json.loads(done.stdout)["claims"], json.loads(done.stdout)["failed"]) == (1, 1)
     assert "'sqlite3'" in done.stderr
     assert not any(f"'{name}'" in done.stderr for name in ("ray", "torch", "litellm", "qdrant_client"))

@@ -43,9 +43,13 @@ def test_a_page_names_only_what_exists(page):
 
 
 def test_the_commands_that_need_no_web_and_no_model(clone):
-    offline = [x for x in commands(PAGES[0]) if "--model" not in x and ("--corpus" in x or x[0] not in ("check", "run"))]
+    offline = [
+        x for x in commands(PAGES[0]) if "--model" not in x and ("--corpus" in x or x[0] not in ("check", "run"))
+    ]
     done = {command[0]: factwright(*command, cwd=clone) for command in offline}
-    assert {name: x.returncode for name, x in done.items()} == dict.fromkeys(["check", "run", "score", "inspect", "doctor"], 0)
+    assert {name: x.returncode for name, x in done.items()} == dict.fromkeys(
+        ["check", "run", "score", "inspect", "doctor"], 0
+    )
     assert re.search(r"Verdict +FALSE", done["check"].stdout)
     assert "fell to 4.1 percent" in done["check"].stdout
     assert "https://statistics.verland.example/labour/2025" in done["check"].stdout
@@ -56,7 +60,8 @@ def test_the_commands_that_need_no_web_and_no_model(clone):
 
 def test_the_python_example_inside_a_running_loop_as_in_a_notebook(clone):
     (code,) = blocks(PAGES[0], "python")
-    cell = "import ast, asyncio, sys; asyncio.run(eval(compile(sys.argv[1], 'cell', 'exec', ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)))"
+    compiled = "compile(sys.argv[1], 'cell', 'exec', ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)"
+    cell = f"import ast, asyncio, sys; asyncio.run(eval({compiled}))"
     done = subprocess.run([sys.executable, "-c", cell, code], cwd=clone, capture_output=True, text=True, timeout=400)
     assert done.returncode == 0, done.stderr
     assert [line.split()[0] for line in done.stdout.splitlines()] == ["true", "false"]

@@ -1,10 +1,12 @@
 """What the encoders make of a quote: the local reasoner's only way of reading."""
 
+import math
 from collections.abc import Sequence
 
+import regex
 from msgspec.structs import replace
 
-from factwright_actors import languages, standing
+from factwright_actors import languages
 from factwright_core import text
 from factwright_core.claims import Claim
 from factwright_core.context import Context
@@ -15,8 +17,16 @@ WEIGHED = 12
 """How many of the best quotes are put to the NLI encoder, which is by far the slowest step on a processor."""
 DECISIVE = 0.5
 
-_ON_TOPIC = 0.05
-_ECHO = 0.5
+_ON_TOPIC, _ON_TOPIC_TO_REFUTE = 0.05, 0.3
+_FADING = 0.3
+"""A contradiction counts for 1/e in a quote that is this much less relevant than the best."""
+_DENIAL_FORCE, _RUMOUR_DISCOUNT = 0.9, 0.7
+_DENIAL = regex.compile(
+    r"\b(?:fake|fals(?:ely|[eoa]s?|ch)|hoax|untrue|not true|misleading(?:ly)?|debunk\w*|satir\w+|baseless|unfounded"
+    r"|fabricated|doctored|morphed|wrongly|no evidence|passed off|myths?|conspiracy|[md]isinformation"
+    r"|faux|fausse|infox|bulo|engañoso|enganoso|boato|irreführend|hoaks|фейк\w*|फर्जी|भ्रामक|مضلل|زائف)\b|谣言|辟谣|デマ",
+    regex.IGNORECASE,
+)
 
 
 async def entail(ctx: Context, statement: str, english: bool, texts: Sequence[str]) -> list[Entailment]:
@@ -32,22 +42,37 @@ async def entail(ctx: Context, statement: str, english: bool, texts: Sequence[st
 
 
 async def measured(ctx: Context, claim: Claim, evidence: Sequence[Evidence]) -> list[Evidence]:
-    """The evidence, each piece with its entailment and stance. What is known is not asked again."""
+    """The evidence, each piece with its entailment. What is known is not asked again."""
     unread = [item for item in evidence if item.entailment is None]
     readings = await entail(ctx, claim.text, claim.language == "en", [item.quote for item in unread])
-    read = {item: _with_reading(claim, item, x) for item, x in zip(unread, readings, strict=True)}
+    read = {item: replace(item, entailment=x) for item, x in zip(unread, readings, strict=True)}
     return [read.get(item, item) for item in evidence]
 
 
-def _with_reading(claim: Claim, item: Evidence, raw: Entailment) -> Evidence:
-    """NLI finds contradiction in unrelated text, and support in a fact-check that only quotes the claim."""
-    weight = 1 if item.bearing is None else min(1, item.bearing / _ON_TOPIC)
-    in_review = item.url is not None and standing.is_fact_check(item.url, item.title)
-    quoted = in_review and text.share_in(claim.text, item.quote) >= _ECHO
-    found = Entailment(0 if quoted else round(weight * raw.support, 4), round(weight * raw.refute, 4))
-    stance: Stance = "supports" if found.support >= DECISIVE else "refutes" if found.refute >= DECISIVE else "context"
-    return replace(item, entailment=found, stance=item.stance or stance)
+def forces(claim: Claim, evidence: Sequence[Evidence]) -> dict[str, Entailment]:
+    """How strongly each quote, by id, speaks for the claim and against it. This corrects two habits of NLI:
+    it finds contradiction in unrelated text, and support wherever a rumour is repeated, even to be denied."""
+    read = [(item, item.entailment) for item in evidence if item.entailment]
+    best = max((item.relevance for item, _ in read), default=0)
+    denials = {item.id: _bearing(item) * _denies(claim, item) for item, _ in read}
+    credit = 1 - _RUMOUR_DISCOUNT * max(denials.values(), default=0)
+    found = dict.fromkeys((item.id for item in evidence), Entailment(0, 0))
+    for item, raw in read:  # squared, so that a hesitant reading is not decisive
+        support = 0 if denials[item.id] else raw.support**2 * credit * min(1, _bearing(item) / _ON_TOPIC)
+        refute = max(raw.refute**2, _DENIAL_FORCE * denials[item.id]) * min(1, _bearing(item) / _ON_TOPIC_TO_REFUTE)
+        found[item.id] = Entailment(support, refute * math.exp((item.relevance - best) / _FADING))
+    return found
 
 
-def force(item: Evidence) -> Entailment:
-    return item.entailment or Entailment(0, 0)
+def stance(force: Entailment) -> Stance:
+    return "supports" if force.support >= DECISIVE else "refutes" if force.refute >= DECISIVE else "context"
+
+
+def _bearing(item: Evidence) -> float:
+    return 1 if item.bearing is None else item.bearing
+
+
+def _denies(claim: Claim, item: Evidence) -> bool:
+    """Whether the quote or its headline calls something false, in a word that is not the claim's own."""
+    words = _DENIAL.findall(text.in_context(item.url, item.title, item.quote))
+    return any(word.casefold() not in claim.text.casefold() for word in words)

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from factwright_actors.reasoners import entailment
 from factwright_actors.reasoners.decisions import Opinion
 from factwright_core import urls
@@ -14,10 +16,11 @@ from factwright_core.results import Evidence
 class LocalJudging:
     async def weigh(self, ctx: Context, dossier: Dossier, scheme: Scheme) -> Opinion:
         weighed = await entailment.measured(ctx, dossier.claim, dossier.evidence[: entailment.WEIGHED])
-        seen = [*weighed, *dossier.evidence[entailment.WEIGHED :]]
-        forces = [entailment.force(item) for item in seen]
-        support, refute = [x.support for x in forces], [x.refute for x in forces]
+        evidence = [*weighed, *dossier.evidence[entailment.WEIGHED :]]
+        forces = entailment.forces(dossier.claim, evidence)
+        support, refute = [x.support for x in forces.values()], [x.refute for x in forces.values()]
         shares = spread(scheme, max(support, default=0), max(refute, default=0), sum(support), sum(refute))
+        seen = [replace(x, stance=entailment.stance(forces[x.id])) if x.entailment else x for x in evidence]
         return Opinion(probabilities=shares, rationale=_rationale(seen), basis="entailment", seen=seen)
 
 
@@ -48,8 +51,8 @@ def _rationale(evidence: Sequence[Evidence]) -> str:
     if not evidence:
         return "No evidence was found."
     sides = {
-        "supported": [x for x in evidence if entailment.force(x).support >= entailment.DECISIVE],
-        "contradicted": [x for x in evidence if entailment.force(x).refute >= entailment.DECISIVE],
+        "supported": [x for x in evidence if x.stance == "supports"],
+        "contradicted": [x for x in evidence if x.stance == "refutes"],
     }
     said = [f"{verb} by {', '.join(map(_cite, items[:3]))}" for verb, items in sides.items() if items]
     if not said:

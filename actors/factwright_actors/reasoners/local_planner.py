@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from factwright_actors import parts
 from factwright_actors.reasoners.decisions import Position, Review
-from factwright_actors.reasoners.entailment import DECISIVE, force
+from factwright_actors.reasoners.entailment import forces, stance
 from factwright_core import features, text, vectors
 from factwright_core.blueprints import Action, ActionKind, Blueprint
 from factwright_core.claims import Claim
@@ -53,8 +53,9 @@ class LocalSteering:
 
 def _settle(name: str, part: parts.Part | None, dossier: Dossier) -> Check:
     """NLI speaks of the claim as a whole. A part is settled only by a quote that also has, or replaces, its words."""
-    backing = [item for item in dossier.evidence if force(item).support >= DECISIVE]
-    against = [item for item in dossier.evidence if force(item).refute >= DECISIVE]
+    sides = forces(dossier.claim, dossier.evidence)
+    backing = [item for item in dossier.evidence if stance(sides[item.id]) == "supports"]
+    against = [item for item in dossier.evidence if stance(sides[item.id]) == "refutes"]
     if part is not None and part.name != "what":
         backing = [item for item in backing if _confirms(item, part, dossier.claim)]
         against = [item for item in against if _corrects(item, part)]
