@@ -1,5 +1,6 @@
 """A scripted language model behind a loopback server that is as strict as vLLM."""
 
+import base64
 import json
 import math
 import re
@@ -39,7 +40,14 @@ class Call:
 
     @property
     def prompt(self):
-        return self.body["messages"][-1]["content"]
+        content = self.body["messages"][-1]["content"]
+        return content if isinstance(content, str) else content[-1]["text"]
+
+    @property
+    def images(self):
+        content = self.body["messages"][-1]["content"]
+        addresses = [] if isinstance(content, str) else [part["image_url"]["url"] for part in content[:-1]]
+        return [base64.b64decode(x.removeprefix("data:image/jpeg;base64,"), validate=True) for x in addresses]
 
     @property
     def claim(self):
@@ -112,6 +120,7 @@ HABITS = {
     "source": _source,
     "select": lambda call: {"read": [1, 2]},
     "extract": quoting,
+    "locate": lambda call: {"clues": "A sign.", "places": [{"place": "Madrid, Spain", "percent": 60}]},
     "review": _review,
     "judge": lambda call: with_logprobs("The record bears the claim out [E1].", {"A": 0.9, "C": 0.1}),
 }
@@ -123,6 +132,7 @@ class ModelServer(Server):
     def __init__(self):
         super().__init__()
         self.habits, self.calls = dict(HABITS), []
+        self.most_images = 99
         self.settings = {"model": MODEL, "api_base": f"{self.url}/v1"}
         self.flags = ["--model", MODEL, "--api-base", f"{self.url}/v1"]
 
@@ -146,6 +156,9 @@ class ModelServer(Server):
         assert '"enum": []' not in json.dumps(call.schema)
         assert call.body["max_tokens"] > 0
         assert call.body.get("top_logprobs", 0) <= 20
+        if len(call.images) > self.most_images:
+            limit = f"At most {self.most_images} image(s) may be provided in one prompt."
+            return error(400, limit if self.most_images else f"{MODEL} is not a multimodal model")
         self.calls.append(call)
         reply = self.habits[call.name](call)
         if isinstance(reply, Response):

@@ -24,7 +24,7 @@ class MediaSettings(Section, frozen=True, kw_only=True):
     candidates: Count = 10
     """How many of the index's nearest files are compared with a query."""
     geolocator: str = "google/siglip-base-patch16-224"
-    """A Hugging Face image-text encoder. `geolocal/StreetCLIP` is for non-commercial use only."""
+    """A Hugging Face image-text encoder. `geolocal/StreetCLIP` is for non-commercial use only. Empty is off."""
     device: Literal["auto", "cpu", "cuda", "mps"] = "auto"
     trust_anchors: str | None = None
     """A PEM file of the authorities whose Content Credentials count as trusted."""

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 import platformdirs
+import msgspec
 from msgspec import Meta
 
 from factwright_core.media import MediaSettings

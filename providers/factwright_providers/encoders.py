@@ -84,22 +84,19 @@ class Encoders:
         transformers.logging.disable_progress_bar()
         name, (device, dtype) = getattr(self._settings, role), self._hardware()
         load = functools.partial(
-            getattr(sentence_transformers, kind),
-            name,
-            device=device,
-            model_kwargs={"dtype": dtype},
-            **options,
+            getattr(sentence_transformers, kind), name, device="cpu", model_kwargs={"dtype": "auto"}, **options
         )
         try:
             try:
-                return load(local_files_only=True)
+                model = load(local_files_only=True)
             except (OSError, ValueError, TypeError):
-                return load()
+                model = load()
         except (OSError, ValueError) as error:
             raise InputError(
                 f"encoders.{role}: cannot load {name!r} ({str(error).splitlines()[0]}). "
                 "Check the name and the network, or give a folder that holds the model."
             ) from None
+        return _computing_in(model, dtype).to(device)
 
     def _hardware(self) -> tuple[str, str]:
         import torch
@@ -117,3 +114,18 @@ class Encoders:
         else:
             native = device == "cpu" and torch.cpu._is_avx512_bf16_supported()
         return device, "bfloat16" if native else "float32"
+
+
+def _computing_in(model: Any, precision: str) -> Any:
+    """Converts all weights but the vocabulary's. That table is most of a multilingual model, and is only looked up
+    in, so it stays as it lies in the file and only the rows that are used take memory."""
+    import torch
+
+    dtype = getattr(torch, precision)
+    tables = [module for module in model.modules() if isinstance(module, torch.nn.Embedding)]
+    vocabulary = max(tables, key=lambda table: table.weight.numel())
+    vocabulary.register_forward_hook(lambda module, tokens, rows: rows.to(dtype))
+    for weights in model.parameters():
+        if weights is not vocabulary.weight:
+            weights.data = weights.data.to(dtype)
+    return model

@@ -1,3 +1,5 @@
+import warnings
+
 import pytest
 
 from factwright.config import load_settings
@@ -6,6 +8,7 @@ from factwright_providers import corpus, index
 from factwright_providers.encoders import Encoders
 from tests.helpers import BRIDGE, CORPUS, write_corpus
 from tests.in_process import run_claims
+from tests.qdrant_server import QdrantServer
 from tests.web.servers import Response, Site, article
 
 FERRY = {"url": "https://a.example/ferry", "text": "The night ferry is electric."}
@@ -34,6 +37,15 @@ async def test_an_embedded_index_in_use_does_not_stop_a_second_user(tmp_path):
     (result,) = await run_claims([BRIDGE], tmp_path / "run", corpus=file)
     holder.close()
     assert result.verdict.label == "true"
+
+
+async def test_a_qdrant_server_is_filled_once_and_searched(tmp_path, monkeypatch):
+    monkeypatch.setenv("QDRANT_API_KEY", "secret")
+    with QdrantServer("secret") as qdrant, warnings.catch_warnings(action="ignore"):  # a key over plain HTTP
+        for name in ("1", "2"):
+            (result,) = await run_claims([BRIDGE], tmp_path / name, corpus=CORPUS, qdrant_url=qdrant.url)
+            assert result.verdict.label == "true"
+    assert sum(request.method == "PUT" and request.path.endswith("/points") for request in qdrant.requests) == 1
 
 
 def test_a_server_that_is_not_qdrant_is_named():
@@ -75,7 +87,8 @@ def test_a_bad_corpus_is_refused_with_its_line(tmp_path, content, message):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_corpus_saved_on_windows(tmp_path, encoding):
     (tmp_path / "c.jsonl").write_text(CORPUS.read_text(encoding="utf-8"), encoding=encoding, newline="\r\n")
-    assert corpus.read_corpus([str(tmp_path / "c.jsonl")], tmp_path) == corpus.read_corpus([str(CORPUS)], tmp_path)
+    saved, plain = (corpus.read_corpus([str(file)], tmp_path)[0].values() for file in (tmp_path / "c.jsonl", CORPUS))
+    assert [(page.url, page.text) for page in saved] == [(page.url, page.text) for page in plain]
 
 
 def test_an_encoder_that_cannot_be_loaded_names_its_setting(tmp_path):

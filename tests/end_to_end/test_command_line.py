@@ -42,7 +42,7 @@ def test_bad_input_stops_before_any_work(capsys, tmp_path, monkeypatch, argument
 
 def test_inspect_prints_a_list_of_claims(capsys):
     code, out, _ = call(capsys, "inspect", CLAIMS, "--json")
-    assert (code, json.loads(out)[0]["claim"], len(json.loads(out))) == (0, BRIDGE, 6)
+    assert (code, json.loads(out)[0]["claim"], len(json.loads(out))) == (0, BRIDGE, 7)
 
 
 async def test_a_result_has_the_documented_shape_and_a_finished_one_needs_no_ray(capsys, server, tmp_path):

@@ -53,7 +53,7 @@ def test_the_commands_that_need_no_web_and_no_model(clone):
     assert re.search(r"Verdict +FALSE", done["check"].stdout)
     assert "fell to 4.1 percent" in done["check"].stdout
     assert "https://statistics.verland.example/labour/2025" in done["check"].stdout
-    assert "6/6 claims" in done["run"].stderr
+    assert "7/7 claims" in done["run"].stderr
     scores = json.loads(factwright("score", "runs/example", "--json", cwd=clone).stdout)
     assert (scores["accuracy"], scores["failed"]) == (1, 0)
 

@@ -43,7 +43,7 @@ async def entail(ctx: Context, statement: str, english: bool, texts: Sequence[st
 
 async def measured(ctx: Context, claim: Claim, evidence: Sequence[Evidence]) -> list[Evidence]:
     """The evidence, each piece with its entailment. What is known is not asked again."""
-    unread = [item for item in evidence if item.entailment is None]
+    unread = [item for item in evidence if item.entailment is None and item.kind != "observation"]
     readings = await entail(ctx, claim.text, claim.language == "en", [item.quote for item in unread])
     read = {item: replace(item, entailment=x) for item, x in zip(unread, readings, strict=True)}
     return [read.get(item, item) for item in evidence]

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from factwright_actors.reasoners import entailment
+from factwright_actors import ledger
+from factwright_actors.reasoners import entailment, local_media
 from factwright_actors.reasoners.decisions import Opinion
 from factwright_core import urls
 from factwright_core.context import Context
@@ -17,11 +18,11 @@ class LocalJudging:
     async def weigh(self, ctx: Context, dossier: Dossier, scheme: Scheme) -> Opinion:
         weighed = await entailment.measured(ctx, dossier.claim, dossier.evidence[: entailment.WEIGHED])
         evidence = [*weighed, *dossier.evidence[entailment.WEIGHED :]]
-        forces = entailment.forces(dossier.claim, evidence)
+        forces = local_media.forces(replace(dossier, evidence=tuple(evidence)))
         support, refute = [x.support for x in forces.values()], [x.refute for x in forces.values()]
         shares = spread(scheme, max(support, default=0), max(refute, default=0), sum(support), sum(refute))
-        seen = [replace(x, stance=entailment.stance(forces[x.id])) if x.entailment else x for x in evidence]
-        return Opinion(probabilities=shares, rationale=_rationale(seen), basis="entailment", seen=seen)
+        seen = [replace(x, stance=entailment.stance(forces[x.id])) if x.entailment or x.topic == "altered" else x for x in evidence]
+        return Opinion(probabilities=shares, rationale=_rationale(seen, ledger.untraced(dossier)), basis="entailment", seen=seen)
 
 
 def spread(scheme: Scheme, support: float, refute: float, all_support: float, all_refute: float) -> dict[str, float]:
@@ -47,18 +48,22 @@ def spread(scheme: Scheme, support: float, refute: float, all_support: float, al
     return shares
 
 
-def _rationale(evidence: Sequence[Evidence]) -> str:
-    if not evidence:
-        return "No evidence was found."
+def _rationale(evidence: Sequence[Evidence], untraced: Sequence[str]) -> str:
     sides = {
         "supported": [x for x in evidence if x.stance == "supports"],
         "contradicted": [x for x in evidence if x.stance == "refutes"],
     }
-    said = [f"{verb} by {', '.join(map(_cite, items[:3]))}" for verb, items in sides.items() if items]
-    if not said:
-        return f"Nothing found clearly supports or contradicts the claim. The closest is {_cite(evidence[0])}."
-    return f"The claim is {', but '.join(said)}."
+    if said := [f"{verb} by {', '.join(map(_cite, items[:3]))}" for verb, items in sides.items() if items]:
+        return f"The claim is {', but '.join(said)}."
+    if untraced:
+        return f"No page that carries {' or '.join(untraced)} was found, so what it shows is not established."
+    if not evidence:
+        return "No evidence was found."
+    return f"Nothing found clearly supports or contradicts the claim. The closest is {_cite(evidence[0])}."
 
 
 def _cite(item: Evidence) -> str:
-    return f"{urls.host(item.url or '') or item.title or 'a document'} [{item.id}]"
+    if item.url is None:
+        return f"a comparison with the original [{item.id}]"
+    site = urls.host(item.url) or item.title or "a document"
+    return f"the caption that {item.media} has on {site} [{item.id}]" if item.is_copy else f"{site} [{item.id}]"

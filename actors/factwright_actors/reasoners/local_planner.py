@@ -3,9 +3,12 @@
 import datetime
 from collections.abc import Sequence
 
-from factwright_actors import parts
+from msgspec.structs import replace
+
+from factwright_actors import ledger, parts
 from factwright_actors.reasoners.decisions import Position, Review
-from factwright_actors.reasoners.entailment import forces, stance
+from factwright_actors.reasoners.entailment import measured, stance
+from factwright_actors.reasoners.local_media import forces
 from factwright_core import features, text, vectors
 from factwright_core.blueprints import Action, ActionKind, Blueprint
 from factwright_core.claims import Claim
@@ -43,9 +46,13 @@ class LocalSteering:
     async def plan(
         self, ctx: Context, dossier: Dossier, at: Position, allowed: Sequence[ActionKind]
     ) -> Sequence[Action]:
+        if dossier.media and not ledger.untraced(dossier):
+            return ()  # the origin's caption decides, and no other page could outweigh it
         return at.node.actions or [Action(action=kind) for kind in allowed]
 
     async def review(self, ctx: Context, dossier: Dossier, at: Position, ways: Sequence[str]) -> Review:
+        captions = {x.id: x for x in await measured(ctx, dossier.claim, [x for x in dossier.evidence if x.is_copy])}
+        dossier = replace(dossier, evidence=tuple(captions.get(item.id, item) for item in dossier.evidence))
         named = {parts.PREFIX + part.name: part for part in parts.find(dossier.claim)}
         checks = [_settle(check.id, named.get(check.id), dossier) for check in dossier.checks]
         return Review(checks, _way(at, ways, any(check.open for check in checks)) if ways else None)
@@ -53,7 +60,7 @@ class LocalSteering:
 
 def _settle(name: str, part: parts.Part | None, dossier: Dossier) -> Check:
     """NLI speaks of the claim as a whole. A part is settled only by a quote that also has, or replaces, its words."""
-    sides = forces(dossier.claim, dossier.evidence)
+    sides = forces(dossier)
     backing = [item for item in dossier.evidence if stance(sides[item.id]) == "supports"]
     against = [item for item in dossier.evidence if stance(sides[item.id]) == "refutes"]
     if part is not None and part.name != "what":

@@ -35,7 +35,7 @@ class LocalReading:
     async def extract(
         self, ctx: Context, task: Research, passages: Sequence[Evidence], leads: Sequence[Lead]
     ) -> Extract:
-        leading = ledger.best_first([*task.dossier.evidence, *passages])[: entailment.WEIGHED]
+        leading = ledger.best_first([*(x for x in task.dossier.evidence if x.url), *passages])[: entailment.WEIGHED]
         weighed = await entailment.measured(ctx, task.dossier.claim, [x for x in passages if x in leading])
         return Extract([*weighed, *(x for x in passages if x not in leading)], leads)
 

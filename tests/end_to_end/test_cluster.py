@@ -1,0 +1,35 @@
+import json
+import secrets
+import subprocess
+import sys
+
+import pytest
+from huggingface_hub import constants
+
+from tests.end_to_end.processes import factwright
+from tests.helpers import BRIDGE, CORPUS
+
+TWO_NODES = """
+import sys
+from ray.cluster_utils import Cluster
+cluster = Cluster()
+for _ in range(2):
+    cluster.add_node(num_cpus=1, object_store_memory=100 * 2**20, include_dashboard=False)
+print(cluster.address, flush=True)
+sys.stdin.read()
+cluster.shutdown()
+"""
+
+
+@pytest.mark.slow
+def test_a_running_cluster_is_joined_and_left_running(tmp_path, monkeypatch):
+    (tmp_path / "ray_bootstrap_config.yaml").write_text("{}")  # or Ray would probe cloud metadata addresses
+    monkeypatch.setenv("HF_HOME", str(constants.HF_HOME))
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
+    monkeypatch.setenv("RAY_AUTH_TOKEN", secrets.token_hex(32))
+    with subprocess.Popen([sys.executable, "-c", TWO_NODES], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as ray:
+        address = ray.stdout.readline().strip()
+        done = factwright("check", BRIDGE, "--corpus", CORPUS, "--ray-address", address, "--json")
+        assert (done.returncode, ray.poll()) == (0, None), done.stderr
+    assert json.loads(done.stdout)["verdict"]["label"] == "true"
