@@ -33,13 +33,25 @@ class Checker:
         self._engine = Engine(load_setup(self._settings))
 
     def check(
-        self, claim: str, *, media: Media = (), date: Day | None = None, claimant: str | None = None, out: StrPath | None = None
+        self,
+        claim: str,
+        *,
+        media: Media = (),
+        date: Day | None = None,
+        claimant: str | None = None,
+        out: StrPath | None = None,
     ) -> Result:
         """Checks one claim. With `out`, its record is kept in that folder. A failure is a result too."""
         return self._check(claim, media, date, claimant, out).wait()
 
     async def acheck(
-        self, claim: str, *, media: Media = (), date: Day | None = None, claimant: str | None = None, out: StrPath | None = None
+        self,
+        claim: str,
+        *,
+        media: Media = (),
+        date: Day | None = None,
+        claimant: str | None = None,
+        out: StrPath | None = None,
     ) -> Result:
         return await self._check(claim, media, date, claimant, out).result()
 
@@ -83,7 +95,9 @@ class Checker:
     async def __aexit__(self, *_: object) -> None:
         await Job(self._engine.close()).result()
 
-    def _check(self, text: str, media: Media, date: Day | None, claimant: str | None, out: StrPath | None) -> Job[Result]:
+    def _check(
+        self, text: str, media: Media, date: Day | None, claimant: str | None, out: StrPath | None
+    ) -> Job[Result]:
         day = None if date is None else parse_date(str(date), "date")
         claim = Claim(id="0", text=claim_text(text, "claim"), date=day, claimant=claimant, media=_located(media))
         return Job(self._engine.check(Batch.of([claim], self._settings), Path(out) if out else None))
@@ -113,7 +127,8 @@ def _located(media: Media) -> tuple[str, ...]:
 def check(
     claim: str,
     *,
-    media: Media = (), date: Day | None = None,
+    media: Media = (),
+    date: Day | None = None,
     claimant: str | None = None,
     out: StrPath | None = None,
     **settings: Any,
@@ -126,7 +141,8 @@ def check(
 async def acheck(
     claim: str,
     *,
-    media: Media = (), date: Day | None = None,
+    media: Media = (),
+    date: Day | None = None,
     claimant: str | None = None,
     out: StrPath | None = None,
     **settings: Any,

@@ -10,7 +10,9 @@ FOLDER = Path(__file__).parents[1] / "examples" / "pictures"
 
 def harbour():
     chance = random.Random(1996)
-    picture = Image.merge("RGB", [Image.linear_gradient("L").point(lambda x, low=low: low + x // 4) for low in (150, 170, 190)])
+    picture = Image.merge(
+        "RGB", [Image.linear_gradient("L").point(lambda x, low=low: low + x // 4) for low in (150, 170, 190)]
+    )
     picture = picture.resize((720, 480))
     pen = ImageDraw.Draw(picture)
 

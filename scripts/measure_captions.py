@@ -33,7 +33,9 @@ def main(data, out, reworded=None):
     results = factwright.run(out / "claims.jsonl", out / "run", corpus=out / "corpus.jsonl")
     given = [(row["label"], x.verdict and x.verdict.label) for row, x in zip(pairs, results, strict=True)]
     for part, chosen in (("all", given), ("held out", given[TUNED_ON:])):
-        right = sum(pair in {("true", "true"), ("miscaptioned", "false"), ("miscaptioned", "misleading")} for pair in chosen)
+        right = sum(
+            pair in {("true", "true"), ("miscaptioned", "false"), ("miscaptioned", "misleading")} for pair in chosen
+        )
         print(f"{part}: {right}/{len(chosen)} = {right / len(chosen):.3f}", dict(collections.Counter(chosen)))
 
 

@@ -26,7 +26,9 @@ class Document:
     fetched: Fetched
 
 
-async def gather(ctx: Context, settings: Settings, hits: Sequence[Hit], guard: LeakGuard, log: Log, *, patient: bool = False) -> list[Document]:
+async def gather(
+    ctx: Context, settings: Settings, hits: Sequence[Hit], guard: LeakGuard, log: Log, *, patient: bool = False
+) -> list[Document]:
     fetches = [asyncio.ensure_future(_fetch(ctx, settings, hit.url, guard, log)) for hit in hits]
     try:
         awaited = tuple(range(len(hits)))

@@ -44,7 +44,9 @@ async def _examine(ctx: Context, settings: Settings, media: Attachment, guard: L
         places = await ctx.call(LocateStill(digest=media.stills[0].digest))
         evidence += observations.of_places(media, "an image encoder", places)
     try:
-        evidence += observations.of_places(media, "the vision model", await reasoners.reading(settings).locate(ctx, media))
+        evidence += observations.of_places(
+            media, "the vision model", await reasoners.reading(settings).locate(ctx, media)
+        )
     except ClaimBudgetError as error:
         log.out_of_budget(error)
     return evidence

@@ -39,7 +39,11 @@ def of_origin(media: Attachment, copies: Sequence[Appearance], searched: bool) -
         return
     first, copy = copies[0], copies[0].comparison.copies[0]
     site = urls.host(first.candidate.page_url or first.candidate.image_url or "") or "a document of the corpus"
-    which = f"the earliest dated copy found is on {site}, from {first.day}" if first.day else f"an undated copy is on {site}"
+    which = (
+        f"the earliest dated copy found is on {site}, from {first.day}"
+        if first.day
+        else f"an undated copy is on {site}"
+    )
     changes = f"Compared with it, this one {'; '.join(copy.changes)}." if copy.changes else "It is the same picture."
     yield observe(media, "origin", f"{which}. {changes} Earlier copies may exist.", copy.seconds)
     if inner := [region.place for region in copy.regions if not _at_edge(region)]:

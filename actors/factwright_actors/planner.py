@@ -17,7 +17,6 @@ from factwright_core.setup import Setup
 MAX_ACTIONS = 3
 
 
-
 class State(msgspec.Struct, frozen=True, kw_only=True):
     """Where an investigation stands between iterations. Stored: only ever add fields, with defaults."""
 
@@ -34,7 +33,9 @@ async def investigate(ctx: Context, setup: Setup, claim: Claim, media: tuple[Att
     claim = replace(
         claim,
         language=claim.language or languages.detect(claim.text),
-        media=tuple(x.name + (".mp4" if x.is_video else ".jpg") for x in media),  # what they are, not what they were called
+        media=tuple(
+            x.name + (".mp4" if x.is_video else ".jpg") for x in media
+        ),  # what they are, not what they were called
     )
     state = _opening(claim, media, setup.guidance.fallback, {})
     try:

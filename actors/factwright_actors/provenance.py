@@ -44,7 +44,9 @@ class Appearance:
 async def trace(ctx: Context, settings: Settings, media: Attachment, guard: LeakGuard, log: Log) -> list[Appearance]:
     """The allowed appearances: confirmed ones first, and among those the earliest."""
     sightings = await ctx.call(SearchCorpusMedia(digest=media.digest)) if settings.corpus else ()
-    found = [(Candidate(page_url=x.url), x.comparison) for x in sightings if _allowed(Candidate(page_url=x.url), guard, log)]
+    found = [
+        (Candidate(page_url=x.url), x.comparison) for x in sightings if _allowed(Candidate(page_url=x.url), guard, log)
+    ]
     candidates = [x for x in await _candidates(ctx, settings, media, log) if _allowed(x, guard, log)]
     candidates = candidates[: settings.media.candidates]
     found += zip(candidates, await together(_compare(ctx, media, x, guard, log) for x in candidates), strict=True)
@@ -94,7 +96,9 @@ async def _candidates(ctx: Context, settings: Settings, media: Attachment, log: 
         return found.candidates
 
     providers = settings.media.providers if settings.uses_web else ()
-    lists = await together(ask(SearchStill(provider=x, digest=still.digest)) for x in providers for still in media.stills)
+    lists = await together(
+        ask(SearchStill(provider=x, digest=still.digest)) for x in providers for still in media.stills
+    )
     ranked = sorted(((place, x) for one in lists for place, x in enumerate(one)), key=lambda pair: pair[0])
     return list(dict.fromkeys(candidate for _, candidate in ranked))
 

@@ -99,4 +99,6 @@ class Indexing(Actor):
         from factwright_providers.media.index import PictureIndex
 
         gallery = PictureIndex(library.client, f"{index.collection_name(self.settings)}-media", self.settings.media)
-        return gallery, gallery.sync((page.url, path) for page in library.pages.values() for path in page.media).problems
+        return gallery, gallery.sync(
+            (page.url, path) for page in library.pages.values() for path in page.media
+        ).problems

@@ -147,7 +147,11 @@ class Store:
             (
                 *(span.span_id, span.trace_id, span.parent_id, claim, span.name, span.start, span.end),
                 span.error or (None if earlier is None else "an earlier answer stands"),
-                *(_json(span.attributes), commit.key, *(x and self.put_blob(x) for x in (commit.request, commit.response))),
+                *(
+                    _json(span.attributes),
+                    commit.key,
+                    *(x and self.put_blob(x) for x in (commit.request, commit.response)),
+                ),
             ),
         )
         if added.rowcount and commit.spend:

@@ -48,7 +48,9 @@ def pools(settings: Settings) -> list[Pool]:
         Pool("journal", "journal.Journal", beside_driver=True),
         Pool("gate", "gate.Gate"),
         Pool("encoders", "encoding.Encoding", settings.encoders.replicas, prepares=True, encodes=True),
-        Pool("index", "indexing.Indexing", beside_driver=True, prepares=True, encodes=True) if settings.corpus else None,
+        Pool("index", "indexing.Indexing", beside_driver=True, prepares=True, encodes=True)
+        if settings.corpus
+        else None,
         Pool("models", "models.Models", size, prepares=True) if settings.language_models else None,
         Pool("web", "browsing.Browsing", size) if settings.uses_web else None,
         Pool("vision", "vision.Vision", size, encodes=True),

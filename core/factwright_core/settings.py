@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Annotated, Literal
 
-import platformdirs
 import msgspec
+import platformdirs
 from msgspec import Meta
 
 from factwright_core.media import MediaSettings

@@ -31,7 +31,9 @@ def parser() -> argparse.ArgumentParser:
 
     check = command("check", "check one claim")
     check.add_argument("text", metavar="TEXT", help="the claim")
-    check.add_argument("--media", metavar="FILE", action="append", default=[], help="a picture or video, or its URL; repeatable")
+    check.add_argument(
+        "--media", metavar="FILE", action="append", default=[], help="a picture or video, or its URL; repeatable"
+    )
     check.add_argument("--date", help="when it was made, such as 2026-03-31")
     check.add_argument("--claimant", metavar="NAME", help="who made it")
     check.add_argument("--out", metavar="RUN", help="keep the record in this folder")

@@ -21,7 +21,12 @@ def check(arguments: Namespace) -> int:
 
     settings = {"config": arguments.config, **_given(arguments)}
     result = check_claim(
-        arguments.text, media=arguments.media, date=arguments.date, claimant=arguments.claimant, out=arguments.out, **settings
+        arguments.text,
+        media=arguments.media,
+        date=arguments.date,
+        claimant=arguments.claimant,
+        out=arguments.out,
+        **settings,
     )
     _show(arguments, result, display.result(result))
     return int(result.status == "failed")

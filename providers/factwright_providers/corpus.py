@@ -112,7 +112,8 @@ def _lines(file: Path) -> Iterator[Page]:
                 text=entry.text,
                 title=entry.title or "",
                 published=day,
-                links=entry.links, media=tuple(str(file.parent / path) for path in entry.media or ()),
+                links=entry.links,
+                media=tuple(str(file.parent / path) for path in entry.media or ()),
             )
 
 

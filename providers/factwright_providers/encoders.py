@@ -1,6 +1,7 @@
 """The text encoders. Each loads on first use. Calls block, and come from one thread at a time."""
 
 import functools
+import logging
 from collections.abc import Sequence
 from typing import Any
 
@@ -81,6 +82,7 @@ class Encoders:
         import transformers
 
         transformers.logging.set_verbosity_error()
+        logging.getLogger("sentence_transformers").setLevel(logging.ERROR)
         transformers.logging.disable_progress_bar()
         name, (device, dtype) = getattr(self._settings, role), self._hardware()
         load = functools.partial(

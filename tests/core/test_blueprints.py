@@ -99,7 +99,14 @@ def test_a_graph_loads_exactly_when_it_is_whole(tmp_path_factory, edges):
 def test_the_starter_pool_says_that_it_is_not_learned():
     guidance = load_guidance(None)
     pool = [*guidance.blueprints, guidance.fallback]
-    assert {blueprint.name for blueprint in pool} == {"statistic", "quotation", "event", "generic", "recycled_media", "altered_media"}
+    assert {blueprint.name for blueprint in pool} == {
+        "statistic",
+        "quotation",
+        "event",
+        "generic",
+        "recycled_media",
+        "altered_media",
+    }
     assert all("not learned" in blueprint.origin for blueprint in pool)
 
 

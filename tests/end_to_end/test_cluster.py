@@ -28,7 +28,9 @@ def test_a_running_cluster_is_joined_and_left_running(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
     monkeypatch.setenv("RAY_AUTH_TOKEN", secrets.token_hex(32))
-    with subprocess.Popen([sys.executable, "-c", TWO_NODES], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as ray:
+    with subprocess.Popen(
+        [sys.executable, "-c", TWO_NODES], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+    ) as ray:
         address = ray.stdout.readline().strip()
         done = factwright("check", BRIDGE, "--corpus", CORPUS, "--ray-address", address, "--json")
         assert (done.returncode, ray.poll()) == (0, None), done.stderr

@@ -36,9 +36,7 @@ def certificate(name, key, issuer, issuer_key):
         x509.AuthorityKeyIdentifier.from_issuer_public_key(issuer_key.public_key()),
         *([] if authority else [x509.ExtendedKeyUsage([x509.ExtendedKeyUsageOID.EMAIL_PROTECTION])]),
     ):
-        builder = builder.add_extension(
-            extension, isinstance(extension, x509.BasicConstraints | x509.KeyUsage)
-        )
+        builder = builder.add_extension(extension, isinstance(extension, x509.BasicConstraints | x509.KeyUsage))
     return builder.sign(issuer_key, hashes.SHA256()).public_bytes(PEM)
 
 
@@ -48,9 +46,7 @@ class Authority:
         path.write_bytes(certificate("Test Root", root, "Test Root", root))
         self.settings = MediaSettings(trust_anchors=str(path))
         secret = key.private_bytes(PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
-        self._signer = c2pa.C2paSignerInfo(
-            "es256", certificate("Test Studio", key, "Test Root", root), secret, None
-        )
+        self._signer = c2pa.C2paSignerInfo("es256", certificate("Test Studio", key, "Test Root", root), secret, None)
 
     def sign(self, data, mime="image/jpeg", source="digitalCapture", remote=None):
         action = {"action": "c2pa.created", "digitalSourceType": SOURCE_TYPES + source}
@@ -114,20 +110,14 @@ def test_generated_content_is_marked(authority, source):
 
 def test_a_remote_manifest_is_not_fetched(authority):
     with socket.create_server(("127.0.0.1", 0)) as server:
-        credentials = read(
-            authority.sign(JPEG, remote=f"http://127.0.0.1:{server.getsockname()[1]}/manifest")
-        )
+        credentials = read(authority.sign(JPEG, remote=f"http://127.0.0.1:{server.getsockname()[1]}/manifest"))
         server.setblocking(False)
         with pytest.raises(BlockingIOError):
             server.accept()
-    assert credentials == Credentials(
-        state="absent", problems=("credentials kept elsewhere were not fetched",)
-    )
+    assert credentials == Credentials(state="absent", problems=("credentials kept elsewhere were not fetched",))
 
 
-@pytest.mark.parametrize(
-    "text", [None, "hello", "-----BEGIN CERTIFICATE-----\n???\n-----END CERTIFICATE-----"]
-)
+@pytest.mark.parametrize("text", [None, "hello", "-----BEGIN CERTIFICATE-----\n???\n-----END CERTIFICATE-----"])
 def test_a_bad_anchor_file_is_named(tmp_path, text):
     path = tmp_path / "anchors.pem"
     if text:

@@ -33,9 +33,7 @@ def index(tmp_path_factory):
 
 @pytest.mark.parametrize("edit", EDITS)
 def test_an_edited_picture_finds_its_origin_alone(index, edit):
-    assert [match.url for match in index.find(as_media(EDITS[edit](scene(2))))] == [
-        "https://archive.example/2"
-    ]
+    assert [match.url for match in index.find(as_media(EDITS[edit](scene(2))))] == ["https://archive.example/2"]
 
 
 def test_a_still_finds_its_video(index):

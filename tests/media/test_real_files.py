@@ -28,9 +28,7 @@ def read(path):
         pytest.param(
             "truepic-20230212-camera.jpg",
             "valid",
-            marks=pytest.mark.xfail(
-                strict=True, reason="its hash leaves out the EXIF, which c2pa now refuses"
-            ),
+            marks=pytest.mark.xfail(strict=True, reason="its hash leaves out the EXIF, which c2pa now refuses"),
         ),
     ],
 )

@@ -21,8 +21,13 @@ class LocalJudging:
         forces = local_media.forces(replace(dossier, evidence=tuple(evidence)))
         support, refute = [x.support for x in forces.values()], [x.refute for x in forces.values()]
         shares = spread(scheme, max(support, default=0), max(refute, default=0), sum(support), sum(refute))
-        seen = [replace(x, stance=entailment.stance(forces[x.id])) if x.entailment or x.topic == "altered" else x for x in evidence]
-        return Opinion(probabilities=shares, rationale=_rationale(seen, ledger.untraced(dossier)), basis="entailment", seen=seen)
+        seen = [
+            replace(x, stance=entailment.stance(forces[x.id])) if x.entailment or x.topic == "altered" else x
+            for x in evidence
+        ]
+        return Opinion(
+            probabilities=shares, rationale=_rationale(seen, ledger.untraced(dossier)), basis="entailment", seen=seen
+        )
 
 
 def spread(scheme: Scheme, support: float, refute: float, all_support: float, all_refute: float) -> dict[str, float]:

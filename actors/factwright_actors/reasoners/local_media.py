@@ -27,7 +27,9 @@ def forces(dossier: Dossier) -> dict[str, Entailment]:
         # A copy that is no older than the claim may be the claim's own post.
         older = not (claim.date and item.published and item.published >= claim.date)
         elsewhere = _OTHER_OCCASION * (1 - force.support) * _other_occasion(claim, item)
-        found[item.id] = Entailment(force.support * (older and not ledger.untraced(dossier)), max(force.refute, elsewhere))
+        found[item.id] = Entailment(
+            force.support * (older and not ledger.untraced(dossier)), max(force.refute, elsewhere)
+        )
     return found
 
 

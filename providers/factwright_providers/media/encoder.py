@@ -39,9 +39,7 @@ class ImageEncoder:
 
     def _need_text(self) -> None:
         if not hasattr(self._model, "get_text_features"):
-            raise InputError(
-                f"{self._setting}: {self.name} does not encode text. Name a CLIP or SigLIP model."
-            )
+            raise InputError(f"{self._setting}: {self.name} does not encode text. Name a CLIP or SigLIP model.")
 
     def _encode(self, items: Sequence[Any], encode: Callable[[list[Any]], Any]) -> Vectors:
         import torch

@@ -36,9 +36,7 @@ class Geolocator:
 
     def locate(self, jpeg: bytes, limit: int = 5) -> tuple[Place, ...]:
         """The likeliest countries for a `Frame`'s picture, best first."""
-        logits = self._encoder.logit_scale * (
-            self._countries @ self._encoder.pictures([pictures.load(jpeg)])[0]
-        )
+        logits = self._encoder.logit_scale * (self._countries @ self._encoder.pictures([pictures.load(jpeg)])[0])
         shares = np.exp(logits - logits.max())
         shares /= shares.sum()
         ranked = sorted(zip(countries().items(), shares, strict=True), key=lambda pair: -pair[1])
@@ -49,9 +47,7 @@ class Geolocator:
         prompts = [_PROMPT.format(name) for name in countries().values()]
         if self._cache is None:
             return self._encoder.texts(prompts)
-        path = (
-            self._cache / f"countries-{wire.digest(wire.encode((FORMAT, self._encoder.name, prompts)))}.npy"
-        )
+        path = self._cache / f"countries-{wire.digest(wire.encode((FORMAT, self._encoder.name, prompts)))}.npy"
         if not path.exists():
             self._cache.mkdir(parents=True, exist_ok=True)
             # Written under another name first, since other processes may be reading.

@@ -92,9 +92,7 @@ class PictureIndex:
         stored: dict[str, list[models.ExtendedPointId]] = {}
         more, offset = self._client.collection_exists(self._collection), None
         while more:
-            points, offset = self._client.scroll(
-                self._collection, limit=5000, offset=offset, with_payload=["entry"]
-            )
+            points, offset = self._client.scroll(self._collection, limit=5000, offset=offset, with_payload=["entry"])
             for point in points:
                 assert point.payload is not None
                 stored.setdefault(point.payload["entry"], []).append(point.id)

@@ -38,9 +38,7 @@ def without_frame(picture: Image.Image) -> Image.Image | None:
     small = picture.convert("L")
     small.thumbnail((480, 480))
     grey = np.asarray(small)
-    photo = cv2.morphologyEx(
-        (~graphic_mask(grey)).astype(np.uint8), cv2.MORPH_OPEN, np.ones((9, 9), np.uint8)
-    )
+    photo = cv2.morphologyEx((~graphic_mask(grey)).astype(np.uint8), cv2.MORPH_OPEN, np.ones((9, 9), np.uint8))
     count, _, stats, _ = cv2.connectedComponentsWithStats(photo)
     if count < 2:
         return None

@@ -108,9 +108,7 @@ class Overlay:
     def _untouched(self) -> Pixels:
         """Where the detail agrees."""
         ours, theirs = self._details
-        both, own, other = (
-            cv2.blur(product, (_CELL, _CELL)) for product in (ours * theirs, ours**2, theirs**2)
-        )
+        both, own, other = (cv2.blur(product, (_CELL, _CELL)) for product in (ours * theirs, ours**2, theirs**2))
         alike = self._inside & (both > _SAME_CELL * np.sqrt(np.abs(own * other)))
         return alike if alike.any() else self._inside
 
@@ -133,9 +131,7 @@ class Overlay:
         regions = []
         for left, top, width, height, area in stats[1:]:
             if area >= max(24, changed.size / 4000):
-                box = (
-                    np.array([[left, top], [left + width, top + height]]) / self._scale + self._start
-                ) / size
+                box = (np.array([[left, top], [left + width, top + height]]) / self._scale + self._start) / size
                 regions.append(Region(*(round(float(edge), 3) for edge in box.ravel())))
         return tuple(sorted(regions, key=lambda region: -region.area)[:8])
 
