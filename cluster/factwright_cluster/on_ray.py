@@ -15,6 +15,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from factwright_cluster.sweeper import sweeping
 from factwright_cluster.team import Member, Pool, Team, assemble
 from factwright_core.errors import FactwrightError, InputError
 from factwright_core.quiet import keep_libraries_quiet
@@ -117,7 +118,7 @@ class _Connection:
 
     def __init__(self) -> None:
         self._users = 0
-        self._ours = False
+        self._ours = contextlib.ExitStack()
 
     @contextlib.contextmanager
     def use(self, address: str | None) -> Iterator[None]:
@@ -127,16 +128,21 @@ class _Connection:
         import ray
 
         if not ray.is_initialized():
-            _join(address) if address else _start()
-            self._ours = True
+            with contextlib.ExitStack() as stack:
+                if address:
+                    _join(address)
+                else:
+                    stack.enter_context(sweeping(_private_home()))
+                    _start()
+                stack.callback(ray.shutdown, wait_for_processes=True)
+                self._ours = stack.pop_all()
         self._users += 1
         try:
             yield
         finally:
             self._users -= 1
-            if self._ours and not self._users:
-                self._ours = False
-                ray.shutdown(wait_for_processes=True)
+            if not self._users:
+                self._ours.close()
 
 
 _connection = _Connection()
