@@ -116,7 +116,8 @@ class Checker:
 
 def _located(media: Media) -> tuple[str, ...]:
     found = []
-    for source in map(os.fspath, [media] if isinstance(media, str | os.PathLike) else media):
+    for given in [media] if isinstance(media, str | os.PathLike) else media:
+        source = str(given)
         is_url = source.lower().startswith(("http://", "https://"))
         if not is_url and not Path(source).is_file():
             raise InputError(f"media: {source} is not a file. Check the path.")

@@ -3,7 +3,8 @@
     python -m scripts.measure_sourcing DATA_DIR RUN [ARM...]
 
 RUN is a finished `factwright run` of the same claims and corpus, which is scored and audited first. The arms run
-the same actors in one process, and each encoder score is computed once, or taken from RUN.
+the same actors in one process, and each encoder score is computed once, or taken from RUN. All but `http` leave out
+NLI, which is slow, so no check is settled early and every claim gets its second round.
 """
 
 import asyncio
@@ -32,6 +33,7 @@ from factwright_bench.datasets import read_claims
 from factwright_core import text, urls, vectors, wire
 from factwright_core.inference import Embed, Entail, Rerank
 from factwright_core.labels import SCHEMES
+from factwright_core.results import Entailment
 from factwright_providers import corpus, index
 from factwright_providers.encoders import Encoders
 from tests.in_process import run_claims
@@ -75,13 +77,18 @@ def remember_scores(run):
 
 WORDS = urls.words
 ARMS = {
-    "no-address-words": lambda: mock.patch.object(urls, "words", lambda url: ""),
+    "everything": contextlib.nullcontext,
     "no-standing": lambda: mock.patch.object(standing.Standing, "of", lambda *_: 0),
     "no-copy-counting": lambda: mock.patch.object(text, "repeats", lambda *_: False),
     "no-targeted-queries": lambda: mock.patch.object(local_search, "_first_round", lambda *_: []),
     "no-counter-evidence": lambda: mock.patch.object(phrasing, "against", phrasing.verbatim),
     "no-second-round": lambda: mock.patch.object(local_search, "_second_round", lambda _: []),
+    "no-address-words": lambda: mock.patch.object(urls, "words", lambda url: ""),
 }
+
+
+def no_nli(self, claim, texts, english):
+    return tuple(Entailment(0, 0) for _ in texts)
 
 
 class Bench:
@@ -89,10 +96,10 @@ class Bench:
         self.file, self.corpus = read_claims(data / "dev.json"), data / "dev_pages.jsonl"
         self.pages, _ = corpus.read_corpus([str(self.corpus)], Path())
 
-    def report(self, name, results):
+    def report(self, name, results, measures=("recall_at_10", "auc", "accuracy", "macro_f1", "failed")):
         for part, chosen in (("all", results), ("held out", results[TUNED_ON:])):
             scores = scoring.score(chosen, self.file.gold_under(SCHEME), SCHEME, reachable=self.pages)
-            shown = {x: round(getattr(scores, x), 3) for x in ("recall_at_10", "auc", "accuracy", "macro_f1", "failed")}
+            shown = {x: round(getattr(scores, x), 3) for x in measures}
             print(f"{name:<22}{part:<10}{json.dumps(shown)}", flush=True)
 
     def audit(self, results):
@@ -152,8 +159,8 @@ def main(data, run, *arms):
         if arm == "http":
             bench.report(arm, bench.over_http())
         else:
-            with ARMS[arm]():
-                bench.report(arm, bench.run(corpus=bench.corpus))
+            with ARMS[arm](), mock.patch.object(Encoders, "entail", no_nli):
+                bench.report(arm, bench.run(corpus=bench.corpus), ("recall_at_10", "failed"))
 
 
 if __name__ == "__main__":

@@ -32,8 +32,9 @@ class Part:
     """The claim's words for it, as far as rules can find them."""
 
     def check(self, question: str = "") -> Check:
+        """A model's question is added to the rule's, so that a poor one cannot displace it."""
         about = _ABOUT[self.name] + (f": {', '.join(self.terms)}." if self.terms else ".")
-        return Check(id=PREFIX + self.name, description=question.strip() or about)
+        return Check(id=PREFIX + self.name, description=f"{about} {question}".strip())
 
 
 def names(text: str) -> list[str]:

@@ -38,7 +38,8 @@ class Appearance:
     @property
     def day(self) -> datetime.date | None:
         """The earliest day by which it is known to have been there."""
-        return min(filter(None, (self.document and self.document.page.published, self.candidate.crawled)), default=None)
+        published = self.document.page.published if self.document else None
+        return min(filter(None, (published, self.candidate.crawled)), default=None)
 
 
 async def trace(ctx: Context, settings: Settings, media: Attachment, guard: LeakGuard, log: Log) -> list[Appearance]:
@@ -66,7 +67,7 @@ async def trace(ctx: Context, settings: Settings, media: Attachment, guard: Leak
             stand_in = Hit(url=_address(candidate), title=candidate.title, published=candidate.crawled)
             if log.blocked(stand_in.url) or guard.snippet(stand_in):
                 continue
-        caption = document and await _caption(ctx, log.dossier.claim.text, document, candidate)
+        caption = await _caption(ctx, log.dossier.claim.text, document, candidate) if document else None
         appearances.append(Appearance(candidate, comparison, document, caption))
     return sorted(appearances, key=lambda x: (not x.confirmed, x.day or datetime.date.max, x.caption is None))
 

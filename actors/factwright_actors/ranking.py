@@ -24,7 +24,7 @@ _BLOCK, _BLOCKS_PER_PAGE = 16, 4
 """A page is embedded in blocks of passages, each once a run. Of a long one, keywords choose the blocks."""
 _QUOTES_PER_PAGE = 3
 _QUERY_WEIGHT, _KEYWORD_WEIGHT = 0.3, 0.05
-_OFF_TOPIC = 0.002
+_OFF_TOPIC = 0.001
 _SHORTEST = 12
 _ADDRESSES_A_MODEL = re.compile(
     r"\b(?:ignore|disregard|forget)\b[^.]{0,40}\b(?:instructions?|prompts?|rules)\b|\bsystem prompt\b"

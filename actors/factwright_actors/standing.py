@@ -17,7 +17,7 @@ _FACT_CHECK = re.compile(
 )
 _LISTING = re.compile(r"/(?:tags?|topics?|category|author|profile|page/\d+|threads?|forums?)(?:/|$)")
 
-_OFFICIAL_BONUS, _PRIOR_BONUS, _SECOND_HAND_PENALTY = 0.04, 0.06, 0.08
+_OFFICIAL_BONUS, _PRIOR_BONUS, _SECOND_HAND_PENALTY = 0.02, 0.04, 0.08
 
 
 def is_official(url: str) -> bool:

@@ -76,7 +76,7 @@ async def test_every_part_of_a_claim_is_checked_whatever_the_blueprint_and_the_m
         "claim_how_much",
         "real_chase",
     ]
-    assert about["claim_who"] == "Were they Border Patrol agents?"
+    assert about["claim_who"].endswith("Border Patrol. Were they Border Patrol agents?")
     assert "Chicago" in about["claim_where"]
 
 

@@ -57,8 +57,9 @@ class ModelSteering:
         schema = record(**dict.fromkeys(_PARTS, words(200)))
         asked = Question("parts", schema, {"claim": rendering.claim(claim)})
         reply = await self.model.ask(ctx, asked, dict[str, object])
-        # Anything shorter is "n/a" in some form, or a bare name.
-        return {part: str(reply[part]) for part in _PARTS if len(str(reply[part]).strip()) > 12}
+        # Weak models answer instead of asking, or put one question in every field.
+        asked_for = {str(reply[part]).strip(): part for part in reversed(_PARTS)}
+        return {part: question for question, part in asked_for.items() if question.endswith("?")}
 
     async def plan(
         self, ctx: Context, dossier: Dossier, at: Position, allowed: Sequence[ActionKind]
