@@ -14,7 +14,8 @@ PREFIX = "claim_"
 _NAME = regex.compile(r"\b\p{Lu}[\w&-]+(?: (?:(?:of|de|van|von|al) )?\p{Lu}[\w&-]+)*")
 _BEFORE_PLACE = regex.compile(r"\b(?:in|at|near|across|from|en|em|im|à|w|в|у|di) (?:the )?$", regex.IGNORECASE)
 _OPENER = regex.compile(
-    r"^(?:The|An?|In|On|At|If|It|We|He|She|They|This|That|These|There|When|After|Due|Since|Our|All|No)\b ?"
+    r"^(?:The|An?|In|On|At|If|It|We|You|He|She|They|This|That|These|There|When|Why|What|How|After|Due|Since|Our|All|No"
+    r"|And|But|So|Now|Well|Even|More|Most|Some|Only|Almost|Images?|Photos?|Photographs?|Pictures?|Videos?)\b ?"
 )
 _ABOUT = {
     "who": "The people and organisations are named rightly",

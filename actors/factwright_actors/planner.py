@@ -30,12 +30,11 @@ class State(msgspec.Struct, frozen=True, kw_only=True):
 
 async def investigate(ctx: Context, setup: Setup, claim: Claim, media: tuple[Attachment, ...]) -> Dossier:
     reasoner = reasoners.steering(setup)
+    # From here on a file is known by what it is, and not by what it was called.
     claim = replace(
         claim,
         language=claim.language or languages.detect(claim.text),
-        media=tuple(
-            x.name + (".mp4" if x.is_video else ".jpg") for x in media
-        ),  # what they are, not what they were called
+        media=tuple(x.name + (".mp4" if x.is_video else ".jpg") for x in media),
     )
     state = _opening(claim, media, setup.guidance.fallback, {})
     try:
@@ -82,7 +81,7 @@ async def _act(ctx: Context, setup: Setup, reasoner: Steering, at: Position, sta
         if "web_search" in policy.allowed_actions:
             try:
                 proposed = await reasoner.plan(ctx, dossier, at, ["web_search"])
-                if actions := tuple(x for x in proposed if x.action == "web_search")[:MAX_ACTIONS]:
+                if actions := tuple(x for x in dict.fromkeys(proposed) if x.action == "web_search")[:MAX_ACTIONS]:
                     counter = policy.require_counterevidence_search and not dossier.queries
                     findings = await ctx.call(Research(dossier=dossier, actions=actions, counterevidence=counter))
                     dossier = ledger.add(dossier, findings, limit)
