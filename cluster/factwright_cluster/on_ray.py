@@ -79,7 +79,7 @@ def ray_team(setup: Setup) -> Iterator[Team]:
         try:
             yield team
         finally:
-            for members in team.members.values():
+            for members in reversed(team.members.values()):  # callers first, or Ray reports their lost calls
                 for member in members:
                     assert isinstance(member, RayMember)
                     ray.kill(member.handle)

@@ -27,8 +27,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     log.addHandler(handler)
     handlers = {x: signal.signal(x, signal.default_int_handler) for x in (signal.SIGINT, signal.SIGTERM)}
     try:
-        code: int = getattr(commands, arguments.command)(arguments)
-        sys.stdout.flush()
+        with contextlib.redirect_stdout(sys.stderr):  # Ray and litellm print their troubles to stdout
+            report: commands.Report = getattr(commands, arguments.command)(arguments)
+        print(report.as_json() if arguments.json else report.for_people, flush=True)
     except FactwrightError as error:
         print(f"factwright: {error}", file=sys.stderr)
         return 2 if isinstance(error, InputError) else 1
@@ -44,4 +45,4 @@ def main(argv: Sequence[str] | None = None) -> int:
         log.removeHandler(handler)
         for number, before in handlers.items():
             signal.signal(number, before)
-    return code
+    return report.exit_code

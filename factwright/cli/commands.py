@@ -1,7 +1,8 @@
-"""One function a command. Each returns the exit code."""
+"""One function a command."""
 
 import sys
 from argparse import Namespace
+from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
@@ -16,23 +17,27 @@ from factwright_bench.datasets import read_claims
 from factwright_core.errors import InputError
 
 
-def check(arguments: Namespace) -> int:
-    from factwright.api import check as check_claim
+@dataclass(frozen=True)
+class Report:
+    value: object
+    for_people: str
+    exit_code: int = 0
 
-    settings = {"config": arguments.config, **_given(arguments)}
-    result = check_claim(
-        arguments.text,
-        media=arguments.media,
-        date=arguments.date,
-        claimant=arguments.claimant,
-        out=arguments.out,
-        **settings,
-    )
-    _show(arguments, result, display.result(result))
-    return int(result.status == "failed")
+    def as_json(self) -> str:
+        return msgspec.json.encode(self.value).decode()
 
 
-def run(arguments: Namespace) -> int:
+def check(arguments: Namespace) -> Report:
+    from factwright.api import Checker
+
+    with Checker(config=arguments.config, **_given(arguments)) as checker:
+        result = checker.check(
+            arguments.text, media=arguments.media, date=arguments.date, claimant=arguments.claimant, out=arguments.out
+        )
+    return Report(result, display.result(result), int(result.status == "failed"))
+
+
+def run(arguments: Namespace) -> Report:
     from factwright.engine import Batch, Engine, Watcher
     from factwright.inputs import load_setup
 
@@ -46,30 +51,26 @@ def run(arguments: Namespace) -> int:
     scores = runs.score(out)
     verdicts = [f"{display.result(result)}\n\n{'-' * 60}" for result in results if arguments.show]
     where = f"Results are in {out / 'results.jsonl'}."
-    _show(arguments, scores, "\n\n".join([*verdicts, scoring.describe(scores), where]))
     if scores.failed:
         print("Repeat the command to retry the claims that failed.", file=sys.stderr)
-    return int(scores.failed > 0)
+    return Report(scores, "\n\n".join([*verdicts, scoring.describe(scores), where]), int(scores.failed > 0))
 
 
-def inspect(arguments: Namespace) -> int:
+def inspect(arguments: Namespace) -> Report:
     file = read_claims(Path(arguments.file))
     for note in file.notes:
         print(f"{arguments.file}: {note}", file=sys.stderr)
-    _show(arguments, file.records(), display.claim_file(file))
-    return 0
+    return Report(file.records(), display.claim_file(file))
 
 
-def score(arguments: Namespace) -> int:
+def score(arguments: Namespace) -> Report:
     scores = runs.score(arguments.run)
-    _show(arguments, scores, scoring.describe(scores))
-    return 0
+    return Report(scores, scoring.describe(scores))
 
 
-def doctor(arguments: Namespace) -> int:
+def doctor(arguments: Namespace) -> Report:
     findings = health.examine(_given(arguments), arguments.config)
-    _show(arguments, findings, display.health(findings))
-    return 0 if all(finding.ok for finding in findings) else 2
+    return Report(findings, display.health(findings), 0 if all(finding.ok for finding in findings) else 2)
 
 
 def _given(arguments: Namespace) -> dict[str, object]:
@@ -81,7 +82,3 @@ def _given(arguments: Namespace) -> dict[str, object]:
         given[name.strip()] = value
     flags = {name.removeprefix(SETTING): x for name, x in vars(arguments).items() if name.startswith(SETTING)}
     return given | {name: value for name, value in flags.items() if value is not None}
-
-
-def _show(arguments: Namespace, value: object, for_people: str) -> None:
-    print(msgspec.json.encode(value).decode() if arguments.json else for_people)

@@ -57,6 +57,6 @@ class Running:
 
     def end(self):
         """The exit code and stderr, once no process is left."""
-        _, stderr = self.driver.communicate(timeout=300)
+        self.stdout, stderr = self.driver.communicate(timeout=300)
         eventually(lambda: not any(map(alive, self.family)), 60)
         return self.driver.returncode, stderr

@@ -1,6 +1,7 @@
 """On real Ray: whatever is killed, the same command gives the same results and pays for nothing twice."""
 
 import collections
+import json
 import os
 import queue
 import signal
@@ -33,7 +34,7 @@ async def undisturbed(server, tmp_path):
 def test_the_driver_and_every_actor(server, undisturbed, tmp_path):
     (tmp_path / "claims.txt").write_text("\n".join(CLAIMS))
     command = ["run", tmp_path / "claims.txt", "--corpus", CORPUS, "--out", tmp_path / "run", *server.flags]
-    command += ["--concurrency", "1", "--set", "run_budget.calls=1000"]
+    command += ["--concurrency", "1", "--set", "run_budget.calls=1000", "--json"]
 
     # Each claim but the first is held once in the middle of a model call, and something is killed meanwhile.
     waiting, held = queue.Queue(), {}
@@ -75,6 +76,7 @@ def test_the_driver_and_every_actor(server, undisturbed, tmp_path):
             release.set()
         code, stderr = run.end()
         assert code == 0, stderr
+        assert json.loads(run.stdout)["done"] == len(CLAIMS)
 
     assert substance(api.results(tmp_path / "run")) == substance(undisturbed)
     sent = collections.Counter(repr(call.body) for call in server.calls)
