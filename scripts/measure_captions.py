@@ -13,8 +13,6 @@ from pathlib import Path
 
 import factwright
 
-TUNED_ON = 60
-
 
 def main(data, out, reworded=None):
     folder, out = Path(data).absolute() / "verite", Path(out)
@@ -32,11 +30,8 @@ def main(data, out, reworded=None):
 
     results = factwright.run(out / "claims.jsonl", out / "run", corpus=out / "corpus.jsonl")
     given = [(row["label"], x.verdict and x.verdict.label) for row, x in zip(pairs, results, strict=True)]
-    for part, chosen in (("all", given), ("held out", given[TUNED_ON:])):
-        right = sum(
-            pair in {("true", "true"), ("miscaptioned", "false"), ("miscaptioned", "misleading")} for pair in chosen
-        )
-        print(f"{part}: {right}/{len(chosen)} = {right / len(chosen):.3f}", dict(collections.Counter(chosen)))
+    right = sum(pair in {("true", "true"), ("miscaptioned", "false"), ("miscaptioned", "misleading")} for pair in given)
+    print(f"{right}/{len(given)} = {right / len(given):.3f}", dict(collections.Counter(given)))
 
 
 if __name__ == "__main__":

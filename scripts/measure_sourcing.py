@@ -3,8 +3,8 @@
     python -m scripts.measure_sourcing DATA_DIR RUN [ARM...]
 
 RUN is a finished `factwright run` of the same claims and corpus, which is scored and audited first. The arms run
-the same actors in one process, and each encoder score is computed once, or taken from RUN. All but `http` leave out
-NLI, which is slow, so no check is settled early and every claim gets its second round.
+the same actors in one process, and each encoder score is computed once, or taken from RUN. All but `corpus` and `http` leave
+out NLI, which is slow, so no check is settled early and every claim gets its second round.
 """
 
 import asyncio
@@ -155,9 +155,13 @@ def main(data, run, *arms):
     bench.audit(results)
     bench.report("run", results)
     remember_scores(Path(run))
-    for arm in arms or ("http", *ARMS):
+    for arm in arms or ("corpus", "http", *ARMS):
         if arm == "http":
             bench.report(arm, bench.over_http())
+        elif arm == "corpus":
+            results = bench.run(corpus=bench.corpus)
+            bench.audit(results)
+            bench.report(arm, results)
         else:
             with ARMS[arm](), mock.patch.object(Encoders, "entail", no_nli):
                 bench.report(arm, bench.run(corpus=bench.corpus), ("recall_at_10", "failed"))
