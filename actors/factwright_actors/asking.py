@@ -119,8 +119,8 @@ def several(item: Schema, most: int, least: int = 0) -> Schema:
     return {"type": "array", "items": item, "minItems": least, "maxItems": most}
 
 
-def words(most: int) -> Schema:
-    return {"type": "string", "maxLength": most}
+def words(most: int, least: int = 0) -> Schema:
+    return {"type": "string", "maxLength": most} | ({"minLength": least} if least else {})
 
 
 def one_of(values: Iterable[str]) -> Schema:

@@ -18,11 +18,11 @@ _OPENER = regex.compile(
     r"|And|But|So|Now|Well|Even|More|Most|Some|Only|Almost|Images?|Photos?|Photographs?|Pictures?|Videos?)\b ?"
 )
 _ABOUT = {
-    "who": "The people and organisations are named rightly",
-    "what": "What is said to have happened, or to be the case, is so",
-    "where": "The place, named or implied, is right",
-    "when": "The time is right, and nothing old is passed off as current",
-    "how_much": "The figures are right",
+    "who": "Whether it names the right people and organisations",
+    "what": "Whether what it says happened, or is so",
+    "where": "Whether the place, named or implied, is right",
+    "when": "Whether the time is right, and nothing old is passed off as current",
+    "how_much": "Whether the figures are right",
 }
 
 

@@ -11,10 +11,10 @@ import jsonschema
 _THOUGHTS = re.compile(r"<think>.*?</think>", re.DOTALL)
 _LETTER = re.compile(r"([A-Z])(?![A-Za-z])")
 
-# Servers that honour size limits stop a rambling model early. From those that do not, a long reply will do.
+# Servers that honour size limits stop a rambling model early. From those that do not, any length will do.
 _Validator = jsonschema.validators.extend(  # type: ignore[no-untyped-call]
     jsonschema.Draft202012Validator,
-    dict.fromkeys(("maxLength", "maxItems", "additionalProperties"), lambda *_: ()),
+    dict.fromkeys(("minLength", "maxLength", "maxItems", "additionalProperties"), lambda *_: ()),
 )
 
 

@@ -32,7 +32,7 @@ async def test_logprobs_give_the_distribution_in_one_call(server, judge):
 
 @pytest.mark.parametrize("refuses", [False, True])
 async def test_samples_stand_in_for_logprobs(server, judge, refuses):
-    replies = itertools.chain([("It is right [E1].", "A")], itertools.repeat(("The claim is false [E1].", "C")))
+    replies = itertools.chain([("The claim is right [E1].", "A")], itertools.repeat(("The claim is false [E1].", "C")))
 
     def habit(call):
         if refuses and call.body.get("logprobs"):

@@ -20,8 +20,10 @@ from factwright_core.labels import Label, Scheme
 from factwright_core.results import Evidence, Notice
 from factwright_core.tasks import together
 
-_CONCLUSIONS = {1: "The claim is true.", -1: "The claim is false."}
+_TRUE, _FALSE = "The claim is true.", "The claim is false."
 _SURE = 0.8
+_SHORTEST_RATIONALE = 15
+"""Characters. A small model that is allowed to will give an evidence id and nothing else."""
 
 
 class _Reply(msgspec.Struct):
@@ -36,9 +38,10 @@ class ModelJudging:
 
     async def weigh(self, ctx: Context, dossier: Dossier, scheme: Scheme) -> Opinion:
         lettered = dict(zip(string.ascii_uppercase, scheme.labels, strict=False))
-        schema = record(rationale=words(900), label=one_of(lettered))
+        schema = record(rationale=words(900, least=_SHORTEST_RATIONALE), label=one_of(lettered))
         fields = {
             "labels": "\n".join(f"{letter}: {x.name}. {x.description}" for letter, x in lettered.items()),
+            "letters": "; ".join(f"{letter} for {x.name}" for letter, x in lettered.items()),
             "claim": rendering.claim(dossier.claim),
             "questions": rendering.bullets(check.description for check in dossier.checks),
         }
@@ -85,9 +88,7 @@ class ModelJudging:
 
 
 async def _argues_against(ctx: Context, rationale: str, label: Label) -> bool:
-    """Whether the NLI encoder reads the rationale as concluding the opposite of the label."""
-    if not label.value or label.mixed or not rationale.strip():
-        return False
-    opposite = _CONCLUSIONS[-1 if label.value > 0 else 1]
-    (reading,) = await entailment.entail(ctx, opposite, True, [rationale])
-    return reading.support >= _SURE
+    """Whether the NLI encoder reads the rationale as reaching a conclusion that the label rules out."""
+    ruled_out = [_FALSE] if label.value > 0 else [_TRUE] if label.value < 0 or label.mixed else [_TRUE, _FALSE]
+    readings = await together(entailment.entail(ctx, conclusion, True, [rationale]) for conclusion in ruled_out)
+    return any(reading.support >= _SURE for (reading,) in readings)
