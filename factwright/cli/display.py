@@ -70,6 +70,9 @@ def health(findings: Iterable[Finding]) -> str:
 
 
 def _evidence(item: Evidence) -> str:
+    label = f"  [{item.id}]".ljust(8)
+    if item.url is None:  # a tool's finding, not a quote
+        return _wrap(item.quote, label)
     about = [
         str(item.published or ""),
         f"{item.match} match for {item.media}" if item.match else "",
@@ -77,8 +80,8 @@ def _evidence(item: Evidence) -> str:
         "search snippet only" if item.kind == "snippet" else "",
         f"archived {item.archived}" if item.archived else "",
     ]
-    source = f"{item.url or item.kind}" + (f"  ({', '.join(filter(None, about))})" if any(about) else "")
-    return f"{_wrap(f'“{item.quote}”', f'  [{item.id}]'.ljust(8))}\n        {source}"
+    source = item.url + (f"  ({', '.join(filter(None, about))})" if any(about) else "")
+    return f"{_wrap(f'“{item.quote}”', label)}\n        {source}"
 
 
 def _cites(text: str, evidence: tuple[str, ...]) -> str:

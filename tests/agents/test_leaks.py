@@ -143,5 +143,5 @@ async def test_a_page_that_has_changed_since_is_read_as_it_stood(web):
 async def test_a_cutoff_holds_in_a_corpus_and_its_absence_is_reported(tmp_path):
     claims = [claim(date=datetime.date(2021, 5, 31)), Claim(id="1", text=BRIDGE)]
     dated, undated = await run_claims(claims, tmp_path / "run", corpus=CORPUS, leaks="claim-date")
-    assert {item.published for item in dated.evidence} == {datetime.date(2021, 5, 3)}
+    assert max(item.published for item in dated.evidence) == datetime.date(2021, 5, 3)
     assert (codes(dated), codes(undated)) == (set(), {"no_cutoff"})

@@ -72,7 +72,14 @@ async def test_that_the_event_happened_does_not_show_that_the_picture_is_of_it(c
     assert "proves nothing" in observed(result, "file")
 
 
-async def test_nor_can_a_model_close_the_origin_check_with_it(check, file, server):
+async def test_a_page_about_another_scene_does_not_refute_an_untraced_picture(file, tmp_path):
+    claim = Claim(id="0", text="This picture shows a bus on fire in Skarne.", media=(file(scene(1), "post.jpg"),))
+    (result,) = await run_claims([claim], tmp_path / "run", corpus=CORPUS, media={"geolocator": ""})
+    assert any("Fishing boats" in item.quote for item in result.evidence)
+    assert (result.verdict.label, status(result)) == ("unknown", "unclear")
+
+
+async def test_a_model_cannot_close_the_origin_check_with_reports_of_the_event(check, file, server):
     (result,) = await check([(MARCH, file(scene(1), "post.jpg"))], **server.settings)
     assert (status(result, "claim_what"), status(result)) == ("supported", "unclear")
     assert "origin_unknown" in codes(result)

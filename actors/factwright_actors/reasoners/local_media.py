@@ -18,9 +18,13 @@ def forces(dossier: Dossier) -> dict[str, Entailment]:
     if not dossier.media:
         return entailment.forces(claim, dossier.evidence)
     origins = [item for item in dossier.evidence if item.is_copy and item.topic == "origin"]
-    others = entailment.forces(claim, [item for item in dossier.evidence if item.media is None])
+    others = [item for item in dossier.evidence if item.media is None]
+    said = entailment.forces(claim, others)
     found = dict.fromkeys((item.id for item in dossier.evidence), Entailment(0, 0))
-    found |= {name: Entailment(0, x.refute * (_BESIDE_THE_ORIGIN if origins else 1)) for name, x in others.items()}
+    for item in others:  # NLI takes any other scene for a contradiction of "this picture shows"
+        found[item.id] = Entailment(
+            0, said[item.id].refute * (item.bearing or 0) * (_BESIDE_THE_ORIGIN if origins else 1)
+        )
     found |= {item.id: Entailment(0, _ALTERED) for item in dossier.evidence if item.topic == "altered"}
     for item in origins:
         force = entailment.forces(claim, [item])[item.id]

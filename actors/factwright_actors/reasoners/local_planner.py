@@ -63,6 +63,8 @@ def _settle(name: str, part: parts.Part | None, dossier: Dossier) -> Check:
     sides = forces(dossier)
     backing = [item for item in dossier.evidence if stance(sides[item.id]) == "supports"]
     against = [item for item in dossier.evidence if stance(sides[item.id]) == "refutes"]
+    if name == ledger.ORIGIN.id:
+        against = [item for item in against if item.media]
     if part is not None and part.name != "what":
         backing = [item for item in backing if _confirms(item, part, dossier.claim)]
         against = [item for item in against if _corrects(item, part)]
