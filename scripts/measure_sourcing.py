@@ -3,8 +3,8 @@
     python -m scripts.measure_sourcing DATA_DIR RUN [ARM...]
 
 RUN is a finished `factwright run` of the same claims and corpus, which is scored and audited first. The arms run
-the same actors in one process, and each encoder score is computed once, or taken from RUN. All but `corpus` and `http` leave
-out NLI, which is slow, so no check is settled early and every claim gets its second round.
+the same actors in one process, and each encoder score is computed once, or taken from RUN. All but `corpus` and
+`http` leave out NLI, which is slow, so no check is settled early and every claim gets its second round.
 """
 
 import asyncio

@@ -8,6 +8,7 @@ from factwright_core.quiet import keep_libraries_quiet
 from tests.model_server import ModelServer
 
 keep_libraries_quiet()
+os.environ.setdefault("GOMP_SPINCOUNT", "10000")  # as in the actors: the encoders share the cores with servers
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")
 

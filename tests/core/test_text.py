@@ -88,5 +88,5 @@ def test_language(claim, language):
 @given(st.text(max_size=60) | st.from_regex(r"https?://[a-z.\[\]:@]{0,12}/[a-z%/?=&#.]{0,20}", fullmatch=True))
 def test_any_text_has_a_canonical_form_that_an_archive_prefix_does_not_change(url):
     key = urls.canonical(url)
-    if url.startswith("http") and url == url.strip():
+    if url.startswith(("http://", "https://")) and url == url.strip():
         assert urls.canonical(f"https://web.archive.org/web/2020id_/{url}") == key

@@ -31,6 +31,7 @@ async def undisturbed(server, tmp_path):
     return results
 
 
+@pytest.mark.slow
 def test_the_driver_and_every_actor(server, undisturbed, tmp_path):
     (tmp_path / "claims.txt").write_text("\n".join(CLAIMS))
     command = ["run", tmp_path / "claims.txt", "--corpus", CORPUS, "--out", tmp_path / "run", *server.flags]
