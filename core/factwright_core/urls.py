@@ -41,7 +41,7 @@ def split(url: str) -> tuple[str, str, str]:
         name = _MIRROR_HOST.sub("", (parts.hostname or "").rstrip(".")).encode("idna").decode()
         port = "" if parts.port in (None, 80, 443) else f":{parts.port}"
     except ValueError:
-        return "", url, ""
+        return "", _SCHEME.sub("", url), ""
     path = posixpath.normpath("/" + unquote(parts.path).lstrip("/"))
     pairs = parse_qsl(parts.query, keep_blank_values=True)
     query = urlencode(sorted(pair for pair in pairs if not _TRACKING.fullmatch(pair[0])))
