@@ -23,9 +23,10 @@ lint: $(INSTALLED)
 install: $(INSTALLED)
 
 # pip installs torch, because it honours a configured CPU build; uv installs the rest, because it is quick.
+# Where Python may not write bytecode, every actor would otherwise compile its libraries as it starts.
 $(INSTALLED): pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit("Factwright needs Python 3.11 or later: make PYTHON=python3.11" if sys.version_info < (3, 11) else 0)'
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet -c constraints.txt uv torch
-	UV_SYSTEM_CERTS=1 $(BIN)/uv pip install --quiet --python $(BIN)/python -c constraints.txt -e '.[dev]'
+	UV_SYSTEM_CERTS=1 $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python -c constraints.txt -e '.[dev]'
 	touch $@
