@@ -20,7 +20,17 @@ from factwright_core.settings import Settings
 FILE = "factwright.toml"
 
 _PREFIX = "FACTWRIGHT_"
-_PATHS = {"corpus", "guidance", "labels", "cache_dir", "search.fact_checkers", "search.priors", "media.trust_anchors"}
+_PATHS = {
+    "corpus",
+    "knowledge_store",
+    "calibration",
+    "guidance",
+    "labels",
+    "cache_dir",
+    "search.fact_checkers",
+    "search.priors",
+    "media.trust_anchors",
+}
 _NOT_PATHS = {"guidance": ("none",), "labels": tuple(SCHEMES)}
 
 log = logging.getLogger("factwright")

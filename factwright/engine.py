@@ -4,11 +4,13 @@ import asyncio
 import contextlib
 import logging
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Coroutine, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, TypeVar
 
 from factwright import runs
+from factwright.background import Job
 from factwright_bench.datasets import read_claims
 from factwright_bench.gold import Gold, write_gold
 from factwright_cluster import driver, on_ray, team
@@ -19,6 +21,8 @@ from factwright_core.labels import Scheme, load_scheme
 from factwright_core.results import Result
 from factwright_core.settings import Settings
 from factwright_core.setup import Setup
+
+T = TypeVar("T")
 
 log = logging.getLogger("factwright")
 
@@ -51,9 +55,9 @@ class Watcher:
 class Engine:
     """The actors start with the first claim that needs them, and stay until `close`."""
 
-    def __init__(self, setup: Setup) -> None:
-        self._setup = setup
-        self._held = contextlib.ExitStack()
+    def __init__(self, setup: Setup, pools: Sequence[team.Pool] | None = None) -> None:
+        self.setup, self._pools = setup, pools or team.checking(setup.settings)
+        self._held = contextlib.AsyncExitStack()
         self._starting = asyncio.Lock()
         self._team: team.Team | None = None
         self._prepared: set[bool] = set()
@@ -62,13 +66,13 @@ class Engine:
     async def run(self, batch: Batch, out: Path, limit: int | None, watcher: Watcher) -> list[Result]:
         if limit is not None and limit < 1:
             raise InputError(f"limit cannot be {limit}. Give 1 or more.")
-        with open_run(out, self._setup, batch.scheme, batch.claims, limit) as folder:
+        with open_run(out, self.setup, batch.scheme, batch.claims, limit) as folder:
             if batch.gold:
                 write_gold(out / runs.GOLD, batch.gold, batch.scheme)
             if folder.unfinished:
-                actors = await self._actors(any(claim.media for claim in folder.unfinished))
+                actors = await self.actors(any(claim.media for claim in folder.unfinished))
                 watcher.started(folder.finished, len(folder.unfinished))
-                await driver.drive(actors, self._setup.settings, folder, watcher.ended)
+                await driver.drive(actors, self.setup.settings, folder, watcher.ended)
         return runs.results(out)
 
     async def check(self, batch: Batch, out: Path | None) -> Result:
@@ -77,15 +81,22 @@ class Engine:
 
     async def close(self) -> None:
         self._team, self._prepared = None, set()
-        self._held.close()
+        await self._held.aclose()
 
-    async def _actors(self, media: bool) -> team.Team:
+    def complete(self, work: Coroutine[Any, Any, T]) -> T:
+        """Waits for `work`, from another thread than the background loop's, and then closes."""
+        try:
+            return Job(work).wait()
+        finally:
+            Job(self.close()).wait()
+
+    async def actors(self, media: bool = False) -> team.Team:
         async with self._starting:
             if self._team is None:
                 log.info("Starting. Models are downloaded, and a corpus is indexed, only the first time.")
-                self._team = self._held.enter_context(on_ray.ray_team(self._setup))
+                self._team = await self._held.enter_async_context(on_ray.ray_team(self.setup, self._pools))
             if not self._prepared & {True, media}:
-                for warning in await team.prepare(self._team, self._setup.settings, media):
+                for warning in await team.prepare(self._team, self._pools, media):
                     log.warning("%s", warning)
                 self._prepared.add(media)
             return self._team

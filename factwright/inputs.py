@@ -25,20 +25,25 @@ def load_setup(settings: Settings) -> Setup:
     verify(settings)
     if missing := missing_setup(settings):
         raise InputError("\n".join(missing))
-    if settings.corpus:
+    if settings.uses_corpus:
         make_cache(settings)
     return Setup(
         settings=settings,
         guidance=load_guidance(settings.guidance),
         fact_checkers=fact_checkers(settings.search.fact_checkers),
         priors=priors(settings.search.priors),
-        corpus_digest=corpus.fingerprint(settings.corpus),
+        corpus_digest=corpus.identify(settings),
     )
 
 
 def verify(settings: Settings) -> None:
     """What no single setting shows to be wrong."""
-    bases = [settings.api_base, settings.qdrant_url, *(table.api_base for table in settings.models.values())]
+    bases = [
+        settings.api_base,
+        settings.qdrant_url,
+        settings.otlp_endpoint,
+        *(table.api_base for table in settings.models.values()),
+    ]
     if wrong := next((url for url in bases if url and not re.match(r"https?://[^/\s]", url)), None):
         raise InputError(f"{wrong!r} is not a server's address. Start it with http:// or https://.")
     if settings.api_base and not settings.language_models:

@@ -1,5 +1,7 @@
+import json
 import os
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
@@ -31,6 +33,22 @@ def server():
     """A language model on loopback."""
     with ModelServer() as running:
         yield running
+
+
+@pytest.fixture
+def cli(capsys):
+    """Runs a command with its actors in this process. Checks its exit code; gives `out`, `err` and, parsed, `json`."""
+    from factwright.cli import main
+    from tests.in_process import without_ray
+
+    def run(*arguments, code=0):
+        with without_ray():
+            found = main([str(argument) for argument in arguments])
+        out, err = capsys.readouterr()
+        assert found == code, err
+        return SimpleNamespace(out=out, err=err, json=json.loads(out) if out and "--json" in arguments else None)
+
+    return run
 
 
 @pytest.fixture

@@ -1,14 +1,15 @@
 """The same actors and the same bytes as on Ray, in one process."""
 
+import contextlib
 import functools
-import importlib
+import pkgutil
+from unittest import mock
 
 from factwright.config import load_settings
+from factwright.engine import Batch, Engine, Watcher
 from factwright.inputs import load_setup
-from factwright_cluster import driver, team
-from factwright_cluster.folder import open_run
+from factwright_cluster import on_ray, team
 from factwright_core.claims import Claim
-from factwright_core.labels import load_scheme
 from factwright_providers.encoders import Encoders
 
 _shared_encoders = functools.cache(Encoders)
@@ -16,29 +17,37 @@ _shared_encoders = functools.cache(Encoders)
 
 class Member:
     def __init__(self, pool, setup, members):
-        module, _, name = pool.actor.partition(".")
-        self.actor = getattr(importlib.import_module(f"factwright_cluster.{module}"), name)(setup, team.Team(members))
-        if pool.role == "encoders":  # real encoders, loaded once for all tests
+        self.actor = pkgutil.resolve_name(pool.actor)(setup, team.Team(members))
+        if hasattr(self.actor, "_encoders"):  # real encoders, loaded once for all tests
             self.actor._encoders = _shared_encoders(setup.settings.encoders)
 
     async def send(self, data):
         return await self.actor.receive(data)
 
 
-async def run_claims(claims, out, **given):
-    """Checks claims, or bare texts, as `factwright run` would, and returns the results in order."""
-    from factwright import results
-
-    settings = load_settings(given)
-    setup = load_setup(settings)
-    claims = [x if isinstance(x, Claim) else Claim(id=str(n), text=x) for n, x in enumerate(claims)]
-    actors = team.assemble(setup, Member)
+@contextlib.asynccontextmanager
+async def local_team(setup, pools):
+    actors = team.assemble(setup, pools, Member)
     try:
-        with open_run(out, setup, load_scheme(settings.labels or "default"), claims) as folder:
-            await team.prepare(actors, settings, any(claim.media for claim in claims))
-            await driver.drive(actors, settings, folder, lambda result: None)
+        yield actors
     finally:
         for members in actors.members.values():
             for member in members:
                 await member.actor.close()
-    return results(out)
+
+
+def without_ray():
+    """While this is entered, commands and the API start their actors in this process."""
+    return mock.patch.object(on_ray, "ray_team", local_team)
+
+
+async def run_claims(claims, out, **given):
+    """Checks claims, or bare texts, as `factwright run` would, and returns the results in order."""
+    settings = load_settings(given)
+    engine = Engine(load_setup(settings))
+    claims = [x if isinstance(x, Claim) else Claim(id=str(n), text=x) for n, x in enumerate(claims)]
+    try:
+        with without_ray():
+            return await engine.run(Batch.of(claims, settings), out, None, Watcher())
+    finally:
+        await engine.close()

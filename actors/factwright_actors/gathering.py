@@ -55,7 +55,7 @@ async def _timely(fetches: Sequence[asyncio.Future[Fetched]], wanted: int, patie
 
 
 async def _fetch(ctx: Context, settings: Settings, url: str, guard: LeakGuard, log: Log) -> Fetched:
-    fetched = await ctx.call(ReadCorpus(url=url)) if settings.corpus else Fetched()
+    fetched = await ctx.call(ReadCorpus(url=url)) if settings.uses_corpus else Fetched()
     if not settings.uses_web:
         return fetched
     try:

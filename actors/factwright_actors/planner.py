@@ -38,7 +38,7 @@ async def investigate(ctx: Context, setup: Setup, claim: Claim, media: tuple[Att
     )
     state = _opening(claim, media, setup.guidance.fallback, {})
     try:
-        blueprint = await router.route(ctx, reasoner, setup.guidance, claim)
+        blueprint = await router.route(ctx, reasoner, setup, claim)
         state = _opening(claim, media, blueprint, await reasoner.question(ctx, claim))
         await ctx.note("iteration-0", state)
         budget = min(blueprint.policy_constraints.max_iterations, setup.settings.max_iterations)

@@ -4,10 +4,11 @@ from factwright_actors.reasoners import Steering
 from factwright_core.blueprints import Blueprint
 from factwright_core.claims import Claim
 from factwright_core.context import Context
-from factwright_core.guidance import Guidance
+from factwright_core.setup import Setup
 
 
-async def route(ctx: Context, reasoner: Steering, guidance: Guidance, claim: Claim) -> Blueprint:
+async def route(ctx: Context, reasoner: Steering, setup: Setup, claim: Claim) -> Blueprint:
+    guidance = setup.guidance
     survivors = [blueprint for blueprint in guidance.blueprints if blueprint.admits(claim)]
     if len(survivors) <= 1:
         return survivors[0] if survivors else guidance.fallback

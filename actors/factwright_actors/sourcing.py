@@ -111,7 +111,7 @@ async def search(
 def _requests(setup: Setup, query: Query, guard: LeakGuard) -> list[SearchCorpus | SearchWeb]:
     settings, limit = setup.settings, setup.settings.search.results
     requests: list[SearchCorpus | SearchWeb] = []
-    if settings.corpus:
+    if settings.uses_corpus:
         requests.append(SearchCorpus(query=query.text, limit=limit, until=guard.cutoff))
     for provider in settings.providers if settings.uses_web else ():
         anywhere = SearchWeb(

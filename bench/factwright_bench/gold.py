@@ -11,6 +11,15 @@ from factwright_core.labels import Scheme
 FORMAT = 1
 
 
+class Finding(msgspec.Struct, frozen=True, kw_only=True):
+    """One fact that the fact-checker established."""
+
+    text: str
+    question: str = ""
+    """What `text` answers, where it would not stand alone."""
+    url: str | None = None
+
+
 class Gold(msgspec.Struct, frozen=True, kw_only=True):
     id: str
     label: str | None = None
@@ -18,6 +27,9 @@ class Gold(msgspec.Struct, frozen=True, kw_only=True):
     """From -1 to 1, where the data set rates claims on a scale."""
     evidence: tuple[str, ...] = ()
     """The URLs of the fact-checker's sources, without the claim's own review."""
+    findings: tuple[Finding, ...] = ()
+    article: str = ""
+    """The fact-check's text, verdict and all, where the data set has it."""
 
 
 class _Version(msgspec.Struct):

@@ -45,7 +45,7 @@ def open_run(
 ) -> Iterator[RunFolder]:
     """Starts or resumes the run at `path`. However the block ends, results.jsonl is left in input order."""
     path = path.absolute()
-    with _claimed(path), contextlib.closing(Store(path, create=True)) as store:
+    with open_record(path) as store:
         with store.transaction():
             _enrol(path, store, setup, scheme, claims, limit)
         folder = RunFolder(path, store, scheme, claims[:limit])
@@ -53,6 +53,13 @@ def open_run(
             yield folder
         finally:
             folder.rewrite(store.results())
+
+
+@contextlib.contextmanager
+def open_record(path: Path) -> Iterator[Store]:
+    """The record in the folder `path`, made if need be, which no other command may write until the block ends."""
+    with _claimed(path), contextlib.closing(Store(path, create=True)) as store:
+        yield store
 
 
 @contextlib.contextmanager

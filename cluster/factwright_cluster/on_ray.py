@@ -4,14 +4,14 @@ import asyncio
 import atexit
 import contextlib
 import functools
-import importlib
 import logging
 import os
+import pkgutil
 import secrets
 import shutil
 import site
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -61,21 +61,20 @@ class Host:
             os.environ["OMP_NUM_THREADS"] = str(threads)
             os.environ.setdefault("GOMP_SPINCOUNT", "10000")  # spinning for long starves the other actors
         keep_libraries_quiet()
-        module, _, name = actor.partition(".")
-        self._actor = getattr(importlib.import_module(f"factwright_cluster.{module}"), name)(setup, Team(members))
+        self._actor = pkgutil.resolve_name(actor)(setup, Team(members))
 
     async def receive(self, data: bytes) -> bytes:
         reply: bytes = await self._actor.receive(data)
         return reply
 
 
-@contextlib.contextmanager
-def ray_team(setup: Setup) -> Iterator[Team]:
+@contextlib.asynccontextmanager
+async def ray_team(setup: Setup, pools: Sequence[Pool]) -> AsyncIterator[Team]:
     """Enter this on a thread that outlives the block: Ray's processes die with the thread that started them."""
     with _connection.use(setup.settings.ray_address):
         import ray
 
-        team = assemble(setup, _spawn)
+        team = assemble(setup, pools, _spawn)
         try:
             yield team
         finally:

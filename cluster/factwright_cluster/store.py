@@ -12,7 +12,7 @@ import msgspec
 from factwright_core import wire
 from factwright_core.claims import Claim
 from factwright_core.errors import InputError
-from factwright_core.records import Commit, Spend
+from factwright_core.records import Commit, Span, Spend
 from factwright_core.results import Result, Usage
 
 T = TypeVar("T")
@@ -157,6 +157,16 @@ class Store:
         if added.rowcount and commit.spend:
             self._db.execute(_ADD_SPEND, (claim, *msgspec.structs.astuple(commit.spend)))
         return earlier
+
+    def spans(self, claim: str | None = None) -> Iterator[tuple[str, Span]]:
+        """Those of one claim or of all, in the order committed, each after the id of its claim."""
+        columns = "claim, trace_id, span_id, parent_id, name, start_ns, end_ns, error, attributes"
+        where, values = ("", ()) if claim is None else ("WHERE claim = ?", (claim,))
+        for owner, *fields, attributes in self._db.execute(
+            f"SELECT {columns} FROM spans {where} ORDER BY rowid", values
+        ):
+            named = dict(zip(Span.__struct_fields__, fields, strict=False))
+            yield owner, Span(**named, attributes=msgspec.json.decode(attributes))
 
     def note(self, claim: str, name: str, kind: type[T]) -> T | None:
         row = self._one("SELECT data FROM notes JOIN blobs ON digest = body WHERE claim = ? AND name = ?", claim, name)

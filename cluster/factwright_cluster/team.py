@@ -3,7 +3,7 @@
 import itertools
 import os
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -17,13 +17,17 @@ from factwright_core.tasks import together
 class Pool:
     role: str
     actor: str
-    """`module.Class` in this package. Only the actor's own process imports it."""
+    """`package.module.Class`. Only the actor's own process imports it."""
     size: int = 1
     beside_driver: bool = False
     """It uses the driver's disk."""
     prepares: bool = False
     encodes: bool = False
     """It may run encoders, and so wants threads or a GPU."""
+
+
+JOURNAL = Pool("journal", "factwright_cluster.journal.Journal", beside_driver=True)
+_AGENTS = {"media": "Examining", "search": "Searching", "judge": "Judging", "planner": "Planning"}
 
 
 class Member(Protocol):
@@ -41,40 +45,56 @@ class Team:
         return await pool[turn % len(pool)].send(data)
 
 
-def pools(settings: Settings) -> list[Pool]:
-    """In starting order: a pool sends only to those before it."""
-    size = settings.workers or min(4, max(1, (os.cpu_count() or 1) // 8))
-    needed = [
-        Pool("journal", "journal.Journal", beside_driver=True),
-        Pool("gate", "gate.Gate"),
-        Pool("encoders", "encoding.Encoding", settings.encoders.replicas, prepares=True, encodes=True),
-        Pool("index", "indexing.Indexing", beside_driver=True, prepares=True, encodes=True)
-        if settings.corpus
-        else None,
-        Pool("models", "models.Models", size, prepares=True) if settings.language_models else None,
-        Pool("web", "browsing.Browsing", size) if settings.uses_web else None,
-        Pool("vision", "vision.Vision", size, encodes=True),
-        Pool("media", "agents.Examining", size),
-        Pool("search", "agents.Searching", size),
-        Pool("judge", "agents.Judging", size),
-        Pool("planner", "agents.Planning", size),
+def services(settings: Settings) -> list[Pool]:
+    """What any agent may call: the record, the limits and the models. In starting order, as every list of pools
+    is: a pool sends only to those before it."""
+    models = Pool("models", "factwright_cluster.models.Models", pool_size(settings), prepares=True)
+    return [
+        JOURNAL,
+        Pool("gate", "factwright_cluster.gate.Gate"),
+        Pool(
+            "encoders", "factwright_cluster.encoding.Encoding", settings.encoders.replicas, prepares=True, encodes=True
+        ),
+        *([models] if settings.language_models else []),
     ]
-    return [pool for pool in needed if pool]
 
 
-def assemble(setup: Setup, spawn: Callable[[Pool, Setup, dict[str, list[Member]]], Member]) -> Team:
+def retrieval(settings: Settings) -> list[Pool]:
+    index = Pool("index", "factwright_cluster.indexing.Indexing", beside_driver=True, prepares=True, encodes=True)
+    return [
+        *([index] if settings.uses_corpus else []),
+        *([Pool("web", "factwright_cluster.browsing.Browsing", pool_size(settings))] if settings.uses_web else []),
+        Pool("vision", "factwright_cluster.vision.Vision", pool_size(settings), encodes=True),
+    ]
+
+
+def agents(settings: Settings, *roles: str) -> list[Pool]:
+    return [Pool(role, f"factwright_cluster.agents.{_AGENTS[role]}", pool_size(settings)) for role in roles or _AGENTS]
+
+
+def checking(settings: Settings) -> list[Pool]:
+    return [*services(settings), *retrieval(settings), *agents(settings)]
+
+
+def pool_size(settings: Settings) -> int:
+    return settings.workers or min(4, max(1, (os.cpu_count() or 1) // 8))
+
+
+def assemble(
+    setup: Setup, pools: Sequence[Pool], spawn: Callable[[Pool, Setup, dict[str, list[Member]]], Member]
+) -> Team:
     members: dict[str, list[Member]] = {}
-    for pool in pools(setup.settings):
+    for pool in pools:
         members[pool.role] = [spawn(pool, setup, dict(members)) for _ in range(pool.size)]
     return Team(members)
 
 
-async def prepare(team: Team, settings: Settings, media: bool = False) -> list[str]:
+async def prepare(team: Team, pools: Sequence[Pool], media: bool = False) -> list[str]:
     """Loads models and builds the index, so that bad settings show before any claim. Returns warnings."""
     request = wire.seal(wire.Header(), Prepare(media=media))
 
     async def ready(member: Member) -> tuple[str, ...]:
         return wire.open_answer(Prepare(), await member.send(request))
 
-    members = [member for pool in pools(settings) if pool.prepares for member in team.members[pool.role]]
+    members = [member for pool in pools if pool.prepares for member in team.members[pool.role]]
     return [warning for warnings in await together(map(ready, members)) for warning in warnings]

@@ -7,13 +7,15 @@ import msgspec
 import platformdirs
 from msgspec import Meta
 
+from factwright_core.articles import WriteSettings
+from factwright_core.learning import LearnSettings, RoutingSettings
 from factwright_core.media import MediaSettings
 from factwright_core.sections import Count, Positive, Section
 
 Price = Annotated[float, Meta(ge=0)]
 Provider = Literal["serper", "tavily", "searxng", "wikipedia", "factcheck", "ddgs"]
 Service = Literal["serper", "tavily", "searxng", "wikipedia", "factcheck", "wayback"]
-ModelRole = Literal["planner", "search", "judge"]
+ModelRole = Literal["planner", "search", "judge", "learner", "writer"]
 
 LOCAL = "local"
 
@@ -34,6 +36,8 @@ class LlmSettings(Section, frozen=True, kw_only=True):
     planner_tokens: Count = 1024
     search_tokens: Count = 1536
     judge_tokens: Count = 1024
+    learner_tokens: Count = 4096
+    writer_tokens: Count = 1536
     judge_samples: Count = 3
     timeout: Positive = 180
     attempts: Count = 4
@@ -92,6 +96,7 @@ class Budget(Section, frozen=True, kw_only=True):
 
 class Settings(Section, frozen=True, kw_only=True):
     corpus: tuple[str, ...] = ()
+    knowledge_store: str | None = None
     web: bool = False
     providers: tuple[Provider, ...] = ("ddgs", "wikipedia")
     model: str = LOCAL
@@ -107,27 +112,35 @@ class Settings(Section, frozen=True, kw_only=True):
     ray_address: str | None = None
     workers: Count | None = None
     qdrant_url: str | None = None
+    otlp_endpoint: str | None = None
     cache_dir: str | None = None
     llm: LlmSettings = LlmSettings()
     encoders: EncoderSettings = EncoderSettings()
     search: SearchSettings = SearchSettings()
     http: HttpSettings = HttpSettings()
     media: MediaSettings = MediaSettings()
+    learn: LearnSettings = LearnSettings()
+    routing: RoutingSettings = RoutingSettings()
+    write: WriteSettings = WriteSettings()
     claim_budget: Budget = Budget()
     run_budget: Budget = Budget()
     models: dict[str, ModelSettings] = msgspec.field(default_factory=dict)
 
     def model_for(self, role: ModelRole) -> str:
         """The language model that serves `role`, or `local`."""
-        return {"planner": None, "search": self.search_model, "judge": self.judge}[role] or self.model
+        return {"search": self.search_model, "judge": self.judge}.get(role) or self.model
 
     @property
     def language_models(self) -> list[str]:
         return sorted({self.model, self.model_for("search"), self.model_for("judge")} - {LOCAL})
 
     @property
+    def uses_corpus(self) -> bool:
+        return bool(self.corpus or self.knowledge_store)
+
+    @property
     def uses_web(self) -> bool:
-        return self.web or not self.corpus
+        return self.web or not self.uses_corpus
 
     @property
     def cache(self) -> Path:

@@ -4,6 +4,7 @@ Exit 0: done, whatever the verdict. 1: some claims failed or are left. 2: bad in
 """
 
 import contextlib
+import importlib
 import io
 import logging
 import os
@@ -17,7 +18,7 @@ from factwright_core.errors import FactwrightError, InputError
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = parser().parse_args(argv)
-    from factwright.cli import commands
+    area = importlib.import_module(f"factwright.cli.commands.{arguments.area}")
 
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # JSON is UTF-8 whatever the terminal is
@@ -28,7 +29,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     handlers = {x: signal.signal(x, signal.default_int_handler) for x in (signal.SIGINT, signal.SIGTERM)}
     try:
         with contextlib.redirect_stdout(sys.stderr):  # Ray and litellm print their troubles to stdout
-            report: commands.Report = getattr(commands, arguments.command)(arguments)
+            report = getattr(area, arguments.command.replace("-", "_"))(arguments)
         print(report.as_json() if arguments.json else report.for_people, flush=True)
     except FactwrightError as error:
         print(f"factwright: {error}", file=sys.stderr)
@@ -45,4 +46,4 @@ def main(argv: Sequence[str] | None = None) -> int:
         log.removeHandler(handler)
         for number, before in handlers.items():
             signal.signal(number, before)
-    return report.exit_code
+    return int(report.exit_code)

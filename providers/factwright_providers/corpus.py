@@ -11,6 +11,7 @@ import msgspec
 from factwright_core import urls, wire
 from factwright_core.errors import InputError
 from factwright_core.pages import Link, Page
+from factwright_core.settings import Settings
 
 MAX_FILE_BYTES = 2_000_000_000
 MAX_DOCUMENT_BYTES = 100_000_000
@@ -46,6 +47,11 @@ def files(paths: Sequence[str]) -> list[Path]:
         if not os.access(file, os.R_OK):
             raise InputError(f"{file}: permission denied. Make it readable.")
     return found
+
+
+def identify(settings: Settings) -> str:
+    """A digest of all that is searched offline."""
+    return fingerprint(settings.corpus)
 
 
 def fingerprint(paths: Sequence[str]) -> str:

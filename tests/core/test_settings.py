@@ -59,7 +59,7 @@ def test_settings_that_cannot_work_together(given, message, monkeypatch):
 
 
 def test_the_manual_lists_every_setting():
-    listed = set(re.findall(r"`([\w.]+)`", (ROOT / "docs" / "configuration.md").read_text()))
+    listed = set(re.findall(r"`([\w.]+)`", "".join(page.read_text() for page in (ROOT / "docs").glob("*.md"))))
     wanted = {re.sub(r"^(claim|run)_budget\.", "", name) for name in config.names()}
     assert wanted - listed == set()
 

@@ -1,0 +1,7 @@
+"""Articles."""
+
+from factwright_core.sections import Section
+
+
+class WriteSettings(Section, frozen=True, kw_only=True):
+    pass

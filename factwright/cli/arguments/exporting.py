@@ -1,0 +1,7 @@
+"""Taking a run elsewhere."""
+
+from factwright.cli.arguments.shared import Commands
+
+
+def declare(commands: Commands) -> None:
+    pass

@@ -1,0 +1,7 @@
+"""Learning guidance from fact-checks."""
+
+from factwright.cli.arguments.shared import Commands
+
+
+def declare(commands: Commands) -> None:
+    pass

@@ -1,0 +1,75 @@
+"""What commands have in common."""
+
+import argparse
+from collections.abc import Container
+from dataclasses import dataclass
+from typing import Any
+
+SETTING = "setting:"
+"""Starts the `dest` of each flag that is a setting; the setting's dotted name follows."""
+
+MODEL_FLAGS = ("model", "api-base", "concurrency", "timeout", "ray-address", "otlp-endpoint")
+"""For a command that asks models and searches nothing."""
+
+
+@dataclass(frozen=True)
+class Commands:
+    parsers: "argparse._SubParsersAction[argparse.ArgumentParser]"
+    area: str
+
+    def add(self, name: str, summary: str) -> argparse.ArgumentParser:
+        description = f"{summary[0].upper()}{summary[1:]}."
+        new = self.parsers.add_parser(name, help=summary, description=description, allow_abbrev=False)
+        new.add_argument("--json", action="store_true", help="print one JSON document and nothing else")
+        new.set_defaults(area=self.area)
+        return new
+
+
+def add_settings(command: argparse.ArgumentParser, only: Container[str] | None = None) -> None:
+    group = command.add_argument_group(
+        "settings", "Flags win over FACTWRIGHT_* variables, and those over factwright.toml."
+    )
+
+    def flag(name: str, value: str | None, summary: str, setting: str = "", **options: Any) -> None:
+        if only is not None and name not in only:
+            return
+        named = {"metavar": value} if value else {"action": "store_const", "const": True}
+        group.add_argument(
+            f"--{name}", dest=SETTING + (setting or name.replace("-", "_")), help=summary, **named, **options
+        )
+
+    flag(
+        "corpus",
+        "PATH",
+        "search this JSON Lines file or folder, and not the web; repeatable",
+        action="append",
+    )
+    flag("knowledge-store", "FOLDER", "search each claim's own file of an AVeriTeC knowledge store, and not the web")
+    flag("web", None, "search the web as well as the corpus")
+    flag(
+        "provider",
+        "NAME",
+        "serper, tavily, searxng, wikipedia, factcheck or ddgs; repeatable",
+        "providers",
+        action="append",
+    )
+    flag("model", "NAME", "the language model (default: local, which needs none)")
+    flag("api-base", "URL", "an OpenAI-compatible server, such as vLLM")
+    flag("judge", "NAME", "another model for the verdict, or local")
+    flag("guidance", "POOL", "a folder of blueprints, a Strategy.md, or none")
+    flag("labels", "SCHEME", "default, veritas7, veritas3, averitec, or a file")
+    flag("leaks", "POLICY", "off, own-review (default), claim-date or veritas")
+    flag("fact-checkers", "FILE", "the sites that the veritas policy blocks", "search.fact_checkers")
+    flag("concurrency", "N", "claims at once")
+    flag("timeout", "SECONDS", "for each claim (default: 900)")
+    flag("ray-address", "ADDRESS", "join this Ray cluster instead of starting one")
+    flag("qdrant-url", "URL", "use this Qdrant server instead of the embedded one")
+    flag("otlp-endpoint", "URL", "also send spans to this OTLP/HTTP collector")
+    group.add_argument("--config", metavar="FILE", help="read this in place of ./factwright.toml")
+    group.add_argument(
+        "--set",
+        metavar="NAME=VALUE",
+        action="append",
+        default=[],
+        help="any setting, such as run_budget.cost=5",
+    )

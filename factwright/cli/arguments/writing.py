@@ -1,0 +1,7 @@
+"""Writing articles."""
+
+from factwright.cli.arguments.shared import Commands
+
+
+def declare(commands: Commands) -> None:
+    pass
