@@ -12,6 +12,7 @@ from factwright_core import urls, wire
 from factwright_core.errors import InputError
 from factwright_core.pages import Link, Page
 from factwright_core.settings import Settings
+from factwright_providers import abstracts
 
 MAX_FILE_BYTES = 2_000_000_000
 MAX_DOCUMENT_BYTES = 100_000_000
@@ -98,14 +99,13 @@ def _visible_files(folder: Path) -> Iterator[Path]:
 def _lines(file: Path) -> Iterator[Page]:
     with file.open("rb") as stream:
         encoding = "utf-16" if stream.read(2) in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
-    decoder = msgspec.json.Decoder(_Entry)
     with file.open(encoding=encoding, errors="surrogateescape") as text:
         for number, line in enumerate(text, 1):
             if not line.strip():
                 continue
             place = f"{file}, line {number}"
             try:
-                entry = decoder.decode(line.encode())
+                entry = _entry(line.encode())
             except UnicodeEncodeError:
                 raise InputError(f"{place}: this is not UTF-8 text. Save the file as UTF-8.") from None
             except msgspec.DecodeError as error:
@@ -121,6 +121,16 @@ def _lines(file: Path) -> Iterator[Page]:
                 links=entry.links,
                 media=tuple(str(file.parent / path) for path in entry.media or ()),
             )
+
+
+def _entry(line: bytes) -> _Entry:
+    try:
+        return msgspec.json.decode(line, type=_Entry)
+    except msgspec.ValidationError:
+        if "cord_id" not in msgspec.json.decode(line, type=dict):
+            raise
+    paper = msgspec.json.decode(line, type=abstracts.Abstract)
+    return _Entry(abstracts.address(paper.cord_id), " ".join(paper.abstract), paper.title)
 
 
 def _day(text: str | None, place: str) -> datetime.date | None:

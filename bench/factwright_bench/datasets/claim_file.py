@@ -17,7 +17,7 @@ from factwright_core.labels import SCHEMES, Scheme
 class ClaimFile:
     claims: tuple[Claim, ...]
     gold: tuple[Gold, ...]
-    """Only for claims with a label, a score or gold sources. Labels are as the file spells them."""
+    """Only for claims with a label, gold sources, findings or an article. Labels are as the file spells them."""
     format: str
     scheme: str | None
     """The built-in scheme that the data set brings, or that the labels evidently belong to."""

@@ -5,8 +5,11 @@ import datetime
 from collections.abc import Sequence
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from factwright_bench.datasets import values
 from factwright_bench.datasets.claim_file import ClaimFile
+from factwright_bench.datasets.companions import Companions
 from factwright_bench.datasets.dates import read_dates
 from factwright_bench.datasets.formats import read_table
 from factwright_bench.datasets.gold_labels import evident_scheme
@@ -14,11 +17,13 @@ from factwright_bench.datasets.grids import is_empty
 from factwright_bench.datasets.ids import read_ids
 from factwright_bench.datasets.languages import language_code
 from factwright_bench.datasets.published import recognise
-from factwright_bench.datasets.rows import Row, Table, match_columns
+from factwright_bench.datasets.rows import Row, Table, match_columns, squash
 from factwright_bench.gold import Gold
 from factwright_core.claims import Claim
 from factwright_core.errors import InputError
 from factwright_core.urls import canonical, unwrap
+
+_ARTICLE_COLUMNS = ("article", "articlecontent")
 
 
 def read_claims(path: Path) -> ClaimFile:
@@ -29,8 +34,9 @@ def read_claims(path: Path) -> ClaimFile:
     found = read_table(path)
     if not found.rows:
         raise InputError(f"{path}: the file holds no claims. Add one a line, or check that it was saved.")
-    table = (found.typed and recognise(found)) or _by_column_names(found)
-    rows, folder = table.rows, path.absolute().parent
+    folder = path.absolute().parent
+    table = (found.typed and recognise(found, Companions(folder))) or _by_column_names(found)
+    rows = table.rows
 
     texts = [values.claim(row.values.get("claim"), row.place) for row in rows]
     ids, integer_ids = read_ids(rows, table.typed)
@@ -71,6 +77,8 @@ def _by_column_names(table: Table) -> Table:
             raise InputError(
                 f"{row.place}: there is no 'claim' or 'text' (found {keys}). Put the statement to check under 'claim'."
             )
+        if article := _article_column(row):
+            columns["article"] = [article]
         rows.append(Row(row.place, row.fields(columns)))
         read = {name for names in columns.values() for name in names}
         ignored |= {name: None for name, x in row.values.items() if name not in read and not is_empty(x)}
@@ -88,13 +96,25 @@ def _dates(rows: Sequence[Row], name: str) -> dict[int, datetime.date]:
     return dict(zip(column, read_dates(list(column.values())), strict=True))
 
 
+def _article_column(row: Row) -> str | None:
+    """Not among the columns that every header is matched against: one that holds a link is no article."""
+    named = (name for name in row.values if squash(name) in _ARTICLE_COLUMNS)
+    return next((name for name in named if len(values.prose(row.values[name]).split(maxsplit=1)) > 1), None)
+
+
 def _gold(row: Row, claim: Claim) -> Gold | None:
+    reviews = set(map(canonical, claim.review_urls))
+
+    def source(value: object) -> str | None:
+        url = values.as_url(value)
+        return unwrap(url) if url and canonical(url) not in reviews else None
+
     pages: dict[str, str] = {}
-    for url in filter(None, map(values.as_url, row.values.get("evidence", ()))):
-        pages.setdefault(canonical(url), unwrap(url))
-    for review in claim.review_urls if pages else ():
-        pages.pop(canonical(review), None)
-    label = _optional(row, "label")
-    if label is None and not pages:
+    for url in filter(None, map(source, row.values.get("evidence", ()))):
+        pages.setdefault(canonical(url), url)
+    findings = tuple(replace(finding, url=source(finding.url)) for finding in row.values.get("findings", ()))
+    label, article = _optional(row, "label"), values.prose(row.values.get("article"))
+    if label is None and not (pages or findings or article):
         return None
-    return Gold(id=claim.id, label=label, score=row.values.get("score"), evidence=tuple(pages.values()))
+    score = row.values.get("score")
+    return Gold(id=claim.id, label=label, score=score, evidence=(*pages.values(),), findings=findings, article=article)

@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 from factwright_core.errors import InputError
 
 T = TypeVar("T")
+Record = dict[str, Any]
 
 MAX_CLAIMS = 200_000
 

@@ -51,6 +51,12 @@ def optional_text(value: Any, place: str, name: str) -> str | None:
     return None if text in _PLACEHOLDERS else text
 
 
+def prose(value: object) -> str:
+    """Gold text, which is never a reason to refuse a file: empty unless `value` is text."""
+    text = value.encode(errors="ignore").decode().strip() if isinstance(value, str) else ""
+    return "" if text in _PLACEHOLDERS else text
+
+
 def claim(value: Any, place: str) -> str:
     text = text_of(value, place, "claim")
     if _FORMULA_ERROR.fullmatch(text):
@@ -84,7 +90,7 @@ def media(value: Any, place: str, folder: Path) -> tuple[str, ...]:
         for part in _media_names(cell, folder):
             if _is_remote(part):
                 found.append(part)
-            elif file := _locate(part, folder):
+            elif file := locate(part, folder):
                 found.append(str(file))
             else:
                 raise InputError(
@@ -105,11 +111,11 @@ def _items(value: Any, place: str, name: str) -> list[str]:
 
 
 def _media_names(cell: str, folder: Path) -> list[str]:
-    if not _is_remote(cell) and _locate(cell, folder):
+    if not _is_remote(cell) and locate(cell, folder):
         return [cell]
     names = []
     for part in _BETWEEN_URLS.split(cell):
-        names += [part] if _is_remote(part) or _locate(part, folder) else re.split(r"\s*[;,]\s*", part)
+        names += [part] if _is_remote(part) or locate(part, folder) else re.split(r"\s*[;,]\s*", part)
     return [name for name in names if name]
 
 
@@ -117,7 +123,7 @@ def _is_remote(name: str) -> bool:
     return name.lower().startswith(("http://", "https://"))
 
 
-def _locate(name: str, folder: Path) -> Path | None:
+def locate(name: str, folder: Path) -> Path | None:
     """The file, also where Windows wrote its path or macOS its accents."""
     for spelling in (name, name.replace("\\", "/"), unicodedata.normalize("NFD", name)):
         try:
