@@ -10,6 +10,7 @@ import msgspec
 from factwright_core import documents, urls
 from factwright_core.errors import InputError
 from factwright_core.guidance import load_guidance
+from factwright_core.learned import CHECKS, Learned, load_learned
 from factwright_core.settings import Settings
 from factwright_core.setup import Setup, SourcePriors
 from factwright_providers import corpus
@@ -33,11 +34,23 @@ def load_setup(settings: Settings) -> Setup:
         fact_checkers=fact_checkers(settings.search.fact_checkers),
         priors=priors(settings.search.priors),
         corpus_digest=corpus.identify(settings),
+        learned=learned(settings),
     )
 
 
-def verify(settings: Settings) -> None:
-    """What no single setting shows to be wrong."""
+def learned(settings: Settings) -> Learned | None:
+    """What the pool has beside blueprints, which must be enough for the routing that is asked for."""
+    found, method = load_learned(settings.guidance, settings.encoders.embedder), settings.routing.method
+    pool = settings.guidance or "the starter pool"
+    cure = "Give --guidance a folder that `factwright learn` made, or leave routing.method at auto."
+    if method in ("probe", "hybrid") and not (found and found.predictors.probe.labels):
+        raise InputError(f"routing.method is {method}, but {pool} has no probe. {cure}")
+    if method == "checks" and not (found and found.library.checks):
+        raise InputError(f"routing.method is checks, but {pool} has none in {CHECKS}. {cure}")
+    return found
+
+
+def verify_servers(settings: Settings) -> None:
     bases = [
         settings.api_base,
         settings.qdrant_url,
@@ -48,6 +61,11 @@ def verify(settings: Settings) -> None:
         raise InputError(f"{wrong!r} is not a server's address. Start it with http:// or https://.")
     if settings.api_base and not settings.language_models:
         raise InputError("api_base is set but no model is. Add --model NAME, with the name that the server uses.")
+
+
+def verify(settings: Settings) -> None:
+    """What no single setting shows to be wrong."""
+    verify_servers(settings)
     if settings.uses_web and not settings.providers:
         raise InputError("There is nowhere to search. Give --corpus, or name a provider in `providers`.")
     if settings.media.providers or settings.media.detectors:

@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from factwright_actors import phrasing
+from factwright_actors import phrasing, prospects, router
 from factwright_actors.leaks import LeakGuard
 from factwright_actors.reasoners import Query, Reading
 from factwright_actors.standing import Standing
 from factwright_core import text, urls
+from factwright_core.blueprints import Action
 from factwright_core.context import Context
 from factwright_core.dossiers import Dossier, Findings, Research
 from factwright_core.errors import ClaimBudgetError, SearchError
@@ -62,16 +63,27 @@ class Log:
 
 
 def priors(setup: Setup, task: Research) -> dict[str, float]:
-    """The domains that fact-checkers have used for such claims, the likeliest first."""
-    weights = {**setup.priors.get("*", {}), **setup.priors.get(task.dossier.blueprint, {})}
-    return dict(sorted(weights.items(), key=lambda pair: (-pair[1], pair[0])))
+    """The domains that `search.priors` gives for such claims, the likeliest first."""
+    return prospects.given(setup, task.dossier.blueprint)
+
+
+async def _ask(ctx: Context, setup: Setup, reasoner: Reading, task: Research) -> Sequence[Query]:
+    """The reasoner is told where fact-checkers have looked."""
+    if not setup.learned:
+        return await reasoner.source(ctx, task, list(priors(setup, task))[:_PRIORS_SHOWN])
+    claim, unsearched = task.dossier.claim, set(setup.learned.predictors.unsearched) - priors(setup, task).keys()
+    likely = prospects.predict(setup, task.dossier.blueprint, claim.text, await router.embedding(ctx, claim))
+    if likely.kinds:
+        intent = f"Favour the kinds of source that have settled such claims: {', '.join(likely.kinds)}."
+        task = replace(task, actions=(*task.actions, Action(action="web_search", intent=intent.replace("_", " "))))
+    return await reasoner.source(ctx, task, [x for x in likely.domains if x not in unsearched][:_PRIORS_SHOWN])
 
 
 async def plan(ctx: Context, setup: Setup, reasoner: Reading, task: Research) -> list[Query]:
     """The reasoner's queries, with what the first round must have: the claim's own words, both languages,
     and a search for the other side."""
     dossier, claim = task.dossier, task.dossier.claim
-    queries = list(await reasoner.source(ctx, task, list(priors(setup, task))[:_PRIORS_SHOWN]))
+    queries = list(await _ask(ctx, setup, reasoner, task))
     if not dossier.queries:
         queries.insert(0, phrasing.verbatim(claim))
         if not any(query.language == "en" for query in queries):

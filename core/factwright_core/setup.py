@@ -4,6 +4,7 @@ import msgspec
 
 from factwright_core import wire
 from factwright_core.guidance import Guidance
+from factwright_core.learned import Learned
 from factwright_core.settings import Settings
 from factwright_core.wire import Message
 
@@ -20,10 +21,13 @@ class Setup(msgspec.Struct, frozen=True, kw_only=True):
     """`host` or `host/path` for each fact-checking site."""
     priors: SourcePriors = {}
     corpus_digest: str = ""
+    learned: Learned | None = None
+    """The probe, priors and checks of a pool that `learn` made."""
 
     def identity(self) -> dict[str, object]:
         """What makes a run that run. Addresses, keys, limits and paths may change when it is resumed."""
         settings = self.settings
+        learned = {"learned": wire.digest(wire.encode(self.learned)), "routing": msgspec.to_builtins(settings.routing)}
         return {
             "model": settings.model,
             "search_model": settings.model_for("search"),
@@ -42,6 +46,7 @@ class Setup(msgspec.Struct, frozen=True, kw_only=True):
                 "fact_checkers": wire.digest(wire.encode(self.fact_checkers)),
                 "priors": wire.digest(wire.encode(self.priors)),
             },
+            **(learned if self.learned else {}),
         }
 
 

@@ -121,9 +121,16 @@ def _web(settings: Settings) -> str:
 
 
 def _guidance(settings: Settings) -> str:
+    from factwright import inputs
+
     guidance = load_guidance(settings.guidance)
     names = ", ".join(blueprint.name for blueprint in (*guidance.blueprints, guidance.fallback))
-    return f"{settings.guidance or 'The starter pool, which is not learned'}: {names}."
+    summary = f"{settings.guidance or 'The starter pool, which is not learned'}: {names}."
+    if learned := inputs.learned(settings):
+        probe, domains = learned.predictors.probe.labels, learned.predictors.domains.labels
+        summary += f" Learned: {'a' if probe else 'no'} probe, {len(domains)} domains"
+        summary += f" and {len(learned.library.checks)} checks."
+    return summary
 
 
 def _labels(settings: Settings) -> str:
