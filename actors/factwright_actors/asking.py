@@ -20,6 +20,7 @@ T = TypeVar("T")
 R = TypeVar("R")
 Schema = dict[str, Any]
 
+_PROMPTS = Path(__file__).parent / "prompts"
 _DIVIDER = "\n<!-- user -->\n"
 
 
@@ -35,6 +36,7 @@ class Question:
     schema: Schema
     fields: dict[str, str]
     media: Sequence[Attachment] = ()
+    folder: Path = _PROMPTS
 
     def stills(self) -> list[tuple[str, Still]]:
         """Each with what it is, in the order in which they should be given up last: one of each file first."""
@@ -42,7 +44,8 @@ class Question:
         return [(name, still) for _, name, still in sorted(ranked, key=lambda entry: entry[0])]
 
     def turns(self, images: int) -> tuple[Turn, ...]:
-        system, user = (template.substitute(self.fields).strip() for template in _templates(self.prompt))
+        templates = _templates(self.folder / f"{self.prompt}.md")
+        system, user = (template.substitute(self.fields).strip() for template in templates)
         if shown := self.stills()[:images]:
             names = "; ".join(name if x.seconds is None else f"{name} at {x.seconds:g} s" for name, x in shown)
             user = f"The claim's media, as far as it is shown above: {names}.\n\n{user}"
@@ -103,9 +106,8 @@ async def fitting(
 
 
 @functools.cache
-def _templates(name: str) -> list[string.Template]:
-    text = (Path(__file__).parent / "prompts" / f"{name}.md").read_text(encoding="utf-8")
-    return [string.Template(part) for part in text.split(_DIVIDER)]
+def _templates(file: Path) -> list[string.Template]:
+    return [string.Template(part) for part in file.read_text(encoding="utf-8").split(_DIVIDER)]
 
 
 # Schemas stay inside what both vLLM's xgrammar and OpenAI's strict mode accept.

@@ -1,0 +1,43 @@
+"""The actor that learns, and what it is asked."""
+
+import functools
+
+from factwright_cluster.actor import Actor
+from factwright_core.context import Context
+from factwright_core.learned import Library
+from factwright_induction import clustering, fitting, reasoners, recorded, strategy
+from factwright_induction.bodies import read_body
+from factwright_induction.fingerprints import Fingerprint
+from factwright_induction.messages import Distil, Induce, Induction, ReadArticle
+from factwright_induction.synthesis import Synthesiser
+
+
+class Learner(Actor):
+    async def on_read(self, ctx: Context, message: ReadArticle) -> Fingerprint:
+        body = read_body(message.article)
+        return await reasoners.learning(self.settings).fingerprint(ctx, message.article, body)
+
+    async def on_induce(self, ctx: Context, message: Induce) -> Induction:
+        settings, cases = self.settings, message.cases
+        embed = functools.partial(recorded.embed, embedder=settings.encoders.embedder)
+        async with ctx.step("cluster") as step:
+            rows = await embed(step, texts=[case.fingerprint.describe() for case in cases])
+            inputs = (rows.tobytes(), settings.learn.seed, settings.learn.min_cluster, settings.learn.max_share)
+            work = functools.partial(self.compute, lambda: clustering.lay_out(rows, settings.learn))
+            layout = await recorded.once(step, "cluster", inputs, clustering.Layout, work)
+        notes = list(layout.notes)
+        async with ctx.step("synthesise") as step:
+            synthesiser = Synthesiser(step, settings, reasoners.learning(settings), cases, rows, notes)
+            procedures, library = await synthesiser.pool(layout.labels)
+        async with ctx.step("fit") as step:
+            names = {cases[n].id: x.blueprint.name for x in procedures for n in x.members}
+            stated = [case for case in sorted((*cases, *message.dropped), key=fitting.age) if case.statement]
+            claims = await embed(step, texts=[case.statement for case in stated], query=True)
+            predictors, trial = await self.compute(lambda: fitting.fit(settings, stated, claims, names))
+        if not predictors.actions.labels:  # without claims, nothing can say which checks a claim needs
+            library = Library()
+        return Induction(procedures, library, predictors, trial, layout.positions, notes)
+
+    async def on_distil(self, ctx: Context, message: Distil) -> str:
+        async with ctx.step("strategy") as ctx:
+            return await strategy.distil(ctx, self.settings, reasoners.learning(self.settings), message.cases)

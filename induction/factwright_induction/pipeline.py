@@ -1,0 +1,128 @@
+"""Takes an archive through the stages, on the team, with the pool's folder as the record."""
+
+import asyncio
+import dataclasses
+import logging
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from factwright_cluster import team
+from factwright_core.context import Context, Peers
+from factwright_core.errors import DeadlineError, InputError, ModelError
+from factwright_core.records import AskTotals, CloseRun, Spend
+from factwright_core.settings import LOCAL, Settings
+from factwright_core.tasks import together
+from factwright_core.wire import Header
+from factwright_induction import cues, recorded
+from factwright_induction.articles import Archive, Article
+from factwright_induction.fingerprints import Case, Fingerprint
+from factwright_induction.messages import Distil, Induce, Induction, ReadArticle
+
+FEWEST_ARTICLES = 5
+_HOPELESS = 10
+"""More failures than this, and than successes, show a fault that is not the articles'."""
+_AT_ONCE = 16
+_LOG_INTERVAL = 15
+
+log = logging.getLogger("factwright")
+
+
+@dataclass(frozen=True)
+class Outcome:
+    cases: list[Case]
+    dropped: list[Case]
+    failed: dict[str, str]
+    """Why, by address."""
+    new: int
+    """Articles that were not in the record."""
+    induction: Induction
+    strategy: str
+    notes: list[str]
+    spend: Spend
+
+
+def pools(settings: Settings) -> list[team.Pool]:
+    """The encoders are not prepared, since that would load the reranker and the NLI model too."""
+    services = [dataclasses.replace(x, prepares=x.prepares and not x.encodes) for x in team.services(settings)]
+    return [*services, team.Pool("learner", "factwright_induction.learner.Learner", team.pool_size(settings))]
+
+
+def require_enough(archive: Archive) -> None:
+    if len(archive.articles) < FEWEST_ARTICLES:
+        found = " ".join([f"There are only {len(archive.articles)} different article(s).", *archive.notes])
+        raise InputError(f"{found} Learning needs at least {FEWEST_ARTICLES}, and does well with hundreds. Add more.")
+
+
+async def learn(peers: Peers, settings: Settings, archive: Archive, folder: Path) -> Outcome:
+    """`folder` is absolute, and has a record."""
+    run = Context(peers, Header(run=str(folder)))
+    try:
+        reading = _Reading(run, settings)
+        read = await reading.all(archive.articles)
+        cases, dropped = [x for x in read if x.fingerprint.steps], [x for x in read if not x.fingerprint.steps]
+        notes = [*archive.notes, *_about_languages(dropped, settings)]
+        if len(cases) < FEWEST_ARTICLES:
+            if reading.failed:
+                raise ModelError(f"too few articles could be read: {next(iter(reading.failed.values()))}")
+            found = f"Only {len(cases)} of the {len(read):,} articles describe how the claim was checked."
+            raise InputError(" ".join([found, *notes, f"Learning needs at least {FEWEST_ARTICLES}. Add fuller ones."]))
+        log.info("Clustering %s fingerprints, and writing the blueprints and the strategy.", f"{len(cases):,}")
+        induction = await run.call(Induce(cases=cases, dropped=dropped))
+        strategy = await run.call(Distil(cases=cases))
+        spend = (await run.call(AskTotals())).run
+    finally:
+        await asyncio.shield(run.call(CloseRun()))
+    return Outcome(cases, dropped, reading.failed, reading.new, induction, strategy, notes + induction.notes, spend)
+
+
+class _Reading:
+    """Stage one. An article that fails is left out, and tried again by the next command."""
+
+    def __init__(self, run: Context, settings: Settings) -> None:
+        self._run, self._settings = run, settings
+        self.new = 0
+        self.failed: dict[str, str] = {}
+
+    async def all(self, articles: Sequence[Article]) -> list[Case]:
+        queue, cases, shown = enumerate(articles), dict[int, Case](), time.monotonic()
+
+        async def work() -> None:
+            nonlocal shown
+            for position, article in queue:
+                try:
+                    cases[position] = Case.of(article, await self._one(article))
+                except (ModelError, DeadlineError) as error:
+                    self.failed[article.url or article.id] = str(error)
+                    if len(self.failed) > max(_HOPELESS, len(cases)):
+                        raise ModelError(f"most articles could not be read: {error}") from None
+                if time.monotonic() - shown >= _LOG_INTERVAL:
+                    shown = time.monotonic()
+                    log.info("%s/%s articles fingerprinted", f"{len(cases):,}", f"{len(articles):,}")
+
+        await together(work() for _ in range(self._settings.concurrency or _AT_ONCE))
+        return [cases[position] for position in sorted(cases)]
+
+    async def _one(self, article: Article) -> Fingerprint:
+        settings = self._settings
+        header = replace(self._run.header, claim=article.id, deadline=time.time() + settings.timeout)
+        ctx = Context(self._run.peers, header)
+
+        async def read() -> Fingerprint:
+            fingerprint = await ctx.call(ReadArticle(article=article))
+            self.new += 1
+            return fingerprint
+
+        inputs = (settings.model, settings.learn.article_characters)
+        return await recorded.once(ctx, "fingerprint", inputs, Fingerprint, read)
+
+
+def _about_languages(dropped: Sequence[Case], settings: Settings) -> list[str]:
+    unread = [x.fingerprint.language for x in dropped if not cues.has_phrases(x.fingerprint.language)]
+    if settings.model != LOCAL or not unread:
+        return []
+    codes = ", ".join(sorted(set(unread)))
+    return [f"Left out in languages without rules ({codes}), which a language model could read: {len(unread):,}."]

@@ -1,0 +1,12 @@
+"""The reading and writing in learning, each done by a language model or by rules and statistics."""
+
+from factwright_actors.asking import Model
+from factwright_core.settings import LOCAL, Settings
+from factwright_induction.reasoners import llm, local
+from factwright_induction.reasoners.decisions import Learning
+
+
+def learning(settings: Settings) -> Learning:
+    if (name := settings.model_for("learner")) == LOCAL:
+        return local.LocalLearning()
+    return llm.ModelLearning(Model(name, "learner", 0), settings.learn)

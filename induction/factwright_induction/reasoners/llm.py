@@ -1,0 +1,186 @@
+"""Learning with a language model."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+from msgspec.structs import replace
+
+from factwright_actors import rendering
+from factwright_actors.asking import (
+    Model,
+    Question,
+    Schema,
+    TooLongError,
+    fitting,
+    number_up_to,
+    one_of,
+    record,
+    several,
+    words,
+)
+from factwright_core.blueprints import Blueprint
+from factwright_core.context import Context
+from factwright_core.learning import LearnSettings
+from factwright_induction import cues
+from factwright_induction.articles import Article, Medium
+from factwright_induction.bodies import Body
+from factwright_induction.fingerprints import Case, Fingerprint, Profile, Step, without_topic
+from factwright_induction.methods import CLAIM_TYPES, evidence_kinds, methods
+from factwright_induction.reasoners import drafting
+from factwright_induction.reasoners.decisions import Draft, Lesson
+
+T = TypeVar("T")
+
+PROMPTS = Path(__file__).parents[1] / "prompts"
+
+_STEPS, _NEW_LESSONS, _LESSONS_KEPT = 5, 3, 8
+_LEAST_READ = 500
+_YES_OR_NO: Schema = {"type": "boolean"}
+
+
+class _Reading(msgspec.Struct):
+    claim_type: str
+    medium: Medium
+    steps: list[Step]
+    evidence: list[str]
+
+
+class _Groups(msgspec.Struct):
+    groups: list[list[int]]
+
+
+class _Lesson(msgspec.Struct):
+    claim_type: str
+    lesson: str
+
+
+class _Folded(msgspec.Struct):
+    lessons: list[_Lesson]
+
+
+class _Consolidated(msgspec.Struct):
+    lessons: list[str]
+
+
+@dataclass(frozen=True)
+class ModelLearning:
+    model: Model
+    settings: LearnSettings
+
+    async def fingerprint(self, ctx: Context, article: Article, body: Body) -> Fingerprint:
+        language, limit = cues.language_of(body.text), min(self.settings.article_characters, len(body.text))
+        step = record(how=words(120), action=one_of(methods()), decisive=_YES_OR_NO)
+        schema = record(
+            claim_type=one_of(CLAIM_TYPES),
+            medium=one_of(("none", "image", "video")),
+            steps=several(step, most=_STEPS),
+            evidence=several(one_of(evidence_kinds()), most=3),
+        )
+        claim = rendering.fence("claim", article.statement or "Not given.")
+        while True:
+            shown = rendering.fence("article", cues.abridged(body.text, language, limit))
+            try:
+                reply = await self._ask(ctx, "fingerprint", schema, _Reading, claim=claim, article=shown)
+            except TooLongError:
+                if (limit := limit // 2) < _LEAST_READ:
+                    raise
+            else:
+                return Fingerprint(
+                    claim_type=reply.claim_type,
+                    medium=reply.medium if article.medium == "none" else article.medium,
+                    steps=_steps(reply.steps, article),
+                    evidence=tuple(dict.fromkeys(reply.evidence)),
+                    sources=body.sources,
+                    language=language,
+                )
+
+    async def synthesise(self, ctx: Context, profile: Profile, representatives: Sequence[Case]) -> Draft:
+        shares = rendering.bullets(
+            f"{action}: used in {share:.0%}, decisive in {profile.decisive.get(action, 0):.0%}"
+            for action, share in profile.used.items()
+        )
+
+        async def ask(cases: Sequence[Case]) -> drafting.Reply:
+            schema = drafting.schema(profile)
+            return await self._ask(ctx, "synthesise", schema, drafting.Reply, shares=shares, cases=_cases(cases))
+
+        return drafting.draft(await fitting(representatives, ask))
+
+    async def alike(self, ctx: Context, drafts: Sequence[Draft], profiles: Sequence[Profile]) -> list[list[int]]:
+        async def ask(shown: Sequence[Draft]) -> _Groups:
+            listing = "\n".join(
+                rendering.fence("blueprint", _outline(draft.blueprint), number=n, mostly=profile.name)
+                for n, (draft, profile) in enumerate(zip(shown, profiles, strict=False), 1)
+            )
+            group = several(number_up_to(len(shown)), most=len(shown))
+            schema = record(groups=several(group, most=max(1, len(shown) // 2)))
+            return await self._ask(ctx, "merge", schema, _Groups, blueprints=listing)
+
+        return [[number - 1 for number in group] for group in (await fitting(drafts, ask)).groups]
+
+    async def contrast(self, ctx: Context, blueprints: Sequence[Blueprint]) -> list[str]:
+        async def ask(shown: Sequence[Blueprint]) -> dict[str, object]:
+            listing = "\n".join(rendering.fence("blueprint", _outline(x), name=x.name) for x in shown)
+            schema = record(**{blueprint.name: words(240, least=10) for blueprint in shown})
+            return await self._ask(ctx, "contrast", schema, dict[str, object], blueprints=listing)
+
+        reply = await fitting(blueprints, ask)
+        return [str(reply.get(blueprint.name, "")) for blueprint in blueprints]
+
+    async def fold(self, ctx: Context, lessons: Sequence[Lesson], batch: Sequence[Case]) -> list[Lesson]:
+        types = sorted({case.fingerprint.claim_type for case in batch})
+        schema = record(lessons=several(record(claim_type=one_of(types), lesson=words(240)), most=_NEW_LESSONS))
+
+        async def ask(known: Sequence[Lesson]) -> _Folded:
+            strategy = rendering.bullets(f"{lesson.claim_type}: {lesson.text}" for lesson in known)
+            return await self._ask(ctx, "fold", schema, _Folded, strategy=strategy, cases=_cases(batch))
+
+        reply = await fitting([lesson for lesson in lessons if lesson.claim_type in types], ask)
+        return [Lesson(x.claim_type, x.lesson) for x in reply.lessons[:_NEW_LESSONS]]
+
+    async def consolidate(self, ctx: Context, lessons: Sequence[Lesson]) -> list[Lesson]:
+        kind, most = lessons[0].claim_type, min(_LESSONS_KEPT, len(lessons))
+        schema = record(lessons=several(words(300), most=most, least=1))
+        reply = await self._ask(
+            ctx,
+            "consolidate",
+            schema,
+            _Consolidated,
+            about=CLAIM_TYPES[kind],
+            lessons=rendering.bullets(lesson.text for lesson in lessons),
+            words=str(self.settings.strategy_words // len(CLAIM_TYPES)),
+        )
+        return [Lesson(kind, text) for text in reply.lessons]
+
+    async def _ask(self, ctx: Context, prompt: str, schema: Schema, reply: type[T], /, **fields: str) -> T:
+        vocabulary = {
+            "types": rendering.bullets(f"{name}: {about}" for name, about in CLAIM_TYPES.items()),
+            "actions": rendering.bullets(f"{name}: {method.label}" for name, method in methods().items()),
+        }
+        return await self.model.ask(ctx, Question(prompt, schema, vocabulary | fields, folder=PROMPTS), reply)
+
+
+def _steps(said: Sequence[Step], article: Article) -> tuple[Step, ...]:
+    """Each action once, the decisive ones first. If none is called decisive, the last settled it."""
+    decisive = {step.action for step in said if step.decisive} or {step.action for step in said[-1:]}
+    steps: dict[str, Step] = {}
+    for step in said:
+        how = without_topic(step.how[:200], article)
+        steps.setdefault(step.action, replace(step, decisive=step.action in decisive, how=how))
+    return tuple(sorted(steps.values(), key=lambda step: not step.decisive)[:_STEPS])
+
+
+def _cases(cases: Sequence[Case]) -> str:
+    def told(case: Case) -> str:
+        steps = [f"{x.action}{' (decisive)' if x.decisive else ''}: {x.how}" for x in case.fingerprint.steps]
+        lines = [f"Claim: {case.statement[:160]}", *steps]
+        return rendering.fence("case", "\n".join(lines), type=case.fingerprint.claim_type)
+
+    return "\n".join(map(told, cases))
+
+
+def _outline(blueprint: Blueprint) -> str:
+    return f"{blueprint.description}\nChecks: {', '.join(check.id for check in blueprint.required_checks)}"
