@@ -57,7 +57,7 @@ def test_a_cut_workbook_is_refused(refusal):
 
 def test_an_archive_is_told_from_a_workbook(refusal):
     with zipfile.ZipFile(out := io.BytesIO(), "w") as archive:
-        archive.writestr("claims.json", "[]")
+        archive.writestr("claims.csv", "claim")
     assert "Unpack it" in refusal(out.getvalue(), "release.zip")
 
 

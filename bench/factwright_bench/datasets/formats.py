@@ -29,8 +29,9 @@ _FOREIGN = {
 }
 
 
-def read_table(path: Path) -> Table:
-    data = _read(path)
+def read_table(file: Path, name: Path | None = None) -> Table:
+    """`name` is what errors and places call the file, if not by its path."""
+    data, path = _read(file), name or file
     if data.startswith(b"PK\x03\x04"):
         return read_workbook(data, path)
     for opening, kind in _FOREIGN.items():

@@ -29,8 +29,13 @@ def label_in(scheme: Scheme, text: str) -> Label | None:
     if not spelled and (known := _KNOWN.get(squash(text))):
         if label := scheme.find(known.name):
             return label
-        spelled = [x for x in scheme.labels if _meaning(x) == _meaning(known)]
+        spelled = counterparts(scheme, known)
     return spelled[0] if len(spelled) == 1 else None
+
+
+def counterparts(scheme: Scheme, label: Label) -> list[Label]:
+    """The labels of `scheme` that mean what another scheme's `label` does."""
+    return [x for x in scheme.labels if _meaning(x) == _meaning(label)]
 
 
 def evident_scheme(texts: Iterable[str]) -> str | None:

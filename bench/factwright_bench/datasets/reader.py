@@ -7,7 +7,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from factwright_bench.datasets import values
+from factwright_bench.datasets import archives, values
 from factwright_bench.datasets.claim_file import ClaimFile
 from factwright_bench.datasets.companions import Companions
 from factwright_bench.datasets.dates import read_dates
@@ -21,20 +21,22 @@ from factwright_bench.datasets.rows import Row, Table, match_columns, squash
 from factwright_bench.gold import Gold
 from factwright_core.claims import Claim
 from factwright_core.errors import InputError
+from factwright_core.settings import Settings
 from factwright_core.urls import canonical, unwrap
 
 _ARTICLE_COLUMNS = ("article", "articlecontent")
 
 
-def read_claims(path: Path) -> ClaimFile:
-    """Every claim in the file, or an `InputError`. A folder stands for its `claims.json`."""
+def read_claims(path: Path, cache: Path | None = None) -> ClaimFile:
+    """Every claim in the file, or an `InputError`. A folder stands for its `claims.json`, and so does a ZIP file,
+    which is unpacked under `cache`."""
     with contextlib.suppress(OSError):  # Reading the path reports it.
-        if (path / "claims.json").is_file():
-            path = path / "claims.json"
-    found = read_table(path)
+        path = next((path / name for name in archives.CLAIM_FILES if (path / name).is_file()), path)
+    file, path = archives.unpack(path, cache or Settings().cache) or (path, path)
+    found = read_table(file, path)
     if not found.rows:
         raise InputError(f"{path}: the file holds no claims. Add one a line, or check that it was saved.")
-    folder = path.absolute().parent
+    folder = file.absolute().parent
     table = (found.typed and recognise(found, Companions(folder))) or _by_column_names(found)
     rows = table.rows
 
