@@ -1,7 +1,8 @@
-"""The actor that owns Qdrant and the corpus."""
+"""The actor that owns Qdrant, the corpus and the knowledge store."""
 
 import asyncio
 import functools
+import itertools
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -13,10 +14,10 @@ from factwright_core import urls, vectors
 from factwright_core.context import Context, Peers
 from factwright_core.imaging import SearchCorpusMedia, Sighting
 from factwright_core.inference import EmbedForIndex
-from factwright_core.pages import Fetched, Page, ReadCorpus, Results, SearchCorpus
+from factwright_core.pages import Fetched, Hit, Page, ReadCorpus, Results, SearchCorpus
 from factwright_core.setup import Prepare, Setup
 from factwright_core.wire import Header
-from factwright_providers import corpus, index
+from factwright_providers import corpus, index, knowledge
 
 if TYPE_CHECKING:
     from factwright_providers.media.index import PictureIndex
@@ -37,25 +38,40 @@ class Indexing(Actor):
         super().__init__(setup, peers)
         self._opening: asyncio.Task[_Library] | None = None
         self._gallery = functools.cache(self._open_gallery)
+        self._shelf = functools.lru_cache(self.settings.claims_at_once)(self._open_shelf)
 
     async def on_prepare(self, ctx: Context, message: Prepare) -> tuple[str, ...]:
+        if not self.settings.corpus:
+            return ()
         library = await self._library(ctx)
         if message.media:
             return library.warnings + (await self.compute(lambda: self._gallery(library)))[1]
         return library.warnings
 
     async def on_search(self, ctx: Context, message: SearchCorpus) -> Results:
-        async def live() -> Results:
+        async def in_store() -> list[Hit]:
+            claim = ctx.header.claim
+            return await self.compute(lambda: self._shelf(claim).search(message.query, message.limit, message.until))
+
+        async def in_corpus() -> list[Hit]:
             search = (await self._library(ctx)).index.search
             (vector,) = vectors.unpack(await ctx.call(EmbedForIndex(texts=(message.query,), query=True)))
-            hits = await self.compute(lambda: search(message.query, vector, message.limit, message.until))
+            return await self.compute(lambda: search(message.query, vector, message.limit, message.until))
+
+        async def live() -> Results:
+            own = await in_store() if self.settings.knowledge_store else []
+            shared = await in_corpus() if self.settings.corpus else []
+            hits = [hit for pair in itertools.zip_longest(own, shared) for hit in pair if hit][: message.limit]
             return Results(outcome="ok" if hits else "empty", hits=tuple(hits))
 
         return await self.record(ctx, message, live)
 
     async def on_read(self, ctx: Context, message: ReadCorpus) -> Fetched:
         async def live() -> Fetched:
-            page = (await self._library(ctx)).pages.get(urls.canonical(message.url))
+            claim = message.claim
+            page = None if claim is None else await self.compute(lambda: self._shelf(claim).read(message.url))
+            if page is None and self.settings.corpus:
+                page = (await self._library(ctx)).pages.get(urls.canonical(message.url))
             return Fetched(page=replace(page, media=())) if page else Fetched(problem="not in the corpus")
 
         return await self.record(ctx, message, live)
@@ -93,6 +109,10 @@ class Indexing(Actor):
             rows = await ctx.call(EmbedForIndex(texts=tuple(passage.indexed for passage in batch)))
             await self.compute(functools.partial(passages.add, batch, vectors.unpack(rows)))
         return _Library(client, pages, passages, tuple(warnings))
+
+    def _open_shelf(self, claim: str) -> knowledge.Shelf:
+        assert self.settings.knowledge_store
+        return knowledge.open_shelf(self.settings.knowledge_store, claim)
 
     def _open_gallery(self, library: _Library) -> tuple["PictureIndex", tuple[str, ...]]:
         """The index of the corpus's media, and what had to be left out. A text-only run never comes here."""

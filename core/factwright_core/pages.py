@@ -101,6 +101,8 @@ class ReadCorpus(Effect[Fetched], frozen=True, kw_only=True):
     scope = "run"
 
     url: str
+    claim: str | None = None
+    """Whose file of the knowledge store to look in first. Being in the key, it keeps that page from other claims."""
 
 
 class Pacer(Protocol):

@@ -51,8 +51,9 @@ def files(paths: Sequence[str]) -> list[Path]:
 
 
 def identify(settings: Settings) -> str:
-    """A digest of all that is searched offline."""
-    return fingerprint(settings.corpus)
+    """A digest of the corpus, and of whether a knowledge store is searched too. `knowledge.digests` tells which."""
+    digest = fingerprint(settings.corpus)
+    return wire.digest(wire.encode((digest, "knowledge store"))) if settings.knowledge_store else digest
 
 
 def fingerprint(paths: Sequence[str]) -> str:
