@@ -4,7 +4,7 @@ import asyncio
 import functools
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from factwright_cluster.actor import Actor
 from factwright_cluster.store import Store
@@ -13,6 +13,9 @@ from factwright_core.errors import FactwrightError
 from factwright_core.records import AskTotals, CloseRun, Commit, Finish, GetBlob, Note, PutBlob, Recall, Totals
 from factwright_core.results import Result
 from factwright_core.setup import Setup
+
+if TYPE_CHECKING:
+    from factwright_cluster.forwarding import Forwarder
 
 T = TypeVar("T")
 Job = tuple[Callable[[Store], Any], asyncio.Future[Any]]
@@ -28,12 +31,17 @@ class Journal(Actor):
         self._stores: dict[str, Store] = {}
         self._waiting: dict[str, list[Job]] = {}
         self._writer: asyncio.Task[None] | None = None
+        self._forwarders: dict[str, Forwarder] = {}
 
     async def on_recall(self, ctx: Context, message: Recall) -> bytes | None:
         return await self._do(ctx, lambda store: store.recall(message.key))
 
     async def on_commit(self, ctx: Context, message: Commit) -> bytes | None:
-        return await self._do(ctx, lambda store: store.commit(ctx.header.claim, message))
+        done = self._submit(ctx, lambda store: store.commit(ctx.header.claim, message))
+        if self.settings.otlp_endpoint:  # a callback, because the commit goes through even if its sender gives up
+            forward = self._forwarder(self.settings.otlp_endpoint, ctx.header.run).add
+            done.add_done_callback(lambda _: done.exception() or forward(ctx.header.claim, message.span))
+        return await asyncio.shield(done)
 
     async def on_note(self, ctx: Context, message: Note) -> None:
         await self._do(ctx, lambda store: store.put_note(ctx.header.claim, message.name, message.body))
@@ -50,16 +58,32 @@ class Journal(Actor):
     async def on_totals(self, ctx: Context, message: AskTotals) -> Totals:
         return await self._do(ctx, lambda store: Totals(store.spend(ctx.header.claim), store.spend()))
 
-    async def on_close(self, ctx: Context, message: CloseRun) -> None:
+    async def on_close(self, ctx: Context, message: CloseRun) -> str | None:
         await self._do(ctx, lambda store: None)
         await self.compute(lambda: self._close(ctx.header.run))
+        forwarder = self._forwarders.pop(ctx.header.run, None)
+        return await forwarder.close() if forwarder else None
+
+    async def close(self) -> None:
+        while self._forwarders:
+            await self._forwarders.popitem()[1].close()
+
+    def _forwarder(self, endpoint: str, run: str) -> "Forwarder":
+        from factwright_cluster.forwarding import Forwarder
+
+        if run not in self._forwarders:
+            self._forwarders[run] = Forwarder(endpoint, run)
+        return self._forwarders[run]
 
     async def _do(self, ctx: Context, job: Callable[[Store], T]) -> T:
+        return await asyncio.shield(self._submit(ctx, job))
+
+    def _submit(self, ctx: Context, job: Callable[[Store], T]) -> asyncio.Future[T]:
         done: asyncio.Future[T] = asyncio.get_running_loop().create_future()
         self._waiting.setdefault(ctx.header.run, []).append((job, done))
         if self._writer is None or self._writer.done():
             self._writer = asyncio.create_task(self._write())
-        return await asyncio.shield(done)
+        return done
 
     async def _write(self) -> None:
         while self._waiting:

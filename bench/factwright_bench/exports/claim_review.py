@@ -1,0 +1,63 @@
+"""Verdicts as schema.org ClaimReview, in JSON-LD."""
+
+from typing import Any
+
+from factwright_bench.exports.entries import Entry, Run
+from factwright_core.labels import Label
+from factwright_core.results import Evidence, Verdict
+
+_AUTHOR = {"@type": "Organization", "name": "Factwright (automated fact-check)"}
+_WORST, _BEST = 1, 5
+
+
+def reviews(run: Run) -> list[dict[str, Any]]:
+    return [_review(entry, entry.verdict, entry.label) for entry in run.entries if entry.verdict and entry.label]
+
+
+def _review(entry: Entry, verdict: Verdict, label: Label) -> dict[str, Any]:
+    claim = entry.claim
+    return {
+        "@context": "https://schema.org",
+        **_thing(
+            "ClaimReview",
+            identifier=entry.id,
+            claimReviewed=claim.text,
+            datePublished=entry.day and entry.day.isoformat(),
+            author=_AUTHOR,
+            reviewRating=_rating(label),
+            reviewBody=verdict.rationale,
+            itemReviewed=_thing(
+                "Claim",
+                text=claim.text,
+                author=claim.claimant and _thing("Person", name=claim.claimant),
+                datePublished=claim.date and claim.date.isoformat(),
+                inLanguage=claim.language,
+            ),
+            citation=list(map(_citation, entry.evidence)),
+        ),
+    }
+
+
+def _rating(label: Label) -> dict[str, Any]:
+    """A claim that could not be settled is not half true, so it gets no place on the scale."""
+    if label.value == 0 and not label.mixed:
+        return _thing("Rating", alternateName=label.name)
+    value = round(_WORST + (_BEST - _WORST) * (label.value + 1) / 2)
+    return _thing("Rating", alternateName=label.name, ratingValue=value, worstRating=_WORST, bestRating=_BEST)
+
+
+def _citation(item: Evidence) -> dict[str, Any]:
+    """The path of a local document is of no use to a reader, and is not theirs to see."""
+    public = (item.url or "").lower().startswith(("http://", "https://"))
+    return _thing(
+        "CreativeWork",
+        identifier=item.id,
+        url=item.url if public else None,
+        name=item.title,
+        text=item.quote,
+        datePublished=item.published and item.published.isoformat(),
+    )
+
+
+def _thing(kind: str, /, **properties: object) -> dict[str, Any]:
+    return {"@type": kind, **{name: value for name, value in properties.items() if value not in (None, "", [])}}

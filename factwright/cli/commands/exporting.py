@@ -1,0 +1,57 @@
+"""Taking a run elsewhere."""
+
+import asyncio
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+from factwright import runs
+from factwright.cli.arguments.shared import SETTING
+from factwright.cli.commands.shared import Report, settings_of
+from factwright_bench import exports
+from factwright_cluster import folder, store
+from factwright_cluster.history import History
+from factwright_core.errors import InputError
+
+_RUN_FILES = (store.FILE, f"{store.FILE}-wal", f"{store.FILE}-shm", folder.RESULTS, runs.GOLD)
+
+
+def export(arguments: Namespace) -> Report:
+    run = Path(arguments.run)
+    if arguments.format == "otlp":
+        return _send_spans(run, arguments)
+    if getattr(arguments, f"{SETTING}otlp_endpoint"):
+        raise InputError("--otlp-endpoint takes spans, not verdicts. Use --format otlp with it.")
+    document = exports.export(run, arguments.format)
+    for warning in document.warnings:
+        print(warning, file=sys.stderr)
+    if arguments.file is None:
+        return Report(document.items, document.text.removesuffix("\n"))
+    _write(Path(arguments.file), document.text.encode(document.encoding))
+    count = len(document.items)
+    summary = {"file": arguments.file, "claims": count, "failed": document.failed, "pending": document.pending}
+    return Report(summary, f"Wrote {count:,} claim{'s' * (count != 1)} to {arguments.file}.")
+
+
+def _write(file: Path, data: bytes) -> None:
+    try:
+        target = file.resolve()
+        if target.name in _RUN_FILES and target.with_name(store.FILE).exists():
+            raise InputError(f"{file} is part of a run. Choose another --out.")
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(data)
+    except OSError as error:
+        raise InputError(f"{file}: {error.strerror}. Give --out a file that can be written.") from None
+
+
+def _send_spans(run: Path, arguments: Namespace) -> Report:
+    from factwright_cluster.otlp import Collector
+
+    if arguments.file is not None:
+        raise InputError("--format otlp sends spans and writes no file. Leave out --out.")
+    if not (endpoint := settings_of(arguments).otlp_endpoint):
+        raise InputError("--format otlp needs a collector. Add --otlp-endpoint URL, such as http://localhost:4318.")
+    collector = Collector(endpoint, run.resolve().name)
+    with History(run) as record:
+        count = asyncio.run(collector.send_all(record.spans()))
+    return Report({"spans": count}, f"Sent {count:,} spans to {collector.name}.")
