@@ -5,8 +5,10 @@ import shutil
 import textwrap
 from collections.abc import Iterable
 
+from factwright import article_pages
 from factwright.cli.health import Finding
 from factwright_bench.datasets import ClaimFile
+from factwright_core.articles import Article
 from factwright_core.results import Evidence, Result, Usage
 
 _QUOTES, _CLAIMS = 4, 20
@@ -43,6 +45,17 @@ def result(shown: Result) -> str:
         f"{read} of {len(shown.sources)} sources read{spend(shown.usage)}."
     )
     return _CONTROL.sub(" ", "\n".join(blocks))  # a page must not be able to drive the terminal
+
+
+def article(shown: Article) -> str:
+    blocks = [_wrap(shown.headline, ""), *(_wrap(x, "") for x in article_pages.plain(shown))]
+    listed = [f"[{number}] {source.url}" for number, source in enumerate(shown.references, 1)]
+    notes = [_wrap(notice.message, "Note     ") for notice in shown.notices]
+    return printable("\n\n".join(filter(None, [*blocks, "\n".join(listed), "\n".join(notes)])))
+
+
+def printable(text: str) -> str:
+    return _CONTROL.sub(" ", text)
 
 
 def spend(usage: Usage) -> str:

@@ -4,13 +4,24 @@ import datetime
 import sys
 import time
 from collections.abc import Sequence
-from typing import Self
+from typing import Protocol, Self
 
 from factwright.cli import display
-from factwright_core.results import Result, Usage
+from factwright_core.results import Usage
 
 _LOG_INTERVAL = 15
 _CLEAR_LINE = "\r\x1b[K"
+
+
+class Ended(Protocol):
+    """A claim's result, or its article."""
+
+    @property
+    def id(self) -> str: ...
+    @property
+    def error(self) -> str | None: ...
+    @property
+    def usage(self) -> Usage: ...
 
 
 class Progress:
@@ -27,16 +38,16 @@ class Progress:
         if self._redraw and self._started:
             print(file=sys.stderr)
 
-    def start(self, finished: Sequence[Result], left: int) -> None:
+    def start(self, finished: Sequence[Ended], left: int) -> None:
         self._before, self._left, self._started = len(finished), left, time.monotonic()
         self._usage = sum((result.usage for result in finished), Usage())
         self._show()
 
-    def advance(self, result: Result) -> None:
+    def advance(self, result: Ended) -> None:
         self._ended += 1
         self._left -= 1
         self._usage += result.usage
-        if result.status == "failed":
+        if result.error is not None:
             self._failed += 1
             print(f"{self._redraw}Claim {result.id} failed: {result.error}", file=sys.stderr)
         if self._redraw or not self._left or time.monotonic() - self._shown >= _LOG_INTERVAL:

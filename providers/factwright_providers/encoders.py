@@ -37,15 +37,20 @@ class Encoders:
         return tuple(round(float(x), _DIGITS) for x in 1 / (1 + np.exp(-logits)))
 
     def entail(self, statement: str, texts: Sequence[str], english: bool) -> tuple[Entailment, ...]:
+        return self.entail_pairs([(text, statement) for text in texts], english)
+
+    def entail_pairs(self, pairs: list[tuple[str, str]], english: bool, batches: int = 1) -> tuple[Entailment, ...]:
+        """Each pair is a text and a statement. Many pairs can be sorted by length, and then gain from being read
+        several `batches` at a time."""
         model, columns = self._nli("nli_english" if english else "nli_other")
-        odds = np.exp(self._logits(model, [(text, statement) for text in texts]))
+        odds = np.exp(self._logits(model, pairs, batches))
         shares = (odds / odds.sum(axis=1, keepdims=True))[:, columns]
         return tuple(Entailment(*(round(float(x), _DIGITS) for x in row)) for row in shares)
 
-    def _logits(self, model: Any, pairs: list[tuple[str, str]]) -> Matrix:
+    def _logits(self, model: Any, pairs: list[tuple[str, str]], batches: int = 1) -> Matrix:
         import torch
 
-        scores = model.predict(pairs, batch_size=self._batch(model), activation_fn=torch.nn.Identity())
+        scores = model.predict(pairs, batch_size=batches * self._batch(model), activation_fn=torch.nn.Identity())
         return np.asarray(scores, np.float32)
 
     @staticmethod

@@ -12,6 +12,7 @@ def declare(commands: Commands) -> None:
     check.add_argument("--date", help="when it was made, such as 2026-03-31")
     check.add_argument("--claimant", metavar="NAME", help="who made it")
     check.add_argument("--out", metavar="RUN", help="keep the record in this folder")
+    check.add_argument("--article", action="store_true", help="also write an article, with citations")
     add_settings(check)
 
     run = commands.add("run", "check a file of claims; repeat the command to resume")

@@ -15,6 +15,10 @@ from factwright_bench.datasets import read_claims
 def check(arguments: Namespace) -> Report:
     from factwright.api import Checker
 
+    if arguments.article:
+        from factwright.cli.commands import writing
+
+        return writing.check_with_article(arguments)
     with Checker(config=arguments.config, **given(arguments)) as checker:
         result = checker.check(
             arguments.text, media=arguments.media, date=arguments.date, claimant=arguments.claimant, out=arguments.out

@@ -1,0 +1,161 @@
+"""Each source's few sentences that bear on the claim. Keywords shortlist them, and the reranker chooses."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from factwright_actors import languages
+from factwright_actors.writing import cleaning, english, naming, sentences, terms
+from factwright_actors.writing.cleaning import Page, Statement
+from factwright_core import text
+from factwright_core.articles import Document
+from factwright_core.claims import Claim
+from factwright_core.context import Context
+from factwright_core.inference import Rerank
+from factwright_core.results import Source
+from factwright_core.tasks import together
+
+_SHORTLIST = 8
+"""For each page; twice as many where it is in another language than the claim, since keywords then say little."""
+_RELEVANT, _MARGINAL = 0.02, 0.002
+_NOT_A_SENTENCE = 0.3
+_NEAR_THE_BEST = 0.05
+_FROM_ONE_SOURCE = 6
+_ANTECEDENTS = 2
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    document: Document
+    name: str
+    language: str
+    page: Page
+    statements: list[Statement]
+    """In the page's order."""
+    bearing: float
+    """The reranker's score for the best of them."""
+
+    @property
+    def passage(self) -> str:
+        return " ".join(statement.in_context for statement in self.statements)
+
+
+@dataclass(frozen=True)
+class _Ranked:
+    document: Document
+    page: Page
+    language: str
+    scores: dict[Statement, float]
+    """The shortlist, best first."""
+
+
+async def select(
+    ctx: Context, claim: Claim, documents: Sequence[Document], budget: int
+) -> tuple[list[Excerpt], list[Source]]:
+    """The usable documents in their order, and why each of the others is not."""
+    ranked = await together(_rank(ctx, claim, document) for document in documents)
+    topic = terms.of(f"{claim.text} {claim.claimant or ''}")
+    relevant = [x.in_context for one in ranked for x, score in list(one.scores.items())[:2] if score >= _RELEVANT]
+    leads = [_leads(one, topic, terms.of(" ".join(relevant))) for one in ranked]
+    share = min(_FROM_ONE_SOURCE, max(1, round(budget / max(1, sum(map(bool, leads))))))
+
+    excerpts: list[Excerpt] = []
+    unused = []
+    for one, candidates in zip(ranked, leads, strict=True):
+        said = [statement.text for excerpt in excerpts for statement in excerpt.statements]
+        if chosen := _choose(one, candidates, topic, said, share):
+            bearing = max(one.scores.values(), default=0)
+            excerpts.append(Excerpt(one.document, naming.name(one.document), one.language, one.page, chosen, bearing))
+        else:
+            unused.append(_why_not(one, candidates))
+    return excerpts, unused
+
+
+async def _rank(ctx: Context, claim: Claim, document: Document) -> _Ranked:
+    page = cleaning.read(document.text, claim.text)
+    if document.carries_media and page.sentences and not any(x.place == 0 for x in page.statements):
+        caption = Statement(cleaning.ADDRESS.sub("", page.sentences[0]).strip(), 0, 0, whole=False)
+        page = Page(page.sentences, [caption, *page.statements])
+    if not page.statements:
+        return _Ranked(document, page, "", {})
+    held = {statement: terms.of(statement.in_context) for statement in page.statements}
+    weights = terms.rarity(terms.of(claim.text), list(held.values()))
+    likeliest = sorted(held, key=lambda x: -terms.weight(held[x], weights) * _worth(x))
+    language = languages.detect(" ".join(statement.text for statement in likeliest[:_SHORTLIST]))
+    shortlist = likeliest[: _SHORTLIST if language == claim.language else 2 * _SHORTLIST]
+    found = await ctx.call(Rerank(query=claim.text, texts=tuple(x.in_context for x in shortlist)))
+    scores = sorted(zip(shortlist, found, strict=True), key=lambda pair: -pair[1] * _worth(pair[0]))
+    return _Ranked(document, page, language, dict(scores))
+
+
+def _worth(statement: Statement) -> float:
+    """A headline matches a claim better than the sentence that gives the facts."""
+    return 1 if statement.question or (statement.whole and sentences.ended(statement.text)) else _NOT_A_SENTENCE
+
+
+def _leads(one: _Ranked, topic: terms.Terms, related: terms.Terms) -> list[Statement]:
+    """The statements that earn a place by themselves, best first."""
+    if one.document.carries_media:
+        return one.page.statements[:1]
+    floor = max(_RELEVANT, _NEAR_THE_BEST * max(one.scores.values(), default=0))
+    if clear := [statement for statement, score in one.scores.items() if score >= floor]:
+        return clear
+    # Somebody chose this source, perhaps as background, which the reranker does not value. But the longer a page
+    # is, the likelier it is to share a word or two by chance.
+    needed = 1 if len(one.page.statements) <= _SHORTLIST else 3
+
+    def ties(statement: Statement) -> int:
+        held = terms.of(statement.in_context)
+        return len(held & topic) + len(held & related - topic) // 2 + (one.scores[statement] >= _MARGINAL)
+
+    return [statement for statement in one.scores if ties(statement) >= needed][:1]
+
+
+def _choose(
+    one: _Ranked, leads: Sequence[Statement], topic: terms.Terms, said: Sequence[str], share: int
+) -> list[Statement]:
+    """The leads, each with what it needs before it; then, while there is room, what follows on from them."""
+    at = {statement.place: statement for statement in one.page.statements}
+    chosen: dict[int, Statement] = {}
+
+    def is_new(statement: Statement) -> bool:
+        known = (*said, *(x.text for x in chosen.values()))
+        return not statement.whole or not any(text.repeats(statement.text, other) for other in known)
+
+    for lead in leads:
+        poor = bool(chosen) and not (lead.whole or lead.question)
+        if len(chosen) < share and not poor and lead.text not in said and is_new(lead):
+            chosen |= {x.place: x for x in _with_antecedents(lead, at) if is_new(x)}
+    for statement in one.page.statements:
+        if not 0 < len(chosen) < share:
+            break
+        if statement.place not in chosen and _follows_on(statement, chosen, topic) and is_new(statement):
+            chosen[statement.place] = statement
+    return sorted(chosen.values(), key=lambda statement: statement.place)
+
+
+def _with_antecedents(statement: Statement, at: dict[int, Statement]) -> list[Statement]:
+    run = [statement]
+    while len(run) <= _ANTECEDENTS and (run[0].continues or english.leans_back(run[0].text)):
+        before = at.get(run[0].place - 1)
+        if before is None or not (before.whole or before.question):
+            break
+        run.insert(0, before)
+    return run
+
+
+def _follows_on(statement: Statement, chosen: dict[int, Statement], topic: terms.Terms) -> bool:
+    before = chosen.get(statement.place - 1 - bool(statement.question))
+    if before is None or not (statement.whole or statement.question) or (statement.continues and before.continues):
+        return False
+    if before.paragraph == statement.paragraph or statement.question:
+        return True
+    return bool(terms.of(statement.text) & (topic | terms.of(before.text)))
+
+
+def _why_not(one: _Ranked, leads: Sequence[Statement]) -> Source:
+    url = one.document.url
+    if not one.page.sentences:
+        return Source(url, "failed", one.document.problem or "it is empty")
+    if not one.page.statements:
+        return Source(url, "failed", "it has no statement: only menus, a wall, an error or a bare figure")
+    return Source(url, "read", "it repeats another source" if leads else "nothing in it bears on the claim")

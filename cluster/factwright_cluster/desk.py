@@ -1,0 +1,166 @@
+"""Takes claims to the writer, and keeps their articles in a record of their own, so that writing can be resumed."""
+
+import asyncio
+import contextlib
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from factwright_cluster import team
+from factwright_cluster.actor import until
+from factwright_cluster.folder import RESULTS, open_record
+from factwright_cluster.store import Store
+from factwright_core import wire
+from factwright_core.articles import FORMAT, Article, Write
+from factwright_core.claims import Claim
+from factwright_core.context import Context, Peers
+from factwright_core.errors import FactwrightError, InputError, RunBudgetError
+from factwright_core.records import Attributes, CloseRun
+from factwright_core.results import Usage
+from factwright_core.settings import Settings
+from factwright_core.tasks import together
+from factwright_core.wire import Header
+
+_META, _NOTE = "articles", "article"
+_GRACE = 2
+
+
+def pool(settings: Settings) -> team.Pool:
+    return team.Pool("writer", "factwright_cluster.writing.Writing", team.pool_size(settings))
+
+
+@dataclass(frozen=True)
+class Commission:
+    id: int | str
+    """In the input's own type."""
+    claim: Claim
+    request: Callable[[], Write]
+    """Called when it is needed, because all claims' pages together may not fit in memory."""
+
+
+@dataclass(frozen=True)
+class Written:
+    id: str
+    article: Article | None
+    error: str | None
+    usage: Usage
+
+
+class _Kept(msgspec.Struct, frozen=True):
+    request: str
+    """A digest. An article is written again if its rating or its evidence has changed."""
+    article: Article
+
+
+class _Meta(msgspec.Struct, frozen=True, kw_only=True):
+    format: int = FORMAT
+    settings: dict[str, Any] = {}
+    claims: dict[str, str] = {}
+    """The text of each claim that has been commissioned, by id."""
+
+
+class Desk:
+    def __init__(self, path: Path, store: Store, commissions: Sequence[Commission]) -> None:
+        self.path, self._store = path, store
+        self.written: dict[str, Written] = {}
+        for commission in commissions:
+            kept = store.note(commission.claim.id, _NOTE, _Kept)
+            if kept and kept.request == _digest(commission.request()):
+                self._end(commission.claim.id, kept.article)
+
+    async def write(
+        self, actors: Peers, settings: Settings, commissions: Sequence[Commission], report: Callable[[Written], object]
+    ) -> None:
+        """Bad settings and a spent run budget end the work, and are raised."""
+        run, queue = Context(actors, Header(run=str(self.path))), iter(commissions)
+        spent: list[RunBudgetError] = []
+
+        async def work() -> None:
+            while not spent and (commission := next(queue, None)):
+                try:
+                    report(await self._write(run, settings, commission))
+                except RunBudgetError as error:
+                    spent.append(error)  # the others go on to their next call, so that none is paid for and lost
+
+        try:
+            await together(work() for _ in range(settings.claims_at_once))
+        finally:
+            await asyncio.shield(run.call(CloseRun()))
+        if spent:
+            raise spent[0]
+
+    async def _write(self, run: Context, settings: Settings, commission: Commission) -> Written:
+        key, deadline = commission.claim.id, time.time() + settings.timeout
+        ctx = Context(run.peers, replace(run.header, claim=key, deadline=deadline))
+        attributes: Attributes = {"gen_ai.operation.name": "invoke_workflow", "gen_ai.workflow.name": "write"}
+        try:
+            async with ctx.step("write", span="invoke_workflow write", attributes=attributes) as step:
+                request = await asyncio.to_thread(commission.request)
+                async with until(deadline + _GRACE):
+                    article = await step.call(request)
+                await step.note(_NOTE, _Kept(_digest(request), article))
+        except (InputError, RunBudgetError):
+            raise
+        except FactwrightError as error:
+            return self._end(key, None, str(error))
+        except Exception as error:  # a bug; its traceback is in the claim's root span, and the other claims go on
+            return self._end(key, None, f"{type(error).__name__}: {str(error).strip().rpartition(chr(10))[2]}")
+        return self._end(key, article)
+
+    def _end(self, key: str, article: Article | None, error: str | None = None) -> Written:
+        spend = self._store.spend(key)
+        usage = Usage(
+            model_calls=spend.calls, input_tokens=spend.input_tokens, output_tokens=spend.output_tokens, cost=spend.cost
+        )
+        self.written[key] = Written(key, article, error, usage)
+        return self.written[key]
+
+
+@contextlib.contextmanager
+def open_desk(path: Path, settings: Settings, commissions: Sequence[Commission]) -> Iterator[Desk]:
+    """Starts or resumes the writing in the folder `path`."""
+    path = path.absolute()
+    if (path / RESULTS).exists():
+        raise InputError(f"{path} is a run's folder, and articles need one of their own. Choose another --out.")
+    with open_record(path) as store:
+        with store.transaction():
+            _enrol(path, store, settings, {x.claim.id: x.claim.text for x in commissions})
+        yield Desk(path, store, commissions)
+
+
+def _enrol(path: Path, store: Store, settings: Settings, claims: dict[str, str]) -> None:
+    stated = store.meta(_META, dict[str, Any])
+    if stated is None and (store.claims() or next(store.spans(), None)):
+        raise InputError(f"{path} holds the record of another command. Choose another --out.")
+    if stated and stated["format"] > FORMAT:
+        raise InputError(
+            f"{path} holds articles of format {stated['format']}, and this Factwright reads up to {FORMAT}. "
+            "Upgrade Factwright."
+        )
+    before = msgspec.convert(stated or {}, _Meta)
+    now = {"model": settings.model, "encoders": list(settings.encoders.names)}
+    now |= {f"write.{name}": value for name, value in msgspec.structs.asdict(settings.write).items()}
+    changed = [name for name, value in before.settings.items() if now.get(name) != value]
+    lost = next((key for key, text in before.claims.items() if claims.get(key) != text), None)
+    if (changed or lost) and not store.has_answers() and not any(store.note(x, _NOTE, _Kept) for x in before.claims):
+        store.start_over()  # nothing is lost, and a mistyped model can be corrected
+    elif changed:
+        raise InputError(
+            f"{path} was started with other settings ({', '.join(changed)}). "
+            "Resume it with the same ones, or choose another --out."
+        )
+    elif lost:
+        raise InputError(
+            f"{path} holds articles on other claims: its claim {lost} is {before.claims[lost][:60]!r}, which is now "
+            "missing or different. Choose another --out."
+        )
+    store.put_meta(_META, _Meta(settings=now, claims=claims))
+
+
+def _digest(request: Write) -> str:
+    return wire.digest(wire.encode(request))

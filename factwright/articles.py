@@ -1,0 +1,121 @@
+"""Wires commissions, a folder and the writer together, and leaves the articles there in every form."""
+
+import collections
+import contextlib
+import tempfile
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import quote
+
+import msgspec
+from msgspec.structs import replace
+
+from factwright import article_pages, commissions, inputs
+from factwright.engine import Batch, Engine
+from factwright_bench.articles import citations, predictions
+from factwright_cluster import desk, team
+from factwright_cluster.desk import Commission, Written
+from factwright_core import wire
+from factwright_core.articles import Article
+from factwright_core.errors import InputError
+from factwright_core.guidance import load_guidance
+from factwright_core.results import Result, Usage
+from factwright_core.settings import Settings
+from factwright_core.setup import Setup
+
+IN_A_RUN, PAGES, LINES = "articles", "pages", "articles.jsonl"
+
+_LONGEST_NAME = 100
+
+
+@dataclass(frozen=True)
+class Watcher:
+    started: Callable[[Sequence[Written], int], object] = lambda finished, left: None
+    ended: Callable[[Written], object] = lambda written: None
+
+
+class Summary(msgspec.Struct, frozen=True, kw_only=True):
+    out: str
+    written: int
+    failed: dict[str, str]
+    """Each claim's error, by id."""
+    notices: dict[str, list[str]]
+    """The ids of the articles that carry each code."""
+    usage: Usage
+
+
+def engine(settings: Settings) -> Engine:
+    """Only what writing needs, so that no corpus, search provider or judge has to be set up."""
+    inputs.verify_servers(settings)
+    settings = replace(settings, search_model=None, judge=None)
+    return Engine(
+        Setup(settings=settings, guidance=load_guidance(None)), [*team.services(settings), desk.pool(settings)]
+    )
+
+
+async def write(
+    engine: Engine, wanted: Sequence[Commission], out: Path, limit: int | None, watcher: Watcher
+) -> list[Written]:
+    """Writes the articles that `out` lacks. However that ends, its files hold every one that is finished."""
+    if limit is not None and limit < 1:
+        raise InputError(f"limit cannot be {limit}. Give 1 or more.")
+    settings = engine.setup.settings
+    with desk.open_desk(out, settings, wanted) as opened:
+        try:
+            if left := [x for x in wanted[:limit] if x.claim.id not in opened.written]:
+                actors = await engine.actors()
+                watcher.started(list(opened.written.values()), len(left))
+                await opened.write(actors, settings, left, watcher.ended)
+        finally:
+            ended = {x.id: opened.written[x.claim.id] for x in wanted if x.claim.id in opened.written}
+            _publish(out, {key: x.article for key, x in ended.items() if x.article})
+    return list(ended.values())
+
+
+async def check_and_write(engine: Engine, batch: Batch, out: Path | None) -> tuple[Result, Written | None]:
+    with contextlib.nullcontext(out) if out else tempfile.TemporaryDirectory(prefix="factwright-") as folder:
+        result = await engine.check(batch, Path(folder))
+        if result.verdict is None:
+            return result, None
+        wanted, _ = commissions.from_run(Path(folder))
+        return result, (await write(engine, wanted, Path(folder) / IN_A_RUN, None, Watcher()))[0]
+
+
+def summary(out: Path, ended: Sequence[Written]) -> Summary:
+    notices = collections.defaultdict(list)
+    for one in ended:
+        for code in dict.fromkeys(notice.code for notice in (one.article.notices if one.article else ())):
+            notices[code].append(one.id)
+    return Summary(
+        out=str(out),
+        written=sum(one.article is not None for one in ended),
+        failed={one.id: one.error for one in ended if one.error},
+        notices=dict(notices),
+        usage=sum((one.usage for one in ended), Usage()),
+    )
+
+
+def page_name(key: str) -> str:
+    """An id may hold anything, and some disks take `a` and `A` for one name."""
+    name = quote(key, safe="").replace(".", "%2E")
+    if len(name) > _LONGEST_NAME or key != key.lower():
+        return f"{name[:_LONGEST_NAME]}-{wire.digest(key.encode())[:8]}"
+    return name
+
+
+def _publish(out: Path, articles: dict[int | str, Article]) -> None:
+    if not articles:
+        return
+    files = predictions.files({key: citations.inline(article) for key, article in articles.items()})
+    files[LINES] = msgspec.json.Encoder().encode_lines(articles.values())
+    for article in articles.values():
+        files[f"{PAGES}/{page_name(article.id)}.md"] = article_pages.markdown(article).encode()
+        files[f"{PAGES}/{page_name(article.id)}.html"] = article_pages.page(article).encode()
+    try:
+        (out / PAGES).mkdir(exist_ok=True)
+        for name, data in files.items():
+            (out / f"{name}.tmp").write_bytes(data)
+            (out / f"{name}.tmp").replace(out / name)
+    except OSError as error:
+        raise InputError(f"{error.filename}: {error.strerror}. Put that right, and repeat the command.") from None
