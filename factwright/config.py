@@ -15,7 +15,7 @@ from msgspec import inspect
 from factwright_core import documents
 from factwright_core.errors import InputError, suggest
 from factwright_core.labels import SCHEMES
-from factwright_core.settings import Settings
+from factwright_core.settings import PRESETS, Settings
 
 FILE = "factwright.toml"
 
@@ -36,15 +36,26 @@ _NOT_PATHS = {"guidance": ("none",), "labels": tuple(SCHEMES)}
 log = logging.getLogger("factwright")
 
 
-def load_settings(given: Mapping[str, object], file: str | os.PathLike[str] | None = None) -> Settings:
-    """`given` may hold sections as dictionaries or dotted names. A None in it leaves that setting alone."""
+def load_settings(
+    given: Mapping[str, object], file: str | os.PathLike[str] | None = None, inherited: Mapping[str, object] = {}
+) -> Settings:
+    """`given` may hold sections as dictionaries or dotted names. A None in it leaves that setting alone.
+    What a run has `inherited` from its parent yields only to `given`."""
     merged: dict[str, Any] = {}
     if path := config_file(file):
         _apply(merged, _read_toml(path), str(path), path.parent)
-    for variable, name in _variables():
+    for variable, name in sorted(_variables(), key=lambda pair: pair[1] != "preset"):
         _apply(merged, {name: os.environ[variable]}, variable, Path())
+    _apply(merged, inherited, "the parent run", Path())
     _apply(merged, {name: value for name, value in given.items() if value is not None}, "settings", Path())
     return msgspec.convert(merged, Settings, strict=False)
+
+
+def resolved(layer: Mapping[str, object], origin: str, base: Path) -> dict[str, object]:
+    """Settings from a file of another kind, checked, by dotted name and with their paths made absolute."""
+    merged: dict[str, Any] = {}
+    _apply(merged, layer, origin, base)
+    return dict(_flatten(merged, names()))
 
 
 def config_file(file: str | os.PathLike[str] | None = None) -> Path | None:
@@ -85,9 +96,10 @@ def _variables() -> Iterator[tuple[str, str]]:
 
 
 def _apply(merged: dict[str, Any], layer: Mapping[str, object], origin: str, base: Path) -> None:
-    """Adds one layer, checking each value as it comes, so that an error names where it was set."""
+    """Adds one layer, checking each value as it comes, so that an error names where it was set.
+    A preset stands for its settings, beneath those that its layer gives."""
     known = names()
-    for name, value in _flatten(layer, known):
+    for name, value in _flatten({**PRESETS.get(str(layer.get("preset")), {}), **layer}, known):
         *sections, last = keys = _keys(name, known, origin)
         table = merged
         for section in sections:

@@ -14,7 +14,8 @@ from factwright.background import Job
 from factwright_bench.datasets import read_claims
 from factwright_bench.gold import Gold, write_gold
 from factwright_cluster import driver, on_ray, team
-from factwright_cluster.folder import open_run
+from factwright_cluster.folder import Terms, open_run
+from factwright_core.calibration import Calibration
 from factwright_core.claims import Claim
 from factwright_core.errors import InputError
 from factwright_core.labels import Scheme, load_scheme
@@ -30,20 +31,29 @@ log = logging.getLogger("factwright")
 @dataclass(frozen=True)
 class Batch:
     claims: Sequence[Claim]
-    scheme: Scheme
+    terms: Terms
     gold: Sequence[Gold] = ()
 
     @classmethod
     def of(cls, claims: Sequence[Claim], settings: Settings) -> "Batch":
-        return cls(claims, load_scheme(settings.labels or "default"))
+        scheme = load_scheme(settings.labels or "default")
+        return cls(claims, Terms(scheme=scheme, calibration=calibration_for(settings, scheme, claims)))
 
     @classmethod
     def read(cls, path: Path, settings: Settings) -> "Batch":
-        file = read_claims(path)
+        file = read_claims(path, settings.cache)
         for note in file.notes:
             log.info("%s: %s", path, note)
         scheme = load_scheme(settings.labels or file.scheme or "default")
-        return cls(file.claims, scheme, file.gold_under(scheme))
+        calibration = calibration_for(settings, scheme, file.claims)
+        terms = Terms(scheme=scheme, calibration=calibration, integer_ids=file.integer_ids)
+        return cls(file.claims, terms, file.gold_under(scheme))
+
+
+def calibration_for(settings: Settings, scheme: Scheme, claims: Sequence[Claim]) -> Calibration | None:
+    if settings.calibration is None:
+        return None
+    return runs.calibration(Path(settings.calibration), scheme, settings.model_for("judge"), claims)
 
 
 @dataclass(frozen=True)
@@ -66,9 +76,9 @@ class Engine:
     async def run(self, batch: Batch, out: Path, limit: int | None, watcher: Watcher) -> list[Result]:
         if limit is not None and limit < 1:
             raise InputError(f"limit cannot be {limit}. Give 1 or more.")
-        with open_run(out, self.setup, batch.scheme, batch.claims, limit) as folder:
+        with open_run(out, self.setup, batch.terms, batch.claims, batch.claims[:limit]) as folder:
             if batch.gold:
-                write_gold(out / runs.GOLD, batch.gold, batch.scheme)
+                write_gold(out / runs.GOLD, batch.gold, batch.terms.scheme)
             if folder.unfinished:
                 actors = await self.actors(any(claim.media for claim in folder.unfinished))
                 watcher.started(folder.finished, len(folder.unfinished))

@@ -17,7 +17,7 @@ _shared_encoders = functools.cache(Encoders)
 
 class Member:
     def __init__(self, pool, setup, members):
-        self.actor = pkgutil.resolve_name(pool.actor)(setup, team.Team(members))
+        self.actor = pkgutil.resolve_name(pool.actor)(setup, team.Team(members), *pool.arguments)
         if hasattr(self.actor, "_encoders"):  # real encoders, loaded once for all tests
             self.actor._encoders = _shared_encoders(setup.settings.encoders)
 
@@ -31,8 +31,8 @@ async def local_team(setup, pools):
     try:
         yield actors
     finally:
-        for members in actors.members.values():
-            for member in members:
+        for pool in pools:
+            for member in actors.members[pool.role]:
                 await member.actor.close()
 
 

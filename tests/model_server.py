@@ -118,6 +118,7 @@ HABITS = {
     "parts": lambda call: dict.fromkeys(call.schema["properties"], ""),
     "plan": lambda call: {"actions": [{"action": "web_search", "intent": "Find it.", "query_guidance": ""}]},
     "source": _source,
+    "queries": lambda call: {"queries": [f"{call.claim} {len(call.prompt)}"[:140]]},
     "select": lambda call: {"read": [1, 2]},
     "extract": quoting,
     "locate": lambda call: {"clues": "A sign.", "places": [{"place": "Madrid, Spain", "percent": 60}]},

@@ -13,6 +13,7 @@ from factwright_actors.sourcing import Log
 from factwright_core.context import Context
 from factwright_core.errors import ClaimBudgetError
 from factwright_core.pages import Fetched, FetchPage, Hit, Page, ReadCorpus
+from factwright_core.results import Evidence
 from factwright_core.settings import Settings
 from factwright_core.tasks import cancel, together
 
@@ -24,6 +25,19 @@ class Document:
     page: Page
     kind: Literal["page", "snippet"]
     fetched: Fetched
+
+    def quoted(self, quote: str, relevance: float = 0.0) -> Evidence:
+        page = self.page
+        return Evidence(
+            id="",
+            kind=self.kind,
+            url=page.url,
+            quote=quote,
+            title=page.title,
+            published=page.published,
+            archived=self.fetched.archived,
+            relevance=relevance,
+        )
 
 
 async def gather(
@@ -55,7 +69,8 @@ async def _timely(fetches: Sequence[asyncio.Future[Fetched]], wanted: int, patie
 
 
 async def _fetch(ctx: Context, settings: Settings, url: str, guard: LeakGuard, log: Log) -> Fetched:
-    fetched = await ctx.call(ReadCorpus(url=url)) if settings.uses_corpus else Fetched()
+    own = ctx.header.claim if settings.knowledge_store else None
+    fetched = await ctx.call(ReadCorpus(url=url, claim=own)) if settings.uses_corpus else Fetched()
     if not settings.uses_web:
         return fetched
     try:

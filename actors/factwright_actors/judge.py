@@ -34,7 +34,7 @@ async def rule(ctx: Context, settings: Settings, dossier: Dossier, scheme: Schem
 
     verdict = Verdict(
         label=label,
-        score=round(max(-1, min(1, sum(shares[name] * values[name] for name in values))), 6),
+        score=scheme.expected(shares),
         probabilities={name: round(shares[name], 8) for name in values},
         rationale=rationale,
         basis=opinion.basis,

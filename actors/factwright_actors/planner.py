@@ -1,6 +1,5 @@
 """The planner walks a blueprint's graph, one node an iteration, and returns a dossier."""
 
-import msgspec
 from msgspec.structs import replace
 
 from factwright_actors import languages, ledger, parts, reasoners, router
@@ -8,7 +7,7 @@ from factwright_actors.reasoners import Position, Steering
 from factwright_core.blueprints import Blueprint, Node
 from factwright_core.claims import Claim
 from factwright_core.context import Context
-from factwright_core.dossiers import Dossier, Examine, Findings, Research
+from factwright_core.dossiers import Dossier, Examine, Findings, Investigate, Research, State
 from factwright_core.errors import ClaimBudgetError
 from factwright_core.imaging import Attachment
 from factwright_core.results import Check
@@ -17,32 +16,24 @@ from factwright_core.setup import Setup
 MAX_ACTIONS = 3
 
 
-class State(msgspec.Struct, frozen=True, kw_only=True):
-    """Where an investigation stands between iterations. Stored: only ever add fields, with defaults."""
-
-    dossier: Dossier
-    node: str | None
-    """The next node; None when the walk is over."""
-    visited: tuple[str, ...] = ()
-    reviewed: tuple[int, int] = (0, 0)
-    """How much evidence had been numbered, and how many checks there were, when the ledger was last updated."""
-
-
-async def investigate(ctx: Context, setup: Setup, claim: Claim, media: tuple[Attachment, ...]) -> Dossier:
-    reasoner = reasoners.steering(setup)
+async def investigate(ctx: Context, setup: Setup, task: Investigate) -> Dossier:
+    reasoner, media = reasoners.steering(setup), task.media
     # From here on a file is known by what it is, and not by what it was called.
     claim = replace(
-        claim,
-        language=claim.language or languages.detect(claim.text),
+        task.claim,
+        language=task.claim.language or languages.detect(task.claim.text),
         media=tuple(x.name + (".mp4" if x.is_video else ".jpg") for x in media),
     )
-    state = _opening(claim, media, setup.guidance.fallback, {})
+    state = task.state or _opening(claim, media, setup.guidance.fallback, {})
     try:
-        blueprint = await router.route(ctx, reasoner, setup, claim)
-        state = _opening(claim, media, blueprint, await reasoner.question(ctx, claim))
-        await ctx.note("iteration-0", state)
+        if task.state is None:
+            routed = await router.route(ctx, reasoner, setup, claim)
+            state = _opening(claim, media, routed, await reasoner.question(ctx, claim))
+            await ctx.note("iteration-0", state)
+        blueprint = state.blueprint
+        assert blueprint is not None
         budget = min(blueprint.policy_constraints.max_iterations, setup.settings.max_iterations)
-        while state.node and (node := blueprint.verification_graph.node(state.node)):
+        while len(state.visited) < budget and state.node and (node := blueprint.verification_graph.node(state.node)):
             name = f"iteration-{len(state.visited) + 1}"
             position = Position(blueprint, node, (*state.visited, node.id), budget)
             async with ctx.step(name, attributes={"factwright.node": node.id}) as step:
@@ -61,7 +52,7 @@ def _opening(claim: Claim, media: tuple[Attachment, ...], blueprint: Blueprint, 
     checks = [part.check(questions.get(part.name, "")) for part in found] + ([ledger.ORIGIN] if media else [])
     checks += [check for check in _required(blueprint) if check.id not in later]
     dossier = Dossier(claim=claim, media=media, blueprint=blueprint.name)
-    return State(dossier=ledger.activate(dossier, checks), node=graph.start_node)
+    return State(dossier=ledger.activate(dossier, checks), node=graph.start_node, blueprint=blueprint)
 
 
 def _required(blueprint: Blueprint) -> list[Check]:
@@ -81,10 +72,12 @@ async def _act(ctx: Context, setup: Setup, reasoner: Steering, at: Position, sta
         if "web_search" in policy.allowed_actions:
             try:
                 proposed = await reasoner.plan(ctx, dossier, at, ["web_search"])
-                if actions := tuple(x for x in dict.fromkeys(proposed) if x.action == "web_search")[:MAX_ACTIONS]:
-                    counter = policy.require_counterevidence_search and not dossier.queries
-                    findings = await ctx.call(Research(dossier=dossier, actions=actions, counterevidence=counter))
-                    dossier = ledger.add(dossier, findings, limit)
+                actions = tuple(x for x in dict.fromkeys(proposed) if x.action == "web_search")[:MAX_ACTIONS]
+                for again in range(setup.settings.search.rounds):
+                    if actions and not (again and dossier.partial):
+                        counter = policy.require_counterevidence_search and not dossier.queries
+                        findings = await ctx.call(Research(dossier=dossier, actions=actions, counterevidence=counter))
+                        dossier = ledger.add(dossier, findings, limit)
             except ClaimBudgetError as error:
                 dossier = ledger.add(dossier, Findings.cut_short(error), limit)
     return replace(state, dossier=dossier, visited=at.visited)

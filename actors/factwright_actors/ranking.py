@@ -99,18 +99,7 @@ async def _score(
         for piece, near in zip(block, meaning, strict=True):
             shared = len(wanted & text.vocabulary(piece)) / max(1, len(wanted))
             relevance = np.clip((1 - _KEYWORD_WEIGHT) * near + _KEYWORD_WEIGHT * shared + bonus, 0, 1)
-            found.append(
-                Evidence(
-                    id="",
-                    kind=document.kind,
-                    url=page.url,
-                    quote=piece,
-                    title=page.title,
-                    published=page.published,
-                    archived=document.fetched.archived,
-                    relevance=round(float(relevance), 3),
-                )
-            )
+            found.append(document.quoted(piece, round(float(relevance), 3)))
     return sorted(found, key=lambda item: -item.relevance)
 
 

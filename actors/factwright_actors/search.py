@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from factwright_actors import gathering, ranking, reasoners, sourcing
+from factwright_actors import gathering, ranking, reasoners, sourcing, whole_pages
 from factwright_actors.leaks import LeakGuard
 from factwright_actors.reasoners import Extract, Lead
 from factwright_actors.sourcing import Log
@@ -13,6 +13,7 @@ from factwright_core.dossiers import Findings, Research
 from factwright_core.errors import ClaimBudgetError
 from factwright_core.pages import Hit
 from factwright_core.results import Evidence
+from factwright_core.settings import LOCAL
 from factwright_core.setup import Setup
 
 _HOPS = 2
@@ -25,9 +26,14 @@ async def research(ctx: Context, setup: Setup, task: Research) -> Findings:
     settings, reasoner = setup.settings, reasoners.reading(setup.settings)
     guard, log = LeakGuard(setup, task.dossier.claim), Log(task.dossier)
     async with ctx.step("sourcing") as step:
-        queries = await sourcing.plan(step, setup, reasoner, task)
-        named = {domain: 1.0 for query in queries for domain in query.domains}
-        standing = Standing({**named, **sourcing.priors(setup, task)})
+        if settings.search.sourcing:
+            queries = await sourcing.plan(step, setup, reasoner, task)
+            named = {domain: 1.0 for query in queries for domain in query.domains}
+            standing = Standing({**named, **sourcing.priors(setup, task)})
+        else:
+            phrased = await reasoner.phrase(step, task)
+            queries = [x for x in phrased if x.text.strip() and x.label not in task.dossier.queries]
+            standing = Standing({}, ignored=True)
         hits: Sequence[Hit] = await sourcing.search(step, setup, queries, guard, standing, log)
         if len(hits) > (pages := settings.search.pages):
             try:
@@ -42,6 +48,9 @@ async def research(ctx: Context, setup: Setup, task: Research) -> Findings:
             break
         async with ctx.step(f"reading-{hop}") as step:
             documents = await gathering.gather(step, settings, hits, guard, log)
+            if settings.search.reading == "pages" and settings.model_for("search") != LOCAL:
+                evidence += await whole_pages.read(step, reasoner, task, documents, log)
+                break
             held = [*task.dossier.evidence, *evidence]
             ranked = await ranking.rank(step, settings.search, queries, documents, standing, held, log)
             if not ranked.passages:

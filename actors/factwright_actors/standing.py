@@ -38,8 +38,11 @@ class Standing:
 
     favoured: Mapping[str, float]
     """Domains named by priors or by the sourcing step, with weights in [0, 1]."""
+    ignored: bool = False
 
     def of(self, url: str, title: str = "") -> float:
+        if self.ignored:
+            return 0
         prior = max((weight for domain, weight in self.favoured.items() if within(url, domain)), default=0)
         second_hand = is_fact_check(url, title) or bool(_LISTING.search(urls.split(url)[1]))
         return max(_OFFICIAL_BONUS * is_official(url), _PRIOR_BONUS * prior) - _SECOND_HAND_PENALTY * second_hand

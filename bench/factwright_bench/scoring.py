@@ -1,145 +1,156 @@
-"""A run's results against gold data. A claim without a verdict stays in every denominator."""
+"""A run's results against gold data."""
 
 from collections import Counter
-from collections.abc import Container, Mapping, Sequence
-from statistics import fmean
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
 
 import msgspec
 
-from factwright_bench import metrics
-from factwright_bench.gold import Gold
-from factwright_core.errors import InputError
-from factwright_core.labels import Label, Scheme
+from factwright_bench import diagnosis, measures, metrics
+from factwright_bench.cases import Case, Run
+from factwright_bench.diagnosis import Fault, Funnel, Quartile
+from factwright_bench.metrics import Interval, Measure
+from factwright_bench.summary import describe as describe
+from factwright_core.calibration import FITTED_ON
 from factwright_core.results import Result, Usage, Verdict
-from factwright_core.urls import canonical
-
-RECALL_DEPTH = 10
 
 
-class Baseline(msgspec.Struct, frozen=True, kw_only=True):
+class Figures(msgspec.Struct, frozen=True, kw_only=True):
+    """A measure is None when no claim has the gold data that it needs."""
+
+    accuracy: float | None = None
+    macro_f1: float | None = None
+    accuracy_7: float | None = None
+    accuracy_3: float | None = None
+    mse: float | None = None
+    mae: float | None = None
+    label_mse: float | None = None
+    label_mae: float | None = None
+    auc: float | None = None
+    flips: float | None = None
+    calibration_error: float | None = None
+    recall_at_10: float | None = None
+    source_recall: float | None = None
+    domain_recall: float | None = None
+    finding_recall: float | None = None
+
+
+class Baseline(Figures, frozen=True, kw_only=True):
     """What answering `label` to every claim would score."""
 
     label: str
-    accuracy: float
-    macro_f1: float
 
 
-class Scores(msgspec.Struct, frozen=True, kw_only=True):
-    """A measure is None when no claim has the gold data that it needs."""
+class Group(Figures, frozen=True, kw_only=True):
+    claims: int
+    failed: int
+    """Pending ones included."""
 
+
+class Count(msgspec.Struct, frozen=True):
+    claims: int
+    """Those that have the gold data for a measure."""
+    failed: int
+    """Of those, how many have no verdict."""
+
+
+class Scores(Figures, frozen=True, kw_only=True):
     scheme: str
+    upper_bound: str | None
+    """The evidence arm that consulted gold data, if one did."""
     claims: int
     done: int
     partial: int
     failed: int
     pending: int
     labelled: int
-    """The claims behind accuracy, macro-F1 and the majority baseline."""
-    accuracy: float | None
-    macro_f1: float | None
-    majority: Baseline | None
     positives: int
     negatives: int
-    auc: float | None
     with_gold_sources: int
-    """The claims behind recall."""
-    recall_at_10: float | None
+    fitted_on: int
+    """How many of the claims the run's calibration was fitted on."""
+    findings_matched_by: str | None
+    intervals: dict[str, Interval]
+    counts: dict[str, Count]
+    majority: Baseline | None
+    confusion: dict[str, dict[str, int]]
+    """By gold label, then by the label given."""
+    breakdowns: dict[str, dict[str, Group]]
+    funnel: Funnel | None
+    recall_quartiles: list[Quartile]
+    faults: list[Fault]
     usage: Usage
 
 
-def score(
-    results: Sequence[Result],
-    gold: Sequence[Gold],
-    scheme: Scheme,
-    pending: Sequence[str] = (),
-    *,
-    reachable: Container[str] | None = None,
-) -> Scores:
-    """Scores the claims that have a result or are `pending`; gold for any other claim is left out.
-
-    `reachable` holds canonical URLs. When it is given, only those gold sources count towards recall.
-    """
-    latest = {result.id: result for result in results}
-    waiting = set(pending) - latest.keys()
-    statuses = Counter(result.status for result in latest.values())
-    gold = [one for one in gold if one.id in latest or one.id in waiting]
-
-    verdicts = {key: result.verdict for key, result in latest.items() if result.status != "failed"}
-    judged = [(_label(one.label, one.id, scheme), verdicts.get(one.id)) for one in gold if one.label]
-    pairs = [(label.name, verdict.label if verdict else None) for label, verdict in judged]
-    names = [label.name for label in scheme.labels]
-    positives = [_strength(verdict) for label, verdict in judged if label.value > 0]
-    negatives = [_strength(verdict) for label, verdict in judged if label.value < 0]
-    recalls = _recalls(latest, gold, reachable)
-
+def score(run: Run) -> Scores:
+    cases, figures = run.cases, measures.measures(run.cases, run.scheme)
+    results, weights = [case.result for case in cases if case.result], metrics.resamples(len(cases))
+    statuses, truths = Counter(x.status for x in results), [case.truth for case in cases if case.truth]
+    intervals = {name: metrics.interval(measure.under(weights)) for name, measure in figures.items()}
+    readers = {case.findings.reader or "shared words" for case in cases if case.held}
+    given = Counter((case.truth, case.given) for case in cases)
     return Scores(
-        scheme=scheme.name,
-        claims=len(latest) + len(waiting),
+        **_values(figures),
+        scheme=run.scheme.name,
+        upper_bound=run.upper_bound,
+        claims=len(cases),
         done=statuses["done"],
         partial=statuses["partial"],
         failed=statuses["failed"],
-        pending=len(waiting),
-        labelled=len(pairs),
-        accuracy=metrics.accuracy(pairs) if pairs else None,
-        macro_f1=metrics.macro_f1(pairs, names) if pairs else None,
-        majority=_majority([label for label, _ in pairs], names) if pairs else None,
-        positives=len(positives),
-        negatives=len(negatives),
-        auc=metrics.auc(positives, negatives),
-        with_gold_sources=len(recalls),
-        recall_at_10=fmean(recalls) if recalls else None,
-        usage=sum((result.usage for result in latest.values()), Usage()),
+        pending=len(cases) - len(results),
+        labelled=len(truths),
+        positives=sum(label.value > 0 for label in truths),
+        negatives=sum(label.value < 0 for label in truths),
+        with_gold_sources=sum(bool(case.sources) for case in cases),
+        fitted_on=sum(notice.code == FITTED_ON for result in results for notice in result.notices),
+        findings_matched_by=" and ".join(sorted(readers)) or None,
+        intervals={name: found for name, found in intervals.items() if found},
+        counts=counts(cases, figures),
+        majority=_majority(run),
+        confusion={x.name: {y.name: given[x, y] for y in run.scheme.labels} for x in run.scheme.labels if truths},
+        breakdowns=_breakdowns(cases, figures),
+        funnel=diagnosis.funnel(cases),
+        recall_quartiles=diagnosis.quartiles(cases, figures),
+        faults=diagnosis.faults(cases),
+        usage=sum((result.usage for result in results), Usage()),
     )
 
 
-def describe(scores: Scores) -> str:
-    """`scores` as a small table for people."""
-    s, usage = scores, scores.usage
-    rows = {"Claims": f"{s.claims}: {s.done} done, {s.partial} partial, {s.failed} failed, {s.pending} pending"}
-    if s.majority:
-        always = f"always {s.majority.label!r} scores"
-        rows["Accuracy"] = f"{s.accuracy:.3f}  on {s.labelled} labelled; {always} {s.majority.accuracy:.3f}"
-        rows["Macro-F1"] = f"{s.macro_f1:.3f}  over the {s.scheme} labels; {always} {s.majority.macro_f1:.3f}"
-        figure = "none " if s.auc is None else f"{s.auc:.3f}"
-        rows["AUC"] = f"{figure}  on {s.positives} positive against {s.negatives} negative"
-    else:
-        rows["Accuracy"] = "not measured: no claim has a gold label"
-    if s.recall_at_10 is not None:
-        rows["Recall at 10"] = f"{s.recall_at_10:.3f}  on {s.with_gold_sources} with gold sources"
-    if (s.failed or s.pending) and (s.labelled or s.with_gold_sources):
-        rows["No verdict"] = f"{s.failed + s.pending} failed or pending: counted as wrong, and as 0 in the AUC"
-    rows["Usage"] = (
-        f"{usage.model_calls:,} model calls, {usage.input_tokens:,} tokens in, {usage.output_tokens:,} out, "
-        f"{usage.seconds:,.0f} s summed over claims" + ("" if usage.cost is None else f", ${usage.cost:,.4f}")
-    )
-    return "\n".join(f"{name:<14}{text}" for name, text in rows.items())
+def counts(cases: Sequence[Case], figures: Mapping[str, Measure]) -> dict[str, Count]:
+    # A claim without a verdict has no confidence to measure, but is still counted beside that figure.
+    about = {name: x.counted for name, x in figures.items()} | {"calibration_error": figures["accuracy"].counted}
+    return {
+        name: Count(int(counted.sum()), sum(x.verdict is None for x, kept in zip(cases, counted, strict=True) if kept))
+        for name, counted in about.items()
+        if counted.any()
+    }
 
 
-def _label(name: str, claim: str, scheme: Scheme) -> Label:
-    if label := scheme.find(name):
-        return label
-    raise InputError(
-        f"claim {claim}: the gold label {name!r} is not in the {scheme.name} scheme. "
-        "Give the scheme of the gold labels with --labels."
-    )
+def _values(figures: Mapping[str, Measure], among: Sequence[bool] | None = None) -> dict[str, Any]:
+    return {name: measure.value(among) for name, measure in figures.items()}
 
 
-def _strength(verdict: Verdict | None) -> float:
-    return verdict.score if verdict else 0.0
+def _majority(run: Run) -> Baseline | None:
+    truths = Counter(case.truth for case in run.cases if case.truth)
+    if not truths:
+        return None
+    label = max(run.scheme.labels, key=lambda label: truths[label])
+    verdict = Verdict(label=label.name, score=label.value, probabilities={label.name: 1}, rationale="")
+    always = Result(id="", claim="", status="done", reasoner="", verdict=verdict)
+    cases = [replace(case, result=always, given=label) for case in run.cases]
+    return Baseline(label=label.name, **_values(measures.of_verdicts(cases, run.scheme)))
 
 
-def _majority(gold: Sequence[str], names: Sequence[str]) -> Baseline:
-    commonest = max(names, key=gold.count)
-    pairs = [(label, commonest) for label in gold]
-    return Baseline(label=commonest, accuracy=metrics.accuracy(pairs), macro_f1=metrics.macro_f1(pairs, names))
+def _breakdowns(cases: Sequence[Case], figures: Mapping[str, Measure]) -> dict[str, dict[str, Group]]:
+    groups = [case.groups for case in cases]
 
+    def group(kind: str, name: str) -> Group:
+        among = [one[kind] == name for one in groups]
+        failed = sum(inside and case.verdict is None for case, inside in zip(cases, among, strict=True))
+        return Group(claims=sum(among), failed=failed, **_values(figures, among))
 
-def _recalls(results: Mapping[str, Result], gold: Sequence[Gold], reachable: Container[str] | None) -> list[float]:
-    recalls = []
-    for one in gold:
-        wanted = {page for page in map(canonical, one.evidence) if reachable is None or page in reachable}
-        if wanted:
-            evidence = results[one.id].evidence if one.id in results else ()
-            pages = list(dict.fromkeys(canonical(item.url) for item in evidence if item.url))
-            recalls.append(len(wanted.intersection(pages[:RECALL_DEPTH])) / len(wanted))
-    return recalls
+    return {
+        kind: {name: group(kind, name) for name, _ in Counter(one[kind] for one in groups).most_common()}
+        for kind in (groups[0] if groups else ())
+    }

@@ -1,5 +1,7 @@
 """The agents as actors. They hold no state, so any member of a pool can take any message."""
 
+from msgspec.structs import replace
+
 from factwright_actors import judge, media, planner, search
 from factwright_cluster.actor import Actor
 from factwright_core.context import Context
@@ -9,7 +11,7 @@ from factwright_core.dossiers import Dossier, Examine, Findings, Investigate, Ju
 class Planning(Actor):
     async def on_investigate(self, ctx: Context, message: Investigate) -> Dossier:
         async with ctx.agent("planner") as ctx:
-            return await planner.investigate(ctx, self.setup, message.claim, message.media)
+            return await planner.investigate(ctx, self.setup, message)
 
 
 class Searching(Actor):
@@ -27,4 +29,4 @@ class Examining(Actor):
 class Judging(Actor):
     async def on_judge(self, ctx: Context, message: Judge) -> Ruling:
         async with ctx.agent("judge") as ctx:
-            return await judge.rule(ctx, self.settings, message.dossier, message.scheme)
+            return await judge.rule(ctx, replace(self.settings, judge=message.judge), message.dossier, message.scheme)

@@ -3,31 +3,64 @@
 import contextlib
 import importlib.metadata
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import filelock
 import msgspec
 
+from factwright_cluster.inheritance import for_the_record
 from factwright_cluster.store import FILE, Store
+from factwright_core import wire
+from factwright_core.calibration import Calibration
 from factwright_core.claims import Claim
+from factwright_core.dossiers import Opening
 from factwright_core.errors import InputError
 from factwright_core.labels import Scheme
 from factwright_core.results import Result
+from factwright_core.settings import SearchSettings
 from factwright_core.setup import Setup
 
 RESULTS = "results.jsonl"
+DOSSIER, OPENING, SETUP = "dossier", "opening", "setup"
+"""The names of a claim's notes."""
 _LOCK = ".lock"
 
 
+class Lineage(msgspec.Struct, frozen=True, kw_only=True):
+    """How a run came from another. Stored: only ever add fields, with defaults."""
+
+    mode: Literal["replay", "fork", "rescore"]
+    parent: str
+    """Its fingerprint."""
+    at: int | None = None
+    evidence: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Terms:
+    """What makes a run that run, besides its settings and its claims."""
+
+    scheme: Scheme
+    calibration: Calibration | None = None
+    integer_ids: bool | None = None
+    lineage: Lineage | None = None
+    upper_bound: str | None = None
+    """The evidence arm, in this run or an ancestor, that consulted gold data."""
+
+
 class RunFolder:
-    def __init__(self, path: Path, store: Store, scheme: Scheme, claims: Sequence[Claim]) -> None:
-        self.path, self.scheme, self._store = path, scheme, store
+    def __init__(self, path: Path, store: Store, terms: Terms, claims: Sequence[Claim]) -> None:
+        self.path, self.terms, self.store = path, terms, store
         finished = [result for result in store.results() if result.status != "failed"]
         done = {result.id for result in finished}
         self.unfinished = [claim for claim in claims if claim.id not in done]
         self.finished = finished
         self.rewrite(finished)
+
+    def opening(self, claim: Claim) -> Opening:
+        return self.store.note(claim.id, OPENING, Opening) or Opening()
 
     def append(self, result: Result) -> None:
         with (self.path / RESULTS).open("a", encoding="utf-8") as lines:
@@ -41,14 +74,19 @@ class RunFolder:
 
 @contextlib.contextmanager
 def open_run(
-    path: Path, setup: Setup, scheme: Scheme, claims: Sequence[Claim], limit: int | None = None
+    path: Path, setup: Setup, terms: Terms, claims: Sequence[Claim], wanted: Sequence[Claim]
 ) -> Iterator[RunFolder]:
-    """Starts or resumes the run at `path`. However the block ends, results.jsonl is left in input order."""
+    """Starts or resumes the run at `path`, for the `wanted` among `claims`. However the block ends, results.jsonl
+    is left in input order."""
     path = path.absolute()
     with open_record(path) as store:
         with store.transaction():
-            _enrol(path, store, setup, scheme, claims, limit)
-        folder = RunFolder(path, store, scheme, claims[:limit])
+            _enrol(path, store, setup, terms, claims, wanted)
+            folder, recorded = RunFolder(path, store, terms, wanted), for_the_record(setup)
+            # Providers may change when a run is resumed, so each claim remembers its own.
+            store.put_notes((claim.id for claim in folder.unfinished), SETUP, wire.encode(recorded))
+            if folder.unfinished:
+                store.put_meta("setup", recorded)
         try:
             yield folder
         finally:
@@ -80,33 +118,62 @@ def _claimed(path: Path) -> Iterator[None]:
         lock.release()
 
 
-def _enrol(path: Path, store: Store, setup: Setup, scheme: Scheme, claims: Sequence[Claim], limit: int | None) -> None:
-    identity = msgspec.json.decode(msgspec.json.encode({**setup.identity(), "labels": scheme}))
+def _enrol(
+    path: Path, store: Store, setup: Setup, terms: Terms, claims: Sequence[Claim], wanted: Sequence[Claim]
+) -> None:
+    identity = _identity(setup, terms)
     enrolled, given = store.claims(), {claim.id: claim for claim in claims}
     if changed := next((claim for claim in enrolled if given.get(claim.id) != claim), None):
         raise InputError(
             f"{path} is a run of other claims: its claim {changed.id} is {changed.text[:60]!r}, which is "
             "now missing or different. Choose another --out."
         )
-    if names := _differences(store.meta("identity", dict[str, Any]) or {}, identity):
-        if store.has_answers():
+    if names := _differences(store, identity):
+        if store.has_answers() or "lineage" in names:
             raise InputError(
                 f"{path} was started with other settings ({', '.join(names)}). "
                 "Resume it with the same ones, or choose another --out."
             )
         store.start_over()  # nothing is lost, and a mistyped model can be corrected
     store.put_meta("identity", identity)
-    store.put_meta("scheme", scheme)
+    store.put_meta("scheme", terms.scheme)
+    for name in ("calibration", "integer_ids", "lineage", "upper_bound"):
+        if (value := getattr(terms, name)) is not None:
+            store.put_meta(name, value)
     store.put_meta("guidance", setup.guidance)
     store.put_meta("fact_checkers", setup.fact_checkers)
     store.put_meta("version", importlib.metadata.version("factwright"))
-    wanted = {claim.id for claim in (*enrolled, *claims[:limit])}
-    store.put_claims(claim for claim in claims if claim.id in wanted)
+    ids = {claim.id for claim in (*enrolled, *wanted)}
+    store.put_claims(claim for claim in claims if claim.id in ids)
 
 
-def _differences(before: Any, now: Any, name: str = "") -> list[str]:
-    """The settings that differ. One that a later release has added differs from nothing."""
-    if not isinstance(before, dict) or not isinstance(now, dict) or name == "labels":
+def _identity(setup: Setup, terms: Terms) -> dict[str, Any]:
+    calibration = terms.calibration and wire.digest(wire.encode(terms.calibration))
+    more = {"judge_basis": setup.settings.llm.judge_basis, "calibration": calibration, "lineage": terms.lineage}
+    return msgspec.json.decode(
+        msgspec.json.encode({**setup.identity(), **more, "labels": terms.scheme}), type=dict[str, Any]
+    )
+
+
+def differing_settings(parent: Store, setup: Setup, terms: Terms) -> list[str]:
+    return [name for name in _differences(parent, _identity(setup, terms)) if name != "lineage"]
+
+
+def _differences(store: Store, now: dict[str, Any]) -> list[str]:
+    """A setting that an earlier release lacked had its default there."""
+    if (before := store.meta("identity", dict[str, Any])) is None:
+        return []
+    filled = {"judge_basis": "auto", **before, "search": msgspec.to_builtins(SearchSettings()) | before["search"]}
+    return _differing(filled, now, "")
+
+
+def _differing(before: Any, now: Any, name: str) -> list[str]:
+    if not isinstance(before, dict) or not isinstance(now, dict) or name in ("labels", "lineage"):
         return [] if before == now else [name]
-    shared = [key for key in before if key in now]
-    return [found for key in shared for found in _differences(before[key], now[key], f"{name}.{key}".lstrip("."))]
+    # A knowledge store may gain the file that a claim lacked.
+    keys = before.keys() & now if name == "knowledge_store" else before.keys() | now
+    return [
+        found
+        for key in sorted(keys)
+        for found in _differing(before.get(key), now.get(key), f"{name}.{key}".lstrip("."))
+    ]

@@ -9,7 +9,7 @@ from factwright_cluster.actor import Actor, Outcome
 from factwright_cluster.gate import GatePacer
 from factwright_core.context import Context, Peers
 from factwright_core.errors import InputError, ModelError
-from factwright_core.inference import Complete, Completion
+from factwright_core.inference import Complete, Completion, Verify
 from factwright_core.setup import Prepare, Setup
 from factwright_providers.llm import Attempt, LanguageModels
 
@@ -34,6 +34,9 @@ class Models(Actor):
         for model in self.settings.language_models:
             self._models.verify(model)
         return ()
+
+    async def on_verify(self, ctx: Context, message: Verify) -> None:
+        self._models.verify(message.model)
 
     async def on_complete(self, ctx: Context, message: Complete) -> Completion:
         request, failures, throttles = message, 0, 0

@@ -54,14 +54,14 @@ class RayMember:
 class Host:
     """The body of every Ray actor."""
 
-    def __init__(self, actor: str, setup: Setup, members: dict[str, list[Member]], threads: int | None) -> None:
+    def __init__(self, pool: Pool, setup: Setup, members: dict[str, list[Member]], threads: int | None) -> None:
         if home := os.environ.get(_REAL_HOME):
             os.environ["HOME"] = home
         if threads:
             os.environ["OMP_NUM_THREADS"] = str(threads)
             os.environ.setdefault("GOMP_SPINCOUNT", "10000")  # spinning for long starves the other actors
         keep_libraries_quiet()
-        self._actor = pkgutil.resolve_name(actor)(setup, Team(members))
+        self._actor = pkgutil.resolve_name(pool.actor)(setup, Team(members), *pool.arguments)
 
     async def receive(self, data: bytes) -> bytes:
         reply: bytes = await self._actor.receive(data)
@@ -78,10 +78,15 @@ async def ray_team(setup: Setup, pools: Sequence[Pool]) -> AsyncIterator[Team]:
         try:
             yield team
         finally:
-            for members in reversed(team.members.values()):  # callers first, or Ray reports their lost calls
-                for member in members:
+            for pool in reversed(pools):  # callers first, or Ray reports their lost calls
+                for member in team.members[pool.role]:
                     assert isinstance(member, RayMember)
                     ray.kill(member.handle)
+
+
+def kept_up() -> contextlib.AbstractContextManager[None]:
+    """Teams that follow one another in this block share one Ray, which is started for the first."""
+    return _connection.held()
 
 
 def _spawn(pool: Pool, setup: Setup, members: dict[str, list[Member]]) -> Member:
@@ -103,7 +108,7 @@ def _spawn(pool: Pool, setup: Setup, members: dict[str, list[Member]]) -> Member
         max_task_retries=_RETRIES,
         max_concurrency=100_000,
         scheduling_strategy=here if pool.beside_driver else "SPREAD",
-    ).remote(pool.actor, setup, members, threads if pool.encodes else None)
+    ).remote(pool, setup, members, threads if pool.encodes else None)
     return RayMember(name, handle)
 
 
@@ -135,6 +140,11 @@ class _Connection:
                     _start()
                 stack.callback(ray.shutdown, wait_for_processes=True)
                 self._ours = stack.pop_all()
+        with self.held():
+            yield
+
+    @contextlib.contextmanager
+    def held(self) -> Iterator[None]:
         self._users += 1
         try:
             yield

@@ -3,7 +3,7 @@
 import contextlib
 import sqlite3
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TypeVar
 
@@ -19,6 +19,10 @@ T = TypeVar("T")
 
 FORMAT = 1
 FILE = "trace.sqlite"
+INHERITED = "factwright.inherited"
+"""The attribute of a span that was copied from a parent run."""
+OWN = f"""json_extract(attributes, '$."{INHERITED}"') IS NULL"""
+OUTRUN = "an earlier answer stands"
 
 _PACKED_ALREADY = 4_000_000
 """Larger blobs are media, and compressing one would hold up every other commit for nothing."""
@@ -59,10 +63,15 @@ class Store:
         if not create and not path.is_file():
             raise InputError(f"{folder} is not a run: it has no {FILE}. Give a folder that --out made.")
         try:
-            self._db = sqlite3.connect(path, timeout=60, isolation_level=None, check_same_thread=False)
+            self._db = sqlite3.connect(
+                self._address(path), timeout=60, isolation_level=None, check_same_thread=False, uri=True
+            )
             self._open(path, create)
         except sqlite3.DatabaseError as error:
             raise InputError(f"{path}: {error}. Is it a run's record, on a disk that can be written?") from None
+
+    def _address(self, path: Path) -> str:
+        return path.absolute().as_uri()
 
     def _open(self, path: Path, create: bool) -> None:
         if create and not self._one("SELECT count(*) FROM sqlite_schema")[0]:
@@ -106,7 +115,7 @@ class Store:
     def finish(self, result: Result) -> Result:
         """Stores the result, with the usage of every attempt at its claim."""
         spend = self.spend(result.id)
-        roots = "SELECT total(end_ns - start_ns) FROM spans WHERE claim = ? AND parent_id IS NULL"
+        roots = f"SELECT total(end_ns - start_ns) FROM spans WHERE claim = ? AND parent_id IS NULL AND {OWN}"
         usage = Usage(
             model_calls=spend.calls,
             input_tokens=spend.input_tokens,
@@ -131,7 +140,7 @@ class Store:
         return bool(finished or self.spend().calls or self.spend().searches)
 
     def start_over(self) -> None:
-        for table in ("results", "notes", "spans", "blobs", "spend"):
+        for table in ("meta", "results", "notes", "spans", "blobs", "spend"):
             self._db.execute(f"DELETE FROM {table}")
 
     def recall(self, key: str) -> bytes | None:
@@ -146,7 +155,7 @@ class Store:
             "INSERT OR IGNORE INTO spans VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (
                 *(span.span_id, span.trace_id, span.parent_id, claim, span.name, span.start, span.end),
-                span.error or (None if earlier is None else "an earlier answer stands"),
+                span.error or (None if earlier is None else OUTRUN),
                 *(
                     _json(span.attributes),
                     commit.key,
@@ -173,7 +182,16 @@ class Store:
         return wire.decode(zlib.decompress(row[0]), kind) if row else None
 
     def put_note(self, claim: str, name: str, body: bytes) -> None:
-        self._db.execute("REPLACE INTO notes VALUES (?, ?, ?)", (claim, name, self.put_blob(body)))
+        self.put_notes([claim], name, body)
+
+    def put_notes(self, claims: Iterable[str], name: str, body: bytes) -> None:
+        digest = self.put_blob(body)
+        self._db.executemany("REPLACE INTO notes VALUES (?, ?, ?)", [(claim, name, digest) for claim in claims])
+
+    def adopt(self, spans: Iterable[Sequence[object]], blobs: Iterable[tuple[str, bytes]]) -> None:
+        """Adds rows of another record, as they lie there."""
+        self._db.executemany("INSERT OR IGNORE INTO spans VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", spans)
+        self._db.executemany("INSERT OR IGNORE INTO blobs VALUES (?, ?)", blobs)
 
     def blob(self, digest: str) -> bytes:
         return zlib.decompress(self._one("SELECT data FROM blobs WHERE digest = ?", digest)[0])

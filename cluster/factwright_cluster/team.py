@@ -24,6 +24,10 @@ class Pool:
     prepares: bool = False
     encodes: bool = False
     """It may run encoders, and so wants threads or a GPU."""
+    stands_for: tuple[str, ...] = ()
+    """Other roles whose messages it takes."""
+    arguments: tuple[str, ...] = ()
+    """For the actor's constructor, after the setup and its peers."""
 
 
 JOURNAL = Pool("journal", "factwright_cluster.journal.Journal", beside_driver=True)
@@ -85,7 +89,8 @@ def assemble(
 ) -> Team:
     members: dict[str, list[Member]] = {}
     for pool in pools:
-        members[pool.role] = [spawn(pool, setup, dict(members)) for _ in range(pool.size)]
+        spawned = [spawn(pool, setup, dict(members)) for _ in range(pool.size)]
+        members |= dict.fromkeys((pool.role, *pool.stands_for), spawned)
     return Team(members)
 
 

@@ -2,7 +2,7 @@
 
 import msgspec
 
-from factwright_core.blueprints import Action
+from factwright_core.blueprints import Action, Blueprint
 from factwright_core.claims import Claim
 from factwright_core.errors import ClaimBudgetError
 from factwright_core.imaging import Attachment
@@ -37,6 +37,29 @@ class Dossier(msgspec.Struct, frozen=True, kw_only=True):
         return bool(self.media) and not any(item.media for item in self.evidence)
 
 
+class State(msgspec.Struct, frozen=True, kw_only=True):
+    """Where an investigation stands between iterations. Stored: only ever add fields, with defaults."""
+
+    dossier: Dossier
+    node: str | None
+    """The next node; None when the walk is over."""
+    visited: tuple[str, ...] = ()
+    reviewed: tuple[int, int] = (0, 0)
+    """How much evidence had been numbered, and how many checks there were, when the ledger was last updated."""
+    blueprint: Blueprint | None = None
+    """The one being walked. Release 0.1 left it out."""
+
+
+class Opening(msgspec.Struct, frozen=True, kw_only=True):
+    """What a claim takes over from another run, and so need not work out. Stored: only ever add fields."""
+
+    media: tuple[Attachment, ...] | None = None
+    state: State | None = None
+    dossier: Dossier | None = None
+    error: str | None = None
+    """Why the other run has nothing to give."""
+
+
 class Findings(msgspec.Struct, frozen=True, kw_only=True):
     """What one round of work adds to a dossier. The planner gives the evidence its ids."""
 
@@ -63,6 +86,8 @@ class Investigate(Message[Dossier], frozen=True, kw_only=True):
 
     claim: Claim
     media: tuple[Attachment, ...] = ()
+    state: State | None = None
+    """Go on from here."""
 
 
 class Examine(Message[Findings], frozen=True, kw_only=True):
@@ -85,3 +110,5 @@ class Judge(Message[Ruling], frozen=True, kw_only=True):
 
     dossier: Dossier
     scheme: Scheme
+    judge: str
+    """A language model, or `local`."""

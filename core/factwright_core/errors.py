@@ -28,6 +28,10 @@ class DeadlineError(FactwrightError):
     """A claim ran out of time."""
 
 
+class ReplayError(FactwrightError):
+    """A replayed claim asks for something that the record does not hold. Fails that claim."""
+
+
 class ClaimBudgetError(FactwrightError):
     """A call would take one claim past its budget."""
 

@@ -52,6 +52,14 @@ class Complete(Effect[Completion], frozen=True, kw_only=True):
         }
 
 
+class Verify(Message[None], frozen=True, kw_only=True):
+    """Refused if the model cannot be called, as far as that can be known without calling it."""
+
+    role = "models"
+
+    model: str
+
+
 class Vectors(msgspec.Struct, frozen=True):
     """Unit vectors, one a text, as little-endian float16."""
 

@@ -1,5 +1,6 @@
 """Label schemes: the verdicts that a judge may give."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -30,6 +31,10 @@ class Scheme(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tr
             raise ValueError("two labels have the same name; rename one")
         if not min(x.value for x in self.labels) < 0 < max(x.value for x in self.labels):
             raise ValueError("give at least one label a value above 0 and one a value below 0")
+
+    def expected(self, probabilities: Mapping[str, float]) -> float:
+        """A verdict's score: the labels' values, weighted by their probabilities."""
+        return round(max(-1, min(1, sum(probabilities[x.name] * x.value for x in self.labels))), 6)
 
     def find(self, name: str) -> Label | None:
         """The label called `name`, whatever its case."""

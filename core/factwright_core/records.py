@@ -97,7 +97,9 @@ class AskTotals(Message[Totals], frozen=True, kw_only=True):
     role = "journal"
 
 
-class CloseRun(Message[None], frozen=True, kw_only=True):
+class CloseRun(Message[str | None], frozen=True, kw_only=True):
+    """The reply is a warning for the user, if there is one."""
+
     role = "journal"
 
 

@@ -86,6 +86,8 @@ class Verdict(msgspec.Struct, frozen=True, kw_only=True):
     rationale: str
     basis: Literal["logprobs", "samples", "entailment"] = "entailment"
     """Where the probabilities come from."""
+    uncalibrated: dict[str, float] | None = None
+    """The judge's own probabilities, where a calibration has replaced them."""
 
 
 class Usage(msgspec.Struct, frozen=True, kw_only=True):

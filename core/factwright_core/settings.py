@@ -19,6 +19,23 @@ ModelRole = Literal["planner", "search", "judge", "learner", "writer"]
 
 LOCAL = "local"
 
+PRESETS: dict[str, dict[str, object]] = {
+    "paper": {
+        "leaks": "claim-date",
+        "llm.judge_basis": "samples",
+        "llm.judge_samples": 3,
+        "search.sourcing": False,
+        "search.reading": "pages",
+        "search.rounds": 2,
+        "search.queries": 3,
+        "search.results": 3,
+        "search.pages": 9,
+        "search.links": 0,
+        "search.evidence": 64,
+        "search.undated": "drop",
+    }
+}
+
 
 class ModelSettings(Section, frozen=True, kw_only=True):
     """How to reach one language model: a `[models."NAME"]` table."""
@@ -39,6 +56,7 @@ class LlmSettings(Section, frozen=True, kw_only=True):
     learner_tokens: Count = 4096
     writer_tokens: Count = 1536
     judge_samples: Count = 3
+    judge_basis: Literal["auto", "samples"] = "auto"
     timeout: Positive = 180
     attempts: Count = 4
     images: Annotated[int, Meta(ge=0)] = 4
@@ -59,6 +77,9 @@ class EncoderSettings(Section, frozen=True, kw_only=True):
 
 
 class SearchSettings(Section, frozen=True, kw_only=True):
+    sourcing: bool = True
+    reading: Literal["passages", "pages"] = "passages"
+    rounds: Count = 1
     queries: Count = 3
     results: Count = 20
     pages: Count = 16
@@ -95,6 +116,7 @@ class Budget(Section, frozen=True, kw_only=True):
 
 
 class Settings(Section, frozen=True, kw_only=True):
+    preset: Literal["paper"] | None = None
     corpus: tuple[str, ...] = ()
     knowledge_store: str | None = None
     web: bool = False
@@ -105,6 +127,7 @@ class Settings(Section, frozen=True, kw_only=True):
     api_base: str | None = None
     guidance: str | None = None
     labels: str | None = None
+    calibration: str | None = None
     leaks: Literal["off", "own-review", "claim-date", "veritas"] = "own-review"
     max_iterations: Count = 8
     concurrency: Count | None = None

@@ -5,11 +5,10 @@ import sqlite3
 import pytest
 
 import factwright
-from factwright_actors.planner import State
 from factwright_cluster.store import Store
 from factwright_core import tracing
 from factwright_core.claims import Claim
-from factwright_core.dossiers import Dossier
+from factwright_core.dossiers import Dossier, State
 from factwright_core.errors import InputError
 from factwright_core.records import Commit, Spend
 from tests.helpers import BRIDGE, CORPUS, JOBS, spans, write_corpus

@@ -42,4 +42,5 @@ def reading(settings: Settings) -> Reading:
 def judging(settings: Settings) -> Judging:
     if (name := settings.model_for("judge")) == LOCAL:
         return local_judge.LocalJudging()
-    return llm_judge.ModelJudging(Model(name, "judge", settings.llm.images), settings.llm.judge_samples)
+    llm = settings.llm
+    return llm_judge.ModelJudging(Model(name, "judge", llm.images), llm.judge_samples, llm.judge_basis == "samples")

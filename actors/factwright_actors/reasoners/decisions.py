@@ -86,6 +86,9 @@ class Reading(Protocol):
     async def source(self, ctx: Context, task: Research, domains: Sequence[str]) -> Sequence[Query]:
         """Where to look. `domains` are those that fact-checkers have used for such claims."""
 
+    async def phrase(self, ctx: Context, task: Research) -> Sequence[Query]:
+        """Queries with no thought for sources, for when the sourcing step is off."""
+
     async def select(self, ctx: Context, task: Research, hits: Sequence[Hit], limit: int) -> Sequence[Hit]:
         """Which results to read, of more than `limit` that come best first."""
 

@@ -35,6 +35,8 @@ class _Reply(msgspec.Struct):
 class ModelJudging:
     model: Model
     samples: int
+    by_vote: bool = False
+    """Draw every reply at temperature 1 and count them, even where log-probabilities are to be had."""
 
     async def weigh(self, ctx: Context, dossier: Dossier, scheme: Scheme) -> Opinion:
         lettered = dict(zip(string.ascii_uppercase, scheme.labels, strict=False))
@@ -49,6 +51,8 @@ class ModelJudging:
         async def ask(kept: Sequence[Evidence]) -> tuple[list[Evidence], Question, Completion]:
             seen = [item for item in dossier.evidence if item in kept]
             question = Question("judge", schema, {**fields, "evidence": rendering.evidence(seen)}, dossier.media)
+            if self.by_vote:
+                return seen, question, await self.model.complete(ctx, question, sample=self.samples)
             return seen, question, await self.model.complete(ctx, question, choice="label")
 
         cited = {name for check in dossier.checks for name in check.evidence}

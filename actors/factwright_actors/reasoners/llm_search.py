@@ -40,6 +40,10 @@ class _Searches(msgspec.Struct):
     searches: list[_Search]
 
 
+class _Queries(msgspec.Struct):
+    queries: list[str]
+
+
 class _Picks(msgspec.Struct):
     read: list[int]
 
@@ -106,6 +110,18 @@ class ModelReading:
             )
             for x in reply.searches[: self.settings.queries]
         ]
+
+    async def phrase(self, ctx: Context, task: Research) -> Sequence[Query]:
+        dossier, most = task.dossier, self.settings.queries
+        schema = record(queries=several(words(140), most=most, least=1))
+        fields = {**_brief(task), "count": str(most), "queries": rendering.bullets(dossier.queries)}
+
+        async def ask(evidence: Sequence[Evidence]) -> _Queries:
+            question = Question("queries", schema, {**fields, "evidence": rendering.evidence(evidence)})
+            return await self.model.ask(ctx, question, _Queries)
+
+        reply = await fitting(dossier.evidence, ask)
+        return [Query(text=x, language=dossier.claim.language or "en") for x in reply.queries[:most]]
 
     async def select(self, ctx: Context, task: Research, hits: Sequence[Hit], limit: int) -> Sequence[Hit]:
         async def ask(shown: Sequence[Hit]) -> list[Hit]:

@@ -29,6 +29,9 @@ class LocalReading:
         queries = _second_round(dossier) if dossier.queries else _first_round(dossier, tuple(domains[:_DOMAINS]))
         return queries[: self.settings.queries]
 
+    async def phrase(self, ctx: Context, task: Research) -> Sequence[Query]:
+        return [phrasing.verbatim(task.dossier.claim)]
+
     async def select(self, ctx: Context, task: Research, hits: Sequence[Hit], limit: int) -> Sequence[Hit]:
         return hits[:limit]
 

@@ -25,13 +25,15 @@ class Commands:
         return new
 
 
-def add_settings(command: argparse.ArgumentParser, only: Container[str] | None = None) -> None:
+def add_settings(
+    command: argparse.ArgumentParser, only: Container[str] | None = None, but: Container[str] = ()
+) -> None:
     group = command.add_argument_group(
         "settings", "Flags win over FACTWRIGHT_* variables, and those over factwright.toml."
     )
 
     def flag(name: str, value: str | None, summary: str, setting: str = "", **options: Any) -> None:
-        if only is not None and name not in only:
+        if name in but or (only is not None and name not in only):
             return
         named = {"metavar": value} if value else {"action": "store_const", "const": True}
         group.add_argument(
@@ -58,6 +60,8 @@ def add_settings(command: argparse.ArgumentParser, only: Container[str] | None =
     flag("judge", "NAME", "another model for the verdict, or local")
     flag("guidance", "POOL", "a folder of blueprints, a Strategy.md, or none")
     flag("labels", "SCHEME", "default, veritas7, veritas3, averitec, or a file")
+    flag("calibration", "FILE", "map the judge's output to probabilities with this file from `calibrate`")
+    flag("preset", "NAME", "paper: the thesis's own settings")
     flag("leaks", "POLICY", "off, own-review (default), claim-date or veritas")
     flag("fact-checkers", "FILE", "the sites that the veritas policy blocks", "search.fact_checkers")
     flag("concurrency", "N", "claims at once")

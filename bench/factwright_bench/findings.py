@@ -1,0 +1,84 @@
+"""Gold findings, and whether the evidence holds them. Nothing here loads a model."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+
+from factwright_bench import extraction
+from factwright_bench.gold import Finding, Gold
+from factwright_core import text, wire
+from factwright_core.errors import InputError
+from factwright_core.results import Evidence
+
+FILE = "findings.jsonl"
+FORMAT = 1
+
+_SHARED, _FEWEST_WORDS, _FEWEST_IN_A_PART, _STEM = 0.6, 3, 8, 6
+
+
+class Findings(msgspec.Struct, frozen=True, kw_only=True):
+    """A claim's gold findings, and what a model has made of some quotes. Stored: only ever add fields."""
+
+    format: Literal[1] = 1
+    id: str = ""
+    items: tuple[Finding, ...] = ()
+    read: dict[str, tuple[int, ...]] = {}
+    """For each `quote_digest`, the findings that the quote states."""
+    reader: str | None = None
+
+    @classmethod
+    def of(cls, gold: Gold, claim: str) -> "Findings":
+        return cls(id=gold.id, items=gold.findings or extraction.by_rule(gold.article, claim))
+
+    def stated(self, claim: str, quote: str) -> Sequence[int]:
+        """The findings that `quote` states: as a model read it, or else by the words that they share."""
+        if (known := self.read.get(quote_digest(quote))) is not None:
+            return known
+        return [n for n, finding in enumerate(self.items) if overlap(finding, claim, quote) >= _SHARED]
+
+    def held(self, claim: str, evidence: Iterable[Evidence]) -> list[bool]:
+        found = {n for item in evidence for n in self.stated(claim, item.quote)} if self.items else set()
+        return [n in found for n in range(len(self.items))]
+
+
+def statement(finding: Finding) -> str:
+    return f"{finding.question} {finding.text}".strip()
+
+
+def overlap(finding: Finding, claim: str, quote: str) -> float:
+    """The share of a finding's own words that the quote has, or the reverse if the quote is a part of a long one.
+    The claim's words do not count, since any page on the topic has them."""
+    known = _stems(claim)
+    choices = (_stems(finding.text) - known, _stems(statement(finding)) - known, _stems(statement(finding)))
+    wanted = next((words for words in choices if len(words) >= _FEWEST_WORDS), choices[-1])
+    offered = _stems(quote)
+    return len(wanted & offered) / max(1, min(len(wanted), max(_FEWEST_IN_A_PART, len(offered - known))))
+
+
+def quote_digest(quote: str) -> str:
+    return wire.digest(quote.encode())[:16]
+
+
+def _stems(words: str) -> frozenset[str]:
+    """Short Latin words are mostly grammar; a word's ending is mostly inflection."""
+    return frozenset(x[:_STEM] for x in text.vocabulary(words) if len(x) > 3 or not (x.isascii() and x.isalpha()))
+
+
+def write_findings(path: Path, findings: Iterable[Findings]) -> None:
+    draft = path.with_name(f"{path.name}.tmp")
+    draft.write_bytes(msgspec.json.Encoder().encode_lines(list(findings)))
+    draft.replace(path)
+
+
+def read_findings(path: Path) -> dict[str, Findings]:
+    try:
+        lines = msgspec.json.Decoder(dict[str, object]).decode_lines(path.read_bytes())
+        if any(isinstance(version := line.get("format"), int) and version > FORMAT for line in lines):
+            raise InputError(f"{path} has a newer format than this Factwright's {FORMAT}. Upgrade Factwright.")
+        return {one.id: one for one in msgspec.convert(lines, list[Findings])}
+    except FileNotFoundError:
+        return {}
+    except (OSError, msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise InputError(f"{path}: {error}. Delete it, and repeat `factwright findings`.") from None

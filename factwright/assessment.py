@@ -1,0 +1,47 @@
+"""Has a model read a run's gold findings, and keeps what it made of them beside the run."""
+
+import asyncio
+from pathlib import Path
+
+from factwright import inputs, runs
+from factwright.engine import Engine
+from factwright_bench import assessing, findings
+from factwright_bench.cases import Case
+from factwright_bench.findings import Findings
+from factwright_bench.gold import read_gold
+from factwright_cluster import driver, team
+from factwright_cluster.folder import open_record
+from factwright_core.context import Context
+from factwright_core.errors import InputError
+from factwright_core.guidance import load_guidance
+from factwright_core.settings import Settings
+from factwright_core.setup import Setup
+from factwright_core.tasks import together
+from factwright_core.wire import Header
+
+RECORD = "findings"
+"""The folder, inside the run's, of this work's own record. Nothing in it is paid for twice."""
+
+
+async def assess(run: Path, settings: Settings) -> list[Findings]:
+    inputs.verify_servers(settings)
+    gold = {one.id: one for one in read_gold(run / runs.GOLD) if one.findings or one.article}
+    if not (cases := [case for case in runs.load(run).cases if case.claim.id in gold]):
+        raise InputError(f"{run / runs.GOLD} has neither gold findings nor fact-check articles to draw them from.")
+    engine = Engine(Setup(settings=settings, guidance=load_guidance("none")), team.services(settings))
+    folder, turns = (run / RECORD).absolute(), asyncio.Semaphore(settings.claims_at_once)
+
+    async def one(case: Case) -> Findings:
+        ctx = Context(await engine.actors(), Header(run=str(folder), claim=case.claim.id))
+        quotes = list(dict.fromkeys(item.quote for item in case.evidence))
+        async with turns, ctx.step("findings") as step:
+            return await assessing.assess(step, settings.model, case.claim, gold[case.claim.id], quotes)
+
+    with open_record(folder):
+        try:
+            found = await together(map(one, cases))
+            await driver.close_record(Context(await engine.actors(), Header(run=str(folder))))
+        finally:
+            await engine.close()
+    findings.write_findings(run / findings.FILE, found)
+    return found

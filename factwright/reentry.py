@@ -1,0 +1,129 @@
+"""Replay, fork and rescore: new runs that start from the record of a parent. Lives on the background loop."""
+
+import contextlib
+import dataclasses
+import functools
+import logging
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from factwright import inputs, runs
+from factwright.engine import Engine, Watcher
+from factwright.parents import Parent
+from factwright_bench import ablations
+from factwright_cluster import driver, on_ray, openings, team
+from factwright_cluster.folder import Lineage, Terms, differing_settings, open_run
+from factwright_cluster.inheritance import UNKNOWN_CORPUS
+from factwright_cluster.openings import Bequest
+from factwright_core.claims import Claim
+from factwright_core.context import Context
+from factwright_core.errors import InputError
+from factwright_core.inference import Verify
+from factwright_core.results import Result
+from factwright_core.settings import LOCAL
+from factwright_core.setup import Setup
+from factwright_core.tasks import together
+from factwright_core.wire import Header
+
+log = logging.getLogger("factwright")
+
+
+@dataclass(frozen=True)
+class Child:
+    out: Path
+    setup: Setup
+    terms: Terms
+    claims: Sequence[Claim]
+    bequest: Callable[[Claim, Result | None], Bequest]
+
+
+async def replay(parent: Parent, out: Path, watcher: Watcher) -> None:
+    """Runs all agent code again, with the parent's record in the place of the world."""
+    world = team.Pool(
+        "encoders",
+        "factwright_cluster.replaying.Replaying",
+        beside_driver=True,
+        stands_for=("models", "index", "web", "vision"),
+        arguments=(str(parent.record.path.absolute()),),
+    )
+    terms = dataclasses.replace(parent.terms, lineage=Lineage(mode="replay", parent=parent.fingerprint))
+    with on_ray.kept_up():
+        for recorded, claims in parent.by_setup():
+            setup = replace(recorded, settings=parent.settings(recorded))
+            if "search.priors" in parent.given:  # release 0.1 did not record them
+                setup = replace(setup, priors=inputs.priors(setup.settings.search.priors))
+            child = Child(out, setup, terms, claims, functools.partial(openings.for_replay, parent.record))
+            await _derive(parent, Engine(setup, [team.JOURNAL, world, *team.agents(setup.settings)]), [child], watcher)
+
+
+async def fork(parent: Parent, at: int, out: Path, watcher: Watcher) -> None:
+    """Keeps each claim's first `at` iterations, and goes on live."""
+    if at < 0:
+        raise InputError(f"--at cannot be {at}. Give the number of iterations to keep: 0 or more.")
+    if UNKNOWN_CORPUS in parent.setup.settings.corpus and "corpus" not in parent.given:
+        raise InputError(f"{parent.record.path} does not say where its corpus is. Give it again with --corpus.")
+    settings = parent.settings(parent.setup)
+    setup = inputs.load_setup(settings)
+    if settings.guidance is None:
+        setup = replace(setup, guidance=parent.setup.guidance)
+    terms = parent.terms_for(settings, Lineage(mode="fork", parent=parent.fingerprint, at=at))
+    if changed := differing_settings(parent.record, setup, terms):
+        log.info("The fork differs from its parent in: %s.", ", ".join(changed))
+    bequest = functools.partial(openings.for_fork, parent.record, at, setup.guidance)
+    await _derive(parent, Engine(setup), [Child(out, setup, terms, parent.claims, bequest)], watcher)
+
+
+async def rescore(parent: Parent, wanted: Mapping[Path, tuple[str, str]], watcher: Watcher) -> None:
+    """Has the parent's dossiers judged again: in each folder by one judge, under one evidence arm. All at once."""
+    settings = parent.settings(parent.setup)
+    inputs.verify_servers(settings)
+    children = [_rescoring(parent, out, judge, ablations.known(arm)) for out, (judge, arm) in wanted.items()]
+    models = sorted({judge for judge, _ in wanted.values()} - {LOCAL})
+    # The planner's model is not called, so the team need not be able to.
+    judging = replace(settings, model=models[0] if models else LOCAL, search_model=None, judge=None)
+    lazy = [dataclasses.replace(pool, prepares=False) for pool in team.services(judging)]
+    engine = Engine(replace(parent.setup, settings=judging), [*lazy, *team.agents(judging, "judge")])
+    await _derive(parent, engine, children, watcher, models)
+
+
+def _rescoring(parent: Parent, out: Path, judge: str, arm: str) -> Child:
+    settings = replace(parent.settings(parent.setup), judge=judge)
+    terms = parent.terms_for(settings, Lineage(mode="rescore", parent=parent.fingerprint, evidence=arm))
+    if arm in ablations.UPPER_BOUNDS and not any(one.items for one in parent.findings.values()):
+        raise InputError(
+            f"The {arm} arm needs gold findings or the fact-check articles, and {parent.record.path / runs.GOLD} has "
+            "neither. If the claims file does, repeat the run's command: that only rewrites gold.jsonl."
+        )
+
+    def bequest(claim: Claim, result: Result | None) -> Bequest:
+        ablate = functools.partial(ablations.ablate, arm, findings=parent.findings[claim.id])
+        return openings.for_rescore(parent.record, ablate, claim, result)
+
+    bound = arm if arm in ablations.UPPER_BOUNDS else parent.terms.upper_bound
+    terms = dataclasses.replace(terms, upper_bound=bound)
+    return Child(out, replace(parent.setup, settings=settings), terms, parent.claims, bequest)
+
+
+async def _derive(
+    parent: Parent, engine: Engine, children: Sequence[Child], watcher: Watcher, models: Sequence[str] = ()
+) -> None:
+    if any(child.out.resolve() == parent.record.path.resolve() for child in children):
+        raise InputError(f"{parent.record.path} is the parent, which is never changed. Choose another --out.")
+    async with contextlib.AsyncExitStack() as stack:
+        stack.push_async_callback(engine.close)
+        folders, everything = [], parent.record.claims()
+        for child in children:
+            folders.append(stack.enter_context(open_run(child.out, child.setup, child.terms, everything, child.claims)))
+            parent.copy_gold(child.out, child.terms.scheme)
+            openings.hand_down(parent.record, folders[-1], child.bequest)
+        if unfinished := [claim for folder in folders for claim in folder.unfinished]:
+            actors = await engine.actors(any(claim.media for claim in unfinished))
+            await together(Context(actors, Header()).call(Verify(model=model)) for model in models)
+            watcher.started([result for folder in folders for result in folder.finished], len(unfinished))
+            await together(
+                driver.drive(actors, child.setup.settings, folder, watcher.ended)
+                for child, folder in zip(children, folders, strict=True)
+            )
