@@ -19,11 +19,11 @@ from statistics import fmean
 
 import msgspec
 import numpy as np
+from sklearn.metrics import roc_auc_score
 
 from factwright import cli
 from factwright.cli.commands.writing import nli
 from factwright_actors.writing import copying, sentences, verifying
-from factwright_bench import metrics
 from factwright_bench.articles import baselines, citations, entailing, predictions, scoring
 from factwright_bench.articles.task import read_task
 from factwright_core import wire
@@ -209,7 +209,7 @@ def verifier(data, out, limit=349):
         found.append((row["label"], score, passes))
     for name, part in ((f"all {len(found)}", found), (f"after the first {TUNED_SENTENCES}", found[TUNED_SENTENCES:])):
         if part:
-            area = metrics.auc(*([x for label, x, _ in part if (label == "supported") == y] for y in (True, False)))
+            area = roc_auc_score([label == "supported" for label, _, _ in part], [score for _, score, _ in part])
             passed = {y: round(fmean(x for label, _, x in part if label == y), 3) for y in sorted({x[0] for x in part})}
             print(f"{name}: AUC {area:.3f}; share passed {passed}")
 

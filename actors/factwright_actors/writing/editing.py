@@ -97,6 +97,9 @@ class Editor:
     async def _verified(self, line: Line) -> Line | None:
         if cleaning.ADDRESS.search(line.text) or regex.search(r"(?i)\(\s*sources?\b|\?$", line.text):
             return None
+        is_true = self.rating is not None and self.rating.meaning == "true"
+        if not is_true and text.repeats(line.text, self.drafter.claim.text):  # a source may repeat it to deny it
+            return None
         if _PASSES_JUDGEMENT.search(line.text) and await self._dissents(line.text):
             return None
         cited = await self.verifier.citations(line.text, line.sources)

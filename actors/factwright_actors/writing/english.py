@@ -26,8 +26,8 @@ _POINTS_BACK = regex.compile(
 )
 _PERSONAL = regex.compile(r"\b(?:(?<!\p{Lu}\w+ )I|[Ww]e|[Oo]urs?|us|[Mm]y|me|[Yy]ou|[Yy]our)\b")
 _HERE_AND_NOW = regex.compile(
-    r"\b(?:today|tonight|yesterday|tomorrow|(?:last|this|next) (?:week|month|year|night)|this (?:bill|report|study|site)"
-    r"|(?:photo|chart|table|shown|seen) (?:above|below))\b",
+    r"\b(?:today|tonight|yesterday|tomorrow|(?:last|this|next) (?:week|month|year|night)"
+    r"|this (?:bill|report|study|site)|(?:photo|chart|table|shown|seen) (?:above|below))\b",
     regex.IGNORECASE,
 )
 _VERB = regex.compile(
@@ -35,6 +35,7 @@ _VERB = regex.compile(
     r"|sa(?:id|ys|w)|made|won|lost|took|gave|went|came|got|rose|fell|grew|found|paid|spent|told|wrote|beg[au]n|became"
     r"|held|ran|left|led|met|sent|cut|costs?|shows?|includes?|means|\p{Ll}{2,}ed|\p{Ll}{3,}s (?:that|the|an?))\b"
 )
+_REPORTING = regex.compile(r"\b(?:[Aa]ccording to|claim(?:s|ed)|says|said|tweeted|told|wrote|stated)\b")
 _LONG = 8
 _SHORT_ANSWER = regex.compile(r"^(?:Yes\b[.,:!]?|No[.,:!])\s+(?=\S)")
 _BARE_NO = regex.compile(r"^No\s+(?=(?:an?|the|it|th(?:is|at|ere|ey|ese)|s?he|all|in|on|as|but|not?|only)\b)", regex.I)
@@ -47,6 +48,10 @@ def has_verb(words: str) -> bool:
 def is_personal(sentence: str) -> bool:
     """Whether it speaks as "we" or to "you", and so cannot stand in our voice."""
     return bool(_PERSONAL.search(QUOTATION.sub("", sentence)))
+
+
+def cites_someone(sentence: str) -> bool:
+    return bool(_REPORTING.search(sentence))
 
 
 def can_be_adopted(sentence: str) -> bool:

@@ -16,7 +16,7 @@ Paragraph = list[Sentence]
 
 _PARAGRAPH = 4
 """Sentences. Sources that give fewer share a paragraph."""
-_ATTRIBUTIONS = ("According to {source}, {clause}", "{source} reports that {clause}", "As {source} notes, {clause}")
+_ATTRIBUTIONS = ("As {source} notes, {clause}", "According to {source}, {clause}", "{source} reports that {clause}")
 
 
 def body(points: Sequence[Point], phrases: Phrases) -> list[Paragraph]:
@@ -73,13 +73,15 @@ def _turn(point: Point, earlier: Sequence[Point]) -> str:
 
 
 def _reported(words: str, excerpt: Excerpt, number: int, turn: str) -> tuple[str, str]:
+    """The sentence as it stands, and with its source named."""
     clause = english.as_clause(words, excerpt.page.sentences)
+    plain = f"{turn}, {clause}" if turn and clause else words
+    if english.cites_someone(words):
+        return plain, f"{sentences.unstopped(plain)}, {excerpt.name} reports"
     if clause is None:
-        return words, f"{sentences.unstopped(words)}, according to {excerpt.name}"
-    if turn:
-        return f"{turn}, {clause}", f"{turn}, {sentences.unstopped(clause)}, according to {excerpt.name}"
-    template = _ATTRIBUTIONS[1 if "according" in clause else (number - 1) % len(_ATTRIBUTIONS)]
-    return words, template.format(source=excerpt.name, clause=clause)
+        return plain, f"{sentences.unstopped(plain)}, according to {excerpt.name}"
+    template = f"{turn}, according to {{source}}, {{clause}}" if turn else _ATTRIBUTIONS[number % len(_ATTRIBUTIONS)]
+    return plain, template.format(source=excerpt.name, clause=clause)
 
 
 def _quoted(

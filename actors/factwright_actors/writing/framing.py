@@ -16,7 +16,6 @@ _NOBODY = regex.compile(r"n/?a|none|null|unknown|-+", regex.IGNORECASE)
 _KIND_OF_POST = regex.compile(
     r"(?:viral|chain|social media|various|multiple|bloggers?|tweets?)\b.*|\w+ (?:post|user)s?", regex.IGNORECASE
 )
-_REPORTS_SPEECH = regex.compile(r"\b(?:claim(?:s|ed)|says|said|tweeted|wrote|stated)\b")
 _BORNE_OUT = {
     "true": "The evidence bears the claim out, and we rate it {rating}",
     "false": "The evidence contradicts the claim, and we rate it {rating}",
@@ -65,7 +64,7 @@ def _in_english(words: str, who: str, claim: Claim, phrases: Phrases, context: S
     said = regex.sub(r"^Says (?:that )?", "", words)
     plain = len(sentences.split(said)) == 1 and not english.is_personal(said) and not said.endswith("?")
     clause = (said if said != words else english.as_clause(said, [words, *context])) if plain else None
-    if clause and who and said.startswith(who) and _REPORTS_SPEECH.match(said, len(who) + 1):
+    if clause and who and said.startswith(who) and english.cites_someone("".join(said[len(who) :].split()[:1])):
         return lead + clause
     if clause and not clause.startswith("“"):
         return f"{lead}{who} claimed that {clause}" if who else f"{lead}it was claimed that {clause}"

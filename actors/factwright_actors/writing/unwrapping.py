@@ -45,12 +45,11 @@ def is_titled(words: str) -> bool:
 
 def _margin(lines: list[str]) -> float | None:
     """How long the lines are that break off in mid-sentence, if the page has such lines."""
-    broken = [
-        _width(line)
-        for line, following in itertools.pairwise(lines)
-        if _width(line) in _MARGINS and not sentences.ended(line) and _is_midway(following)
-    ]
-    return statistics.median(broken) if broken else None
+    unended = [(x, y) for x, y in itertools.pairwise(lines) if _width(x) in _MARGINS and y and not sentences.ended(x)]
+    if broken := [_width(line) for line, following in unended if _is_midway(following)]:
+        return statistics.median(broken)
+    widest = max((_width(line) for line, _ in unended if not is_titled(line)), default=None)
+    return widest if widest and widest + 2 * _RAGGED >= max(map(_width, lines)) else None
 
 
 def _is_midway(line: str) -> bool:

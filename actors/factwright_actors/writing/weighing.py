@@ -6,6 +6,7 @@ from typing import Literal
 
 from factwright_actors.reasoners import entailment
 from factwright_actors.writing.selecting import Excerpt
+from factwright_core import text
 from factwright_core.articles import Rating
 from factwright_core.claims import Claim
 from factwright_core.context import Context
@@ -31,7 +32,7 @@ class Point:
     agrees: bool
     """It takes the rating's side."""
     disputed: bool
-    """It backs a claim that is rated false, so the article must not say it in its own voice."""
+    """It backs or repeats a claim that is rated false, so the article must not say it in its own voice."""
 
 
 @dataclass(frozen=True)
@@ -47,10 +48,10 @@ async def outline(ctx: Context, claim: Claim, rating: Rating | None, excerpts: S
         return Outline([Point(excerpt, "context", False, False) for excerpt in excerpts], "not testable")
     forces = await _forces(ctx, claim, excerpts)
     side = _SIDES.get(rating.meaning if rating else None)
-    points = [
-        Point(excerpt, stance, agrees=stance == side, disputed=(stance, side) == ("supports", "refutes"))
-        for excerpt, stance in zip(excerpts, map(entailment.stance, forces), strict=True)
-    ]
+    points = []
+    for excerpt, stance in zip(excerpts, map(entailment.stance, forces), strict=True):
+        echoes = any(text.repeats(statement.text, claim.text) for statement in excerpt.statements)
+        points.append(Point(excerpt, stance, stance == side, side == "refutes" and (echoes or stance == "supports")))
     return Outline(sorted(points, key=lambda point: not point.disputed), _standing(rating, forces))
 
 
