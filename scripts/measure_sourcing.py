@@ -12,30 +12,27 @@ import contextlib
 import functools
 import html
 import json
-import sqlite3
 import sys
 import tempfile
 import threading
-import zlib
 from pathlib import Path
 from unittest import mock
 from urllib.parse import quote
 
 import msgspec
-import numpy as np
 
 import factwright
 from factwright.config import load_settings
 from factwright_actors import phrasing, standing
 from factwright_actors.reasoners import local_search
-from factwright_bench import scoring
+from factwright_bench import cases, scoring
 from factwright_bench.datasets import read_claims
-from factwright_core import text, urls, vectors, wire
-from factwright_core.inference import Embed, Entail, Rerank
+from factwright_core import text, urls
 from factwright_core.labels import SCHEMES
 from factwright_core.results import Entailment
 from factwright_providers import corpus, index
 from factwright_providers.encoders import Encoders
+from scripts.remembering import remember_scores
 from tests.in_process import run_claims
 from tests.web.servers import Searxng, Site, loopback_http
 
@@ -43,39 +40,6 @@ SCHEME = SCHEMES["averitec"]
 TUNED_ON = 100
 
 
-def remember_scores(run):
-    """Makes the encoders answer from memory, starting with what the run recorded."""
-    memory = {}
-    query = """SELECT json_extract(attributes, '$."factwright.effect"'), q.data, a.data FROM spans
-               JOIN blobs q ON q.digest = request JOIN blobs a ON a.digest = response"""
-    for kind, asked, answered in sqlite3.connect(run / "trace.sqlite").execute(query):
-        if effect := {"Embed": Embed, "Rerank": Rerank, "Entail": Entail}.get(kind):
-            request = wire.decode(zlib.decompress(asked), effect)
-            reply = wire.open_answer(request, wire.raw_answer(zlib.decompress(answered)))
-            about = getattr(request, "statement", None) or request.query
-            values = vectors.unpack(reply) if effect is Embed else reply
-            memory.update(zip([(kind, about, one) for one in request.texts], values, strict=True))
-
-    def recalled(kind, about, texts, compute):
-        if new := [one for one in dict.fromkeys(texts) if (kind, about, one) not in memory]:
-            memory.update(zip([(kind, about, one) for one in new], compute(new), strict=True))
-        return tuple(memory[kind, about, one] for one in texts)
-
-    embed, rerank, entail = Encoders.embed, Encoders.rerank, Encoders.entail
-    Encoders.embed = lambda self, texts, query=False: np.array(
-        recalled("Embed", query, texts, lambda new: embed(self, new, query))
-    )
-    Encoders.rerank = lambda self, query, texts: recalled("Rerank", query, texts, lambda new: rerank(self, query, new))
-    Encoders.entail = lambda self, claim, texts, english: recalled(
-        "Entail", claim, texts, lambda new: entail(self, claim, new, english)
-    )
-    search = index.CorpusIndex.search
-    index.CorpusIndex.search = lambda self, query, vector, limit, until=None: recalled(
-        "Search", (limit, urls.words is WORDS), [query], lambda _: [search(self, query, vector, limit, until)]
-    )[0]
-
-
-WORDS = urls.words
 ARMS = {
     "everything": contextlib.nullcontext,
     "no-standing": lambda: mock.patch.object(standing.Standing, "of", lambda *_: 0),
@@ -97,8 +61,9 @@ class Bench:
         self.pages, _ = corpus.read_corpus([str(self.corpus)], Path())
 
     def report(self, name, results, measures=("recall_at_10", "auc", "accuracy", "macro_f1", "failed")):
-        for part, chosen in (("all", results), ("held out", results[TUNED_ON:])):
-            scores = scoring.score(chosen, self.file.gold_under(SCHEME), SCHEME, reachable=self.pages)
+        joined = cases.cases(self.file.claims, results, self.file.gold_under(SCHEME), SCHEME, reachable=self.pages)
+        for part, chosen in (("all", joined), ("held out", joined[TUNED_ON:])):
+            scores = scoring.score(cases.Run(scheme=SCHEME, cases=chosen))
             shown = {x: round(getattr(scores, x), 3) for x in measures}
             print(f"{name:<22}{part:<10}{json.dumps(shown)}", flush=True)
 
