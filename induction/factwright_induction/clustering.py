@@ -93,8 +93,8 @@ def _dense(points: Matrix, counts: Indices, least: int) -> Indices:
     for enough articles is never noise."""
     import hdbscan
 
-    samples = min(_MIN_SAMPLES, least)
-    copies = np.minimum(counts, samples - 1)
+    samples = min(_MIN_SAMPLES, least - 1)  # neighbours, so that the smallest cluster can be dense by itself
+    copies = np.minimum(counts, samples)
     repeated = np.repeat(points.astype(np.float64), copies, axis=0)
     labels = np.full(len(points), NOISE)
     if len(repeated) > least:

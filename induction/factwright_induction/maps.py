@@ -20,8 +20,8 @@ def draw(induction: Induction) -> bytes:
     # Equal fingerprints lie on one spot, and would look like one article.
     points += np.random.default_rng(0).normal(0, 0.006 * (np.ptp(points) or 1), points.shape)
     clusters = sorted((x for y in induction.procedures for x in y.clusters), key=lambda x: -len(x.members))
-    figure = Figure(figsize=(15, 10), dpi=90)
-    left, right = figure.subplots(1, 2, gridspec_kw={"left": 0.02, "right": 0.98, "top": 0.95, "bottom": 0.3})
+    figure = Figure(figsize=(15, 9.5), dpi=90)
+    left, right = figure.subplots(1, 2, gridspec_kw={"left": 0.02, "right": 0.98, "top": 0.95, "bottom": 0.26})
     _panel(left, "Clusters", points, {cluster.name: cluster.members for cluster in clusters})
     _panel(right, "Blueprints", points, {x.blueprint.name: x.members for x in induction.procedures})
     figure.savefig(png := io.BytesIO(), format="png", metadata={"Software": None})
@@ -46,5 +46,5 @@ def _panel(axes: Any, title: str, points: Matrix, groups: Mapping[str, Sequence[
         ncols=2,
         fontsize=8,
         frameon=False,
-        markerscale=12 / size**0.5 / 2,
+        markerscale=6 / size**0.5,
     )

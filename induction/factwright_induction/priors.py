@@ -80,7 +80,9 @@ def _telling_words(
     for word, rows in having.items():
         if len(rows) > 1:
             gain = _WORD_WEIGHT * surplus[rows].sum(axis=0) / (recency[rows].sum() + _WORD_DOUBT)
-            pairs += [(round(float(gain[n]), 4), word, domains[n]) for n in np.flatnonzero(gain >= _NEGLIGIBLE)]
+            pairs += [
+                (round(float(gain[n]), 4), word, domains[n]) for n in np.flatnonzero(gain >= _NEGLIGIBLE).tolist()
+            ]
     words: dict[str, dict[str, float]] = {}
     for share, word, domain in sorted(pairs, reverse=True)[:_PAIRS]:
         words.setdefault(word, {})[domain] = share

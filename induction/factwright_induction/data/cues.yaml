@@ -4,7 +4,7 @@
 # claim about one.
 
 en:
-  image: 'photo|picture(?:s|d)?\b|images?\b|screen ?shot|snapshot|selfie|pic\b'
+  image: 'photo|picture(?:s|d)?\b|images?\b|screen ?shot|snapshot|selfie|pic\b|visuals\b|snap\b'
   video: 'video|footage|clips?\b|gif\b'
   conclusion: 'however|in fact|actually|in reality|in truth|no evidence|confirm|turn(?:s|ed) out|reveal|we found|but\b'
   reverse_image_search: >-

@@ -25,7 +25,9 @@ _LINKED = {
 """The action that a link to each kind of site shows, and how many sentences it is worth."""
 _SUITED = {"quote_attribution": "quote_verification", "statistic": "data_analysis"}
 _SUITED_BONUS = 1.6
-_OPENING = 2
+_EXAMINED = 3
+"""So many sentences on a picture show that it was the subject, and no illustration."""
+_OPENING = 3
 """Sentences that tell of the rumour, and seldom of the check."""
 _TOLD = 0.3
 """An action that scores less was not described."""
@@ -51,7 +53,10 @@ def tag(article: Article, body: Body) -> Fingerprint:
         text = text.replace(topic, " ")
     language = cues.language_of(text)
     sentences = cues.sentences(text, language)
-    medium = medium_of(article, language, sentences[0].text if sentences else "")
+    examined = sum(any(methods()[name].media_only for name in sentence.actions) for sentence in sentences)
+    # Many a claim does not say that a picture came with it, and then the article's opening does.
+    opening = sentences[:_OPENING] if examined >= _EXAMINED or not article.statement else []
+    medium = medium_of(article, language, " ".join(sentence.text for sentence in opening))
     scores = _scores(sentences, body, medium) if len(text.encode()) >= _SHORTEST else {}
     claim_type = _claim_type(article.statement, medium, scores)
     if (suited := _SUITED.get(claim_type)) in scores:
@@ -71,7 +76,7 @@ def medium_of(article: Article, language: str, opening: str = "") -> Medium:
     """Whether the claim is about a picture or a video."""
     if article.medium != "none":
         return article.medium
-    about = f"{article.claim} {article.title}".strip() or opening
+    about = f"{article.claim} {article.title} {opening}"
     if cues.mentions(about, language, "video"):
         return "video"
     return "image" if cues.mentions(about, language, "image") else "none"
