@@ -1,6 +1,5 @@
 """Files of fact-checks: our own JSON Lines, feeds that nest such items, WatClaimCheck and VeriTaS."""
 
-import collections
 import contextlib
 import datetime
 from collections.abc import Iterator, Sequence
@@ -12,6 +11,7 @@ import msgspec
 
 from factwright_bench.datasets import parse_date, values, veritas, watclaimcheck
 from factwright_bench.datasets.companions import Companions
+from factwright_bench.datasets.dates import read_dates
 from factwright_bench.datasets.decoding import decode
 from factwright_bench.datasets.json_rows import looks_like_json, read_json
 from factwright_core import urls, wire
@@ -69,7 +69,7 @@ def read_articles(paths: Sequence[Path]) -> Archive:
         "Without a claim, so that the title stands in for it": sum(bool(x.title and not x.claim) for x in distinct),
         "Without a claim or a title, and so of no use to the probe and priors": sum(not x.statement for x in distinct),
     }
-    return Archive(distinct, notes + [f"{what}: {count:,}." for what, count in counts.items() if count])
+    return Archive(distinct, notes + _counted(counts))
 
 
 def _files(path: Path) -> list[Path]:
@@ -86,17 +86,33 @@ def _read(path: Path) -> tuple[list[Article], list[str]]:
         raise InputError(f"{path}: the file is empty. {_SHAPE}")
     if not looks_like_json(text):
         raise InputError(f"{path}: the file is not JSON or JSON Lines. {_SHAPE}")
-    beside, troubles, articles = Companions(path.absolute().parent), collections.Counter[str](), []
-    for row in read_json(text, path).rows:
-        for record in _unnested(row.values):
-            article = _article(_ours(record, row.place, beside), row.place, troubles)
-            if article.text or article.html:
-                articles.append(article)
-            else:
-                troubles["Without text, left out"] += 1
-    if not articles:
+    beside, rows = Companions(path.absolute().parent), read_json(text, path).rows
+    records = [(_ours(record, row.place, beside), row.place) for row in rows for record in _unnested(row.values)]
+    written = [values.optional_text(record.get("published"), place, "date") for record, place in records]
+    days = _days({text for text in written if text})
+    entries = [_article(record, place, days.get(x or "")) for (record, place), x in zip(records, written, strict=True)]
+    if not (articles := [entry for entry in entries if entry.text or entry.html]):
         raise InputError(" ".join([f"{path}: no entry has an article's text.", *beside.notes(), _SHAPE]))
-    return articles, [*notes, *beside.notes(), *(f"{what}: {count:,}." for what, count in troubles.items())]
+    counts = {
+        "Without text, left out": len(entries) - len(articles),
+        "With an unreadable or ambiguous date, taken as undated": sum(bool(x) and x not in days for x in written),
+    }
+    return articles, [*notes, *beside.notes(), *_counted(counts)]
+
+
+def _counted(counts: dict[str, int]) -> list[str]:
+    return [f"{what}: {count:,}." for what, count in counts.items() if count]
+
+
+def _days(written: set[str]) -> dict[str, datetime.date]:
+    """Together they settle which number is the day. A date only orders the articles, so a bad one is no error."""
+    with contextlib.suppress(InputError):
+        return dict(zip(written, read_dates([(text, "") for text in written]), strict=True))
+    days = {}
+    for text in written:
+        with contextlib.suppress(InputError):
+            days[text] = parse_date(text, "")
+    return days
 
 
 def _bytes(path: Path) -> bytes:
@@ -143,18 +159,13 @@ def _ours(record: Record, place: str, beside: Companions) -> Record:
     }
 
 
-def _article(record: Record, place: str, troubles: collections.Counter[str]) -> Article:
+def _article(record: Record, place: str, published: datetime.date | None) -> Article:
     def field(name: str) -> str:
         return (values.optional_text(record.get(name), place, name) or "")[:_MAX_CHARACTERS]
 
     def line(name: str) -> str:
         return " ".join(field(name).split())[:MAX_CLAIM_CHARACTERS]
 
-    published = None
-    if written := field("published"):
-        with contextlib.suppress(InputError):
-            published = parse_date(written, place)
-        troubles.update([] if published else ["With a date that cannot be read, taken as undated"])
     return Article(
         url=field("url") or field("link"),
         claim=line("claim"),

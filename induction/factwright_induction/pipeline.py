@@ -4,7 +4,7 @@ import asyncio
 import dataclasses
 import logging
 import time
-from collections.abc import Sequence
+from collections.abc import Awaitable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,7 +15,7 @@ from factwright_core.context import Context, Peers
 from factwright_core.errors import DeadlineError, InputError, ModelError
 from factwright_core.records import AskTotals, CloseRun, Spend
 from factwright_core.settings import LOCAL, Settings
-from factwright_core.tasks import together
+from factwright_core.tasks import cancel, together
 from factwright_core.wire import Header
 from factwright_induction import cues, recorded
 from factwright_induction.articles import Archive, Article
@@ -71,12 +71,30 @@ async def learn(peers: Peers, settings: Settings, archive: Archive, folder: Path
             found = f"Only {len(cases)} of the {len(read):,} articles describe how the claim was checked."
             raise InputError(" ".join([found, *notes, f"Learning needs at least {FEWEST_ARTICLES}. Add fuller ones."]))
         log.info("Clustering %s fingerprints, and writing the blueprints and the strategy.", f"{len(cases):,}")
-        induction = await run.call(Induce(cases=cases, dropped=dropped))
-        strategy = await run.call(Distil(cases=cases))
+        induction, strategy = await _generalise(run, cases, dropped)
         spend = (await run.call(AskTotals())).run
     finally:
         await asyncio.shield(run.call(CloseRun()))
     return Outcome(cases, dropped, reading.failed, reading.new, induction, strategy, notes + induction.notes, spend)
+
+
+async def _generalise(run: Context, cases: list[Case], dropped: list[Case]) -> tuple[Induction, str]:
+    """Side by side, because a model folds the strategy one call at a time."""
+    inducing = asyncio.ensure_future(run.call(Induce(cases=cases, dropped=dropped)))
+    distilling = asyncio.ensure_future(run.call(Distil(cases=cases)))
+    stages: list[Awaitable[object]] = [inducing, distilling]
+    both = asyncio.ensure_future(together(stages))
+    try:
+        while not (await asyncio.wait([both], timeout=4 * _LOG_INTERVAL))[0]:
+            left = " and ".join(
+                name for name, x in (("blueprints", inducing), ("strategy", distilling)) if not x.done()
+            )
+            calls = (await run.call(AskTotals())).run.calls
+            log.info("Still writing the %s%s.", left, f"; {calls:,} model calls so far" if calls else "")
+        await both
+    finally:
+        await cancel([both])
+    return inducing.result(), distilling.result()
 
 
 class _Reading:

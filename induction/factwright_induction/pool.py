@@ -63,12 +63,13 @@ def write(folder: Path, outcome: Outcome, summary: report.Summary) -> list[str]:
 
 
 def _update(folder: Path, files: Mapping[str, bytes], before: Mapping[str, str]) -> list[str]:
-    warnings = []
+    warnings, emptied = [], not any(folder.glob("*.yaml"))
     for name in sorted({*files, *before}):
         path, spare, data = folder / name, folder / f"{name}{NEW}", files.get(name)
         found = wire.digest(path.read_bytes()) if path.exists() else None
         fresh = None if data is None else wire.digest(data)
-        removed = found is None and name in before and path.parent == folder and path.suffix == ".yaml"
+        is_blueprint = path.parent == folder and path.suffix == ".yaml"
+        removed = is_blueprint and found is None and name in before and not emptied
         if not removed and found in (None, fresh, before.get(name)):
             if data is None:
                 path.unlink(missing_ok=True)

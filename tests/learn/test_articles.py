@@ -165,3 +165,8 @@ def test_names_stand_in_for_links_only_where_there_are_none():
     text = "The Census Bureau counts fewer."
     assert sources(text=text) == {"census.gov": "statistics"}
     assert list(sources(text=text, links=("https://a.example",))) == ["a.example"]
+
+
+def test_one_date_settles_the_order_of_day_and_month(tmp_path):
+    rows = [{"text": "A.", "published": "06/01/2025"}, {"text": "B.", "published": "18/01/2025"}]
+    assert [x.published.isoformat() for x in read(tmp_path, rows).articles] == ["2025-01-06", "2025-01-18"]
