@@ -11,6 +11,7 @@ from factwright.background import Job
 from factwright.engine import Batch, Engine, Watcher
 from factwright.inputs import load_setup
 from factwright_bench.datasets import parse_date
+from factwright_core import urls
 from factwright_core.claims import Claim, claim_text
 from factwright_core.errors import InputError
 from factwright_core.results import Result
@@ -118,7 +119,7 @@ def _located(media: Media) -> tuple[str, ...]:
     found = []
     for given in [media] if isinstance(media, str | os.PathLike) else media:
         source = str(given)
-        is_url = source.lower().startswith(("http://", "https://"))
+        is_url = urls.is_web(source)
         if not is_url and not Path(source).is_file():
             raise InputError(f"media: {source} is not a file. Check the path.")
         found.append(source if is_url else str(Path(source).absolute()))

@@ -6,10 +6,9 @@ from factwright_actors import ledger, reasoners
 from factwright_core.context import Context
 from factwright_core.dossiers import Dossier, Ruling
 from factwright_core.labels import Scheme
-from factwright_core.results import Notice, Verdict
+from factwright_core.results import CITATION, Notice, Verdict
 from factwright_core.settings import Settings
 
-_CITATION = re.compile(r" ?[\[(]\s*(E\d+(?:\s*(?:[,;]|and)\s*E\d+)*)\s*[\])]")
 _EVIDENCE_ID = re.compile(r"\bE\d+\b")
 
 
@@ -47,4 +46,4 @@ def _with_real_citations(rationale: str, known: set[str]) -> str:
         names = [name for name in _EVIDENCE_ID.findall(citation[1]) if name in known]
         return f" [{', '.join(names)}]" if names else ""
 
-    return _CITATION.sub(kept, rationale).strip()
+    return CITATION.sub(kept, rationale).strip()

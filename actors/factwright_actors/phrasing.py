@@ -25,11 +25,11 @@ def verbatim(claim: Claim) -> Query:
 def against(claim: Claim) -> Query:
     language = claim.language or "en"
     words = f"{_DENIAL.get(language, _DENIAL['en'])} {claim.text}"
-    return Query(text=shortened(words), language=language, against=True, source="a denial or correction")
+    return Query(text=shortened(words), language=language, against=True)
 
 
 def for_english(claim: Claim) -> Query:
     """Names and figures carry over between languages. Rules cannot translate the rest."""
     names = [name for name in parts.names(claim.text) if name.isascii()]
     words = " ".join([*names, *features.quantities(claim.text)]) if len(names) > 1 else claim.text
-    return Query(text=shortened(words), language="en", source="international reports")
+    return Query(text=shortened(words), language="en")

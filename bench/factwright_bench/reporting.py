@@ -26,7 +26,7 @@ class Exhibit:
 
     def write(self, out: Path) -> None:
         for suffix, text in (("md", self.table.markdown()), ("csv", self.table.csv()), ("tex", self.table.latex())):
-            (out / f"{self.name}.{suffix}").write_text(text, encoding="utf-8")
+            (out / f"{self.name}.{suffix}").write_bytes(text.encode())
         _plot(self.series, out / self.name)
 
 

@@ -8,6 +8,10 @@ from dataclasses import dataclass
 
 Cell = str | int | float | None
 
+_CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]")
+_BEFORE_FORMULA = re.compile(r"""(?:^|(?<=[;\t\r\n]))(?=[\s"]*[=+\-@＝＋－＠])""")
+"""Where lists are separated by semicolons, a spreadsheet starts a cell at each one, and at each line, quoted or not."""
+_LONGEST_CELL = 32_767
 _LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "†": r"$^\dagger$"}
 _LATEX |= {x: f"${x}$" for x in "<>|"} | {x: f"\\{x}" for x in "&%$#_{}"}
 
@@ -44,12 +48,10 @@ class Table:
         return "\n".join([r"\begin{table}", r"\centering", caption, *body, r"\end{tabular}", r"\end{table}", ""])
 
     def csv(self) -> str:
-        """With every digit. Text that a spreadsheet would take for a formula gets a leading apostrophe."""
+        """With every digit, and safe to open in a spreadsheet."""
         sheet = io.StringIO()
-        csv.writer(sheet, lineterminator="\n").writerows(
-            [re.sub(r"^(?=\s*[=+\-@])", "'", x) if isinstance(x, str) else x for x in line]
-            for line in (self.header, *self.rows)
-        )
+        lines = (self.header, *self.rows)
+        csv.writer(sheet).writerows([inert(x) if isinstance(x, str) else x for x in line] for line in lines)
         return sheet.getvalue()
 
     def _shown(self) -> tuple[list[list[str]], list[bool]]:
@@ -57,6 +59,11 @@ class Table:
         kept = [n for n in range(len(self.header)) if not self.rows or any(row[n] is not None for row in self.rows)]
         lines = [[_written(line[n]) for n in kept] for line in (self.header, *self.rows)]
         return lines, [any(isinstance(row[n], int | float) for row in self.rows) for n in kept]
+
+
+def inert(text: str) -> str:
+    """`text` with an apostrophe wherever a formula could begin."""
+    return _BEFORE_FORMULA.sub("'", _CONTROLS.sub("", text))[:_LONGEST_CELL]
 
 
 def _written(cell: Cell) -> str:

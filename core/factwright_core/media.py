@@ -1,11 +1,13 @@
 """Pictures and videos: their settings, and what the tools learn about them."""
 
 import datetime
+from pathlib import Path
 from typing import Annotated, Literal
 
 import msgspec
 from msgspec import Meta
 
+from factwright_core.errors import InputError
 from factwright_core.sections import Count, Positive, Section
 
 ImageProvider = Literal["vision", "tineye"]
@@ -217,3 +219,15 @@ class Detection(msgspec.Struct, frozen=True, kw_only=True):
 def _listing(words: tuple[str, ...]) -> str:
     distinct = list(dict.fromkeys(words))
     return " and ".join(filter(None, [", ".join(distinct[:-1]), *distinct[-1:]]))
+
+
+def read_file(path: Path, settings: MediaSettings) -> bytes:
+    try:
+        if (size := path.stat().st_size) > settings.max_bytes:
+            raise InputError(
+                f"{path}: the file has {size:,} bytes and the limit is {settings.max_bytes:,}. "
+                "Give a smaller copy, or raise media.max_bytes."
+            )
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}. Check the path.") from None

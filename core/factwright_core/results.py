@@ -1,6 +1,7 @@
 """What a check produces. These are stored and returned to users: only ever add fields, with defaults."""
 
 import datetime
+import re
 from collections.abc import Iterable
 from typing import Literal
 
@@ -10,6 +11,9 @@ Status = Literal["unchecked", "supported", "refuted", "unclear"]
 Outcome = Literal["blocked", "skipped", "failed", "read", "used"]
 Topic = Literal["origin", "altered", "file", "text", "place", "detector"]
 Stance = Literal["supports", "refutes", "context"]
+
+CITATION = re.compile(r" ?[\[(]\s*(E\d+(?:\s*(?:[,;]|and)\s*E\d+)*)\s*[\])]")
+"""How a rationale cites evidence, as in `[E1, E2]`."""
 
 
 class Entailment(msgspec.Struct, frozen=True):

@@ -20,6 +20,11 @@ _TRACKING = re.compile(r"utm_.*|fbclid|gclid|igshid|mc_[ce]id|ref|ref_src|amp|ou
 _SHORTEST_HEADLINE = 3
 
 
+def is_web(address: str | None) -> bool:
+    """Whether it is an http(s) URL, and not a path or something else."""
+    return (address or "").lower().startswith(("http://", "https://"))
+
+
 def unwrap(url: str) -> str:
     """The page that an archive, cache or AMP address stands for; any other URL as it is."""
     inner = url = url.strip()

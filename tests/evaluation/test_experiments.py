@@ -74,7 +74,7 @@ def test_the_papers_grid_is_whole():
 
 def test_a_table_is_safe_in_each_format():
     table = Table(["Name", "Empty", "Value"], [["=a|b_c", None, -0.25]])
-    assert table.csv() == "Name,Empty,Value\n'=a|b_c,,-0.25\n"
+    assert table.csv() == "Name,Empty,Value\r\n'=a|b_c,,-0.25\r\n"
     assert table.markdown().endswith("| =a\\|b_c | -0.250 |\n")
     assert r"=a$|$b\_c & -0.250 \\" in table.latex()
 

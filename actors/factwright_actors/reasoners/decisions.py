@@ -57,9 +57,6 @@ class Query:
     domains: tuple[str, ...] = ()
     against: bool = False
     """It looks for evidence against the claim."""
-    source: str = ""
-    """The kind of source that it is after."""
-    check: str = ""
 
     @property
     def label(self) -> str:

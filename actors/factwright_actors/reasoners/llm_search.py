@@ -28,8 +28,8 @@ _EVIDENCE_RECALLED = 6
 
 
 class _Search(msgspec.Struct):
-    check: str
-    source: str
+    """The reply also names a check and a kind of source, which serve only to make the model think of them."""
+
     domains: list[str]
     aim: str
     language: str
@@ -105,8 +105,6 @@ class ModelReading:
                 language=x.language.lower() if re.fullmatch("[a-zA-Z]{2}", x.language) else languages[0],
                 domains=tuple(name for name in map(urls.host, x.domains[:2]) if _DOMAIN.fullmatch(name)),
                 against=x.aim == "contradict",
-                source=x.source,
-                check=x.check,
             )
             for x in reply.searches[: self.settings.queries]
         ]

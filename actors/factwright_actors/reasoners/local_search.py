@@ -50,21 +50,21 @@ def _first_round(dossier: Dossier, domains: tuple[str, ...]) -> list[Query]:
     claim, queries = dossier.claim, []
     language = claim.language or "en"
 
-    def aim(words: str, source: str, part: str, sites: tuple[str, ...] = ()) -> None:
+    def aim(words: str, sites: tuple[str, ...] = ()) -> None:
         query = phrasing.shortened(f"{words} {claim.text}")
-        queries.append(Query(text=query, language=language, domains=sites, source=source, check=parts.PREFIX + part))
+        queries.append(Query(text=query, language=language, domains=sites))
 
     for item in dossier.evidence:
         if item.topic == "text":
-            queries.append(Query(text=phrasing.shortened(item.lead), language=language, source="the picture's text"))
+            queries.append(Query(text=phrasing.shortened(item.lead), language=language))
         elif item.lead:
-            aim(item.lead, "reports from where the picture may have been taken", "where")
+            aim(item.lead)
     if domains:
-        aim("", "sites that fact-checkers use", "what", domains)
+        aim("", domains)
     if claim.claimant:
-        aim(claim.claimant, "the speaker's own record", "who")
+        aim(claim.claimant)
     if language == "en" and features.quantities(claim.text):
-        aim("official statistics", "the body that collects the figure", "how_much")
+        aim("official statistics")
     return queries
 
 
@@ -84,7 +84,7 @@ def _second_round(dossier: Dossier) -> list[Query]:
     if new:
         words = phrasing.shortened(f"{' '.join(new[:_FEEDBACK_NAMES])} {claim.text}")
         sites = tuple(dict.fromkeys(official))[:_DOMAINS]
-        queries.append(Query(text=words, language=language, domains=sites, source="those whom the reports name"))
+        queries.append(Query(text=words, language=language, domains=sites))
     opened = {check.id for check in dossier.open_checks}
     for part in parts.find(claim):
         if part.name in ("when", "how_much") and part.terms and parts.PREFIX + part.name in opened:
@@ -92,12 +92,5 @@ def _second_round(dossier: Dossier) -> list[Query]:
             words = claim.text
             for term in part.terms:
                 words = words.replace(term, " ")
-            queries.append(
-                Query(
-                    text=phrasing.shortened(words),
-                    language=language,
-                    against=True,
-                    check=parts.PREFIX + part.name,
-                )
-            )
-    return [*queries, Query(text=phrasing.shortened(subject), language=language, source="background")]
+            queries.append(Query(text=phrasing.shortened(words), language=language, against=True))
+    return [*queries, Query(text=phrasing.shortened(subject), language=language)]

@@ -7,6 +7,7 @@ from typing import Any
 
 from factwright_core.claims import claim_text
 from factwright_core.errors import InputError
+from factwright_core.urls import is_web
 
 _PLACEHOLDERS = {
     "",
@@ -88,7 +89,7 @@ def media(value: Any, place: str, folder: Path) -> tuple[str, ...]:
     found = []
     for cell in _items(value, place, "media"):
         for part in _media_names(cell, folder):
-            if _is_remote(part):
+            if is_web(part):
                 found.append(part)
             elif file := locate(part, folder):
                 found.append(str(file))
@@ -111,16 +112,12 @@ def _items(value: Any, place: str, name: str) -> list[str]:
 
 
 def _media_names(cell: str, folder: Path) -> list[str]:
-    if not _is_remote(cell) and locate(cell, folder):
+    if not is_web(cell) and locate(cell, folder):
         return [cell]
     names = []
     for part in _BETWEEN_URLS.split(cell):
-        names += [part] if _is_remote(part) or locate(part, folder) else re.split(r"\s*[;,]\s*", part)
+        names += [part] if is_web(part) or locate(part, folder) else re.split(r"\s*[;,]\s*", part)
     return [name for name in names if name]
-
-
-def _is_remote(name: str) -> bool:
-    return name.lower().startswith(("http://", "https://"))
 
 
 def locate(name: str, folder: Path) -> Path | None:

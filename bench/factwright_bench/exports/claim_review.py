@@ -3,10 +3,13 @@
 from typing import Any
 
 from factwright_bench.exports.entries import Entry, Run
+from factwright_core import urls
 from factwright_core.labels import Label
 from factwright_core.results import Evidence, Verdict
 
 _AUTHOR = {"@type": "Organization", "name": "Factwright (automated fact-check)"}
+_AT_ODDS = ("calibrated", "rationale_disagrees")
+"""The notices that say that the rationale does not argue for the label."""
 _WORST, _BEST = 1, 5
 
 
@@ -15,7 +18,7 @@ def reviews(run: Run) -> list[dict[str, Any]]:
 
 
 def _review(entry: Entry, verdict: Verdict, label: Label) -> dict[str, Any]:
-    claim = entry.claim
+    claim, notices = entry.claim, entry.result.notices if entry.result else ()
     return {
         "@context": "https://schema.org",
         **_thing(
@@ -25,7 +28,7 @@ def _review(entry: Entry, verdict: Verdict, label: Label) -> dict[str, Any]:
             datePublished=entry.day and entry.day.isoformat(),
             author=_AUTHOR,
             reviewRating=_rating(label),
-            reviewBody=verdict.rationale,
+            reviewBody=" ".join([verdict.rationale, *(x.message for x in notices if x.code in _AT_ODDS)]),
             itemReviewed=_thing(
                 "Claim",
                 text=claim.text,
@@ -48,11 +51,10 @@ def _rating(label: Label) -> dict[str, Any]:
 
 def _citation(item: Evidence) -> dict[str, Any]:
     """The path of a local document is of no use to a reader, and is not theirs to see."""
-    public = (item.url or "").lower().startswith(("http://", "https://"))
     return _thing(
         "CreativeWork",
         identifier=item.id,
-        url=item.url if public else None,
+        url=item.url if urls.is_web(item.url) else None,
         name=item.title,
         text=item.quote,
         datePublished=item.published and item.published.isoformat(),

@@ -1,17 +1,10 @@
 """Verdicts as CSV. Claims and pages are written by strangers, so no cell may be read as a formula."""
 
-import csv
-import io
-import re
 from collections.abc import Sequence
 from typing import Any
 
 from factwright_bench.exports.entries import Entry, Run
-
-_CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]")
-_BEFORE_FORMULA = re.compile(r"""(?:^|(?<=[;\t\r\n]))(?=[\s"]*[=+\-@＝＋－＠])""")
-"""Where lists are separated by semicolons, a spreadsheet starts a cell at each one, and at each line, quoted or not."""
-_LONGEST_CELL = 32_767
+from factwright_bench.tables import Table
 
 
 def rows(run: Run) -> list[dict[str, Any]]:
@@ -38,12 +31,4 @@ def _row(run: Run, entry: Entry) -> dict[str, Any]:
 
 
 def as_csv(table: Sequence[dict[str, Any]]) -> str:
-    text = io.StringIO()
-    lines = [*table[:1], *(row.values() for row in table)]
-    csv.writer(text).writerows([inert(x) if isinstance(x, str) else x for x in line] for line in lines)
-    return text.getvalue()
-
-
-def inert(text: str) -> str:
-    """`text` with an apostrophe wherever a formula could begin."""
-    return _BEFORE_FORMULA.sub("'", _CONTROLS.sub("", text))[:_LONGEST_CELL]
+    return Table(list(table[0]) if table else [], [list(row.values()) for row in table]).csv()

@@ -1,13 +1,12 @@
 """What the benchmarks' leaderboards and scorers take."""
 
-import re
 from typing import Any
 
 from factwright_bench.datasets.gold_labels import counterparts
 from factwright_bench.exports.entries import Entry, Run
 from factwright_core import urls
 from factwright_core.labels import SCHEMES
-from factwright_core.results import Evidence
+from factwright_core.results import CITATION, Evidence
 
 Item = dict[str, Any]
 
@@ -16,7 +15,6 @@ NO_VERDICT = "Not Enough Evidence"
 
 _SHORTEST_REASONING, _LONGEST_REASONING = 10, 500
 _SCORED_EVIDENCE = 10
-_CITATION = re.compile(r" ?[\[(]\s*E\d+(?:\s*(?:[,;]|and)\s*E\d+)*\s*[\])]")
 
 
 def veritas(run: Run, *, continuous: bool = False) -> list[Item]:
@@ -103,7 +101,7 @@ def _evidence(entry: Entry) -> tuple[Evidence, ...]:
 
 def _justification(entry: Entry) -> str:
     """Evidence ids mean nothing outside the run."""
-    return " ".join(_CITATION.sub("", entry.verdict.rationale).split()) if entry.verdict else ""
+    return " ".join(CITATION.sub("", entry.verdict.rationale).split()) if entry.verdict else ""
 
 
 def _question(entry: Entry, item: Evidence) -> str:

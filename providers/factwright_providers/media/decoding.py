@@ -17,14 +17,15 @@ def decode(data: bytes, name: str, settings: MediaSettings) -> Media:
     """The picture or video in `data`. `name`, such as its path or URL, serves only to start an error."""
     import av
 
+    place = name and f"{name}: "
     try:
         return _decode(data, settings)
     except InputError as error:
-        raise InputError(f"{name}: {error}") from None
+        raise InputError(f"{place}{error}") from None
     except Image.DecompressionBombError:
-        raise InputError(f"{name}: {_too_many_pixels(settings)}") from None
+        raise InputError(f"{place}{_too_many_pixels(settings)}") from None
     except (av.FFmpegError, *pictures.DAMAGE):
-        raise InputError(f"{name}: the file is damaged or cut short. Download or export it again.") from None
+        raise InputError(f"{place}the file is damaged or cut short. Download or export it again.") from None
 
 
 def _decode(data: bytes, settings: MediaSettings) -> Media:

@@ -9,7 +9,7 @@ from qdrant_client import QdrantClient, models
 
 from factwright_core import wire
 from factwright_core.errors import InputError
-from factwright_core.media import Match, Media, MediaSettings, Neighbour, Synced
+from factwright_core.media import Match, Media, MediaSettings, Neighbour, Synced, read_file
 from factwright_providers.media import layout, pictures
 from factwright_providers.media.decoding import decode
 from factwright_providers.media.encoder import ImageEncoder, Vectors
@@ -37,7 +37,7 @@ class PictureIndex:
         problems = []
         for url, path in dict.fromkeys(entries):
             try:
-                data = self._read(path)
+                data = read_file(Path(path), self._settings)
                 entry = wire.digest(wire.encode((url, path, wire.digest(data))))
                 if stale.pop(entry, None):
                     unchanged += 1
@@ -79,7 +79,7 @@ class PictureIndex:
         """The neighbours of which `media` is a confirmed copy, nearest first."""
         matches = []
         for near in self.neighbours(media, limit):
-            comparison = compare(media, decode(self._read(near.path), near.path, self._settings))
+            comparison = compare(media, decode(read_file(Path(near.path), self._settings), near.path, self._settings))
             if comparison.grade != "unconfirmed":
                 matches.append(Match(url=near.url, path=near.path, comparison=comparison))
         return matches
@@ -98,17 +98,6 @@ class PictureIndex:
                 stored.setdefault(point.payload["entry"], []).append(point.id)
             more = offset is not None
         return stored
-
-    def _read(self, path: str) -> bytes:
-        try:
-            if (size := Path(path).stat().st_size) > self._settings.max_bytes:
-                raise InputError(
-                    f"{path}: the file has {size:,} bytes and the limit is {self._settings.max_bytes:,}. "
-                    "Give a smaller copy, or raise media.max_bytes."
-                )
-            return Path(path).read_bytes()
-        except OSError as error:
-            raise InputError(f"{path}: {error.strerror}. Check the path in the corpus.") from None
 
     def _embed(self, media: Media) -> Vectors:
         """Each frame whole, and again without any frame or bars, which would outweigh what they hold."""

@@ -11,6 +11,7 @@ from typing import Any, Protocol
 import aiohttp
 import msgspec
 
+from factwright_core import urls
 from factwright_core.media import Candidate, Candidates
 
 
@@ -41,7 +42,7 @@ def _found(candidates: Iterable[Candidate]) -> Candidates:
 
 def _web(url: str | None) -> str | None:
     """Vision gives `x-raw-image://` addresses for pictures inside PDFs, which nobody can fetch."""
-    return url if url and url.lower().startswith(("http://", "https://")) else None
+    return url if urls.is_web(url) else None
 
 
 class _Image(msgspec.Struct):

@@ -6,7 +6,7 @@ import aiohttp
 
 from factwright_core.errors import InputError
 from factwright_core.imaging import Inspection, Lettering
-from factwright_core.media import Candidates, Comparison, Frame, ImageProvider, Media, Place
+from factwright_core.media import Candidates, Comparison, Frame, ImageProvider, Place
 from factwright_core.pages import Pacer
 from factwright_core.settings import Settings
 from factwright_providers.media import credentials, decoding, matching, metadata, ocr, pictures
@@ -25,7 +25,7 @@ class Toolbox:
         self._detectors = Detectors(settings.media)
         self._geolocator = Geolocator(settings.media, settings.cache / "geolocation")
         self._session = aiohttp.ClientSession()
-        self._decode = functools.lru_cache(maxsize=4)(self._decoded)
+        self._decode = functools.lru_cache(maxsize=4)(lambda data: decoding.decode(data, "", settings.media))
         self.web = Web(settings)
 
     async def close(self) -> None:
@@ -59,9 +59,3 @@ class Toolbox:
 
     def locate(self, jpeg: bytes) -> tuple[Place, ...]:
         return self._geolocator.locate(jpeg)
-
-    def _decoded(self, data: bytes) -> Media:
-        try:
-            return decoding.decode(data, "", self._settings)
-        except InputError as error:  # the caller knows the file's name
-            raise InputError(str(error).removeprefix(": ")) from None

@@ -31,7 +31,7 @@ class Harvest:
         known = len(self._seen)
         for hit in page:
             key = urls.canonical(hit.url)
-            if key in self._seen or not hit.url.lower().startswith(("http://", "https://")):
+            if key in self._seen or not urls.is_web(hit.url):
                 continue
             self._seen.add(key)
             if not self._is_wanted(hit):
