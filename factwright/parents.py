@@ -76,7 +76,7 @@ class Parent:
             for claims in groups.values()
         ]
 
-    def terms_for(self, settings: Settings, lineage: Lineage) -> Terms:
+    def terms_for(self, settings: Settings, lineage: Lineage, upper_bound: str | None) -> Terms:
         """The parent's labels unless others are given, and its calibration for as long as that suits."""
         scheme = load_scheme(settings.labels or "") if "labels" in self.given else self.terms.scheme
         self._gold_under(scheme)
@@ -86,7 +86,7 @@ class Parent:
         elif calibration and (calibration.scheme, calibration.judge) != (scheme, settings.model_for("judge")):
             calibration = None
         return dataclasses.replace(
-            self.terms, scheme=scheme, calibration=calibration, lineage=lineage, upper_bound=None
+            self.terms, scheme=scheme, calibration=calibration, lineage=lineage, upper_bound=upper_bound
         )
 
     def copy_gold(self, out: Path, scheme: Scheme) -> None:

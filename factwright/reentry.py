@@ -4,7 +4,7 @@ import contextlib
 import dataclasses
 import functools
 import logging
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -21,6 +21,7 @@ from factwright_cluster.openings import Bequest
 from factwright_core.claims import Claim
 from factwright_core.context import Context
 from factwright_core.errors import InputError
+from factwright_core.guidance import load_guidance
 from factwright_core.inference import Verify
 from factwright_core.results import Result
 from factwright_core.settings import LOCAL
@@ -49,14 +50,25 @@ async def replay(parent: Parent, out: Path, watcher: Watcher) -> None:
         stands_for=("models", "index", "web", "vision"),
         arguments=(str(parent.record.path.absolute()),),
     )
-    terms = dataclasses.replace(parent.terms, lineage=Lineage(mode="replay", parent=parent.fingerprint))
+    lineage = Lineage(mode="replay", parent=parent.fingerprint)
     with on_ray.kept_up():
         for recorded, claims in parent.by_setup():
-            setup = replace(recorded, settings=parent.settings(recorded))
-            if "search.priors" in parent.given:  # release 0.1 did not record them
-                setup = replace(setup, priors=inputs.priors(setup.settings.search.priors))
+            setup = _with_given_files(replace(recorded, settings=parent.settings(recorded)), parent.given)
+            terms = parent.terms_for(setup.settings, lineage, parent.terms.upper_bound)
             child = Child(out, setup, terms, claims, functools.partial(openings.for_replay, parent.record))
             await _derive(parent, Engine(setup, [team.JOURNAL, world, *team.agents(setup.settings)]), [child], watcher)
+
+
+def _with_given_files(setup: Setup, given: Container[str]) -> Setup:
+    """The record stands in for every file, unless a flag names one."""
+    settings = setup.settings
+    if "guidance" in given:
+        setup = replace(setup, guidance=load_guidance(settings.guidance), learned=inputs.learned(settings))
+    if "search.priors" in given:
+        setup = replace(setup, priors=inputs.priors(settings.search.priors))
+    if "search.fact_checkers" in given:
+        setup = replace(setup, fact_checkers=inputs.fact_checkers(settings.search.fact_checkers))
+    return setup
 
 
 async def fork(parent: Parent, at: int, out: Path, watcher: Watcher) -> None:
@@ -69,7 +81,7 @@ async def fork(parent: Parent, at: int, out: Path, watcher: Watcher) -> None:
     setup = inputs.load_setup(settings)
     if settings.guidance is None:
         setup = replace(setup, guidance=parent.setup.guidance)
-    terms = parent.terms_for(settings, Lineage(mode="fork", parent=parent.fingerprint, at=at))
+    terms = parent.terms_for(settings, Lineage(mode="fork", parent=parent.fingerprint, at=at), None)
     if changed := differing_settings(parent.record, setup, terms):
         log.info("The fork differs from its parent in: %s.", ", ".join(changed))
     bequest = functools.partial(openings.for_fork, parent.record, at, setup.guidance)
@@ -91,7 +103,8 @@ async def rescore(parent: Parent, wanted: Mapping[Path, tuple[str, str]], watche
 
 def _rescoring(parent: Parent, out: Path, judge: str, arm: str) -> Child:
     settings = replace(parent.settings(parent.setup), judge=judge)
-    terms = parent.terms_for(settings, Lineage(mode="rescore", parent=parent.fingerprint, evidence=arm))
+    bound = arm if arm in ablations.UPPER_BOUNDS else parent.terms.upper_bound
+    terms = parent.terms_for(settings, Lineage(mode="rescore", parent=parent.fingerprint, evidence=arm), bound)
     if arm in ablations.UPPER_BOUNDS and not any(one.items for one in parent.findings.values()):
         raise InputError(
             f"The {arm} arm needs gold findings or the fact-check articles, and {parent.record.path / runs.GOLD} has "
@@ -102,8 +115,6 @@ def _rescoring(parent: Parent, out: Path, judge: str, arm: str) -> Child:
         ablate = functools.partial(ablations.ablate, arm, findings=parent.findings[claim.id])
         return openings.for_rescore(parent.record, ablate, claim, result)
 
-    bound = arm if arm in ablations.UPPER_BOUNDS else parent.terms.upper_bound
-    terms = dataclasses.replace(terms, upper_bound=bound)
     return Child(out, replace(parent.setup, settings=settings), terms, parent.claims, bequest)
 
 

@@ -15,7 +15,7 @@ from factwright_core.errors import InputError
 from factwright_core.labels import Scheme
 from factwright_core.results import Result
 
-FEWEST = 20
+FEWEST, ENOUGH = 10, 100
 
 _FOLDS = 5
 _LOOSENESS = (0.01, 0.03, 0.1, 0.3, 1, 3)
@@ -59,6 +59,8 @@ def calibrate(run: Run) -> tuple[Calibration, Fit]:
 def describe(fit: Fit) -> str:
     rows = [[measures.TITLES[name], x, fit.cross_validated[name]] for name, x in fit.before.items()]
     caption = f"Fitted on {fit.claims} claims; {fit.failed} without a verdict are left out."
+    if fit.claims < ENOUGH:
+        caption += " That is few, so expect little of it: some hundreds are better."
     return Table(["", "The run", "Calibrated, cross-validated"], rows, caption).text()
 
 
@@ -68,7 +70,7 @@ def _require_fit_for_it(run: Run, cases: Sequence[Case]) -> None:
     if len(cases) < FEWEST or len({case.truth for case in cases}) < 2:
         raise InputError(
             f"{run.name} has {len(cases)} labelled claims with a verdict. Calibrating needs at least {FEWEST}, with "
-            "two or more different labels; some hundreds are better."
+            "two or more different labels."
         )
 
 

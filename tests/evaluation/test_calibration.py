@@ -53,7 +53,7 @@ def test_a_scheme_of_two_labels(monkeypatch):
 
 
 def test_too_few_claims_are_refused_and_no_other_file_is_overwritten(cli, parent):
-    assert "needs at least 20" in cli("calibrate", parent, "--out", parent / "new.json", code=2).err
+    assert "needs at least 10" in cli("calibrate", parent, "--out", parent / "new.json", code=2).err
     assert "not a calibration" in cli("calibrate", parent, "--out", parent / "gold.jsonl", code=2).err
 
 

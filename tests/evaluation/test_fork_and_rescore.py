@@ -142,3 +142,10 @@ async def test_the_record_holds_no_secret_and_no_other_machines_address(server, 
     assert MODEL.encode() in everything
     assert b"s3cret" not in everything
     assert b"far.example" not in everything
+
+
+def test_the_flags_of_a_run_can_be_given_again(cli, server, parent, tmp_path):
+    flags = ["--corpus", CORPUS, "--leaks", "off", "--labels", "averitec", "--model", "acme/new", *server.flags[2:]]
+    assert "only judges: corpus, leaks" in cli("rescore", parent, "--out", tmp_path / "new", "--limit", 1, *flags).err
+    (result,) = factwright.results(tmp_path / "new")
+    assert (result.reasoner, result.judge) == (MODEL, "acme/new")

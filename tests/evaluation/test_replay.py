@@ -119,3 +119,8 @@ def test_a_run_that_was_killed_keeps_its_log(cli, parent, tmp_path):
 
 def test_every_kind_of_effect_can_be_replayed():
     assert {kind.__name__ for kind in Effect.__subclasses__()} == replaying.EFFECTS.keys()
+
+
+def test_a_replay_under_other_guidance_leaves_the_record_where_that_first_matters(cli, parent, tmp_path):
+    failed = cli("replay", parent, "--out", tmp_path / "again", "--guidance", "none", "--json", code=1).json["failed"]
+    assert "at check/planner/iteration-1: chat acme/checker-9b (the plan prompt)" in failed["0"]

@@ -2,7 +2,7 @@
 
 import argparse
 
-from factwright.cli.arguments.shared import MODEL_FLAGS, Commands, add_settings
+from factwright.cli.arguments.shared import Commands, add_settings
 
 _ARMS = "all (default), gold-matches, on-topic, random, plus-held, plus-missed, plus-gold, gold-only or none"
 
@@ -17,7 +17,7 @@ def declare(commands: Commands) -> None:
         return command
 
     replay = deriving("replay", "run the agents again, answering every call from the record")
-    add_settings(replay, but=("labels", "calibration", "guidance", "fact-checkers"))
+    add_settings(replay)
 
     fork = deriving("fork", "keep each claim's first iterations, and go on live")
     fork.add_argument("--at", metavar="N", type=int, required=True, help="how many iterations to keep")
@@ -26,4 +26,4 @@ def declare(commands: Commands) -> None:
     rescore = deriving("rescore", "judge the recorded evidence again, without searching")
     rescore.add_argument("--judge", metavar="MODEL", action="append", default=[], help="or local; repeatable")
     rescore.add_argument("--evidence", metavar="ARM", action="append", default=[], help=f"{_ARMS}; repeatable")
-    add_settings(rescore, (*MODEL_FLAGS, "labels", "calibration"), but=("model",))
+    add_settings(rescore, but=("judge",))

@@ -1,13 +1,14 @@
 """Making a run from a run."""
 
 import contextlib
+import sys
 from argparse import Namespace
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import msgspec
 
-from factwright import reentry, runs
+from factwright import config, reentry, runs
 from factwright.background import Job
 from factwright.cli.commands.shared import Report, given
 from factwright.cli.progress import Progress
@@ -18,6 +19,10 @@ from factwright_cluster.history import History
 from factwright_core.errors import InputError
 
 _IDS_SHOWN = 20
+_BEFORE_THE_JUDGE = (
+    *("corpus", "knowledge_store", "web", "providers", "guidance", "leaks", "max_iterations", "search_model"),
+    *("search", "routing", "media"),
+)
 
 
 class Replayed(msgspec.Struct, frozen=True, kw_only=True):
@@ -30,7 +35,7 @@ class Replayed(msgspec.Struct, frozen=True, kw_only=True):
 
 def replay(arguments: Namespace) -> Report:
     out = Path(arguments.out)
-    with _parent(arguments) as (parent, watcher):
+    with _parent(arguments, given(arguments)) as (parent, watcher):
         Job(reentry.replay(parent, out, watcher)).wait()
         before = {result.id: result for result in parent.record.results()}
     after = runs.results(out)
@@ -47,23 +52,28 @@ def replay(arguments: Namespace) -> Report:
 
 
 def fork(arguments: Namespace) -> Report:
-    with _parent(arguments) as (parent, watcher):
+    with _parent(arguments, given(arguments)) as (parent, watcher):
         Job(reentry.fork(parent, arguments.at, Path(arguments.out), watcher)).wait()
     return _scored([Path(arguments.out)])
 
 
 def rescore(arguments: Namespace) -> Report:
-    with _parent(arguments) as (parent, watcher):
-        judges = list(dict.fromkeys(arguments.judge)) or [parent.settings(parent.setup).model_for("judge")]
+    flags = config.resolved(given(arguments), "settings", Path())
+    model = flags.pop("model", None)
+    if idle := [name for name in flags if name.partition(".")[0] in _BEFORE_THE_JUDGE]:
+        print(f"Ignored, since a rescore only judges: {', '.join(idle)}.", file=sys.stderr)
+    with _parent(arguments, {name: x for name, x in flags.items() if name not in idle}) as (parent, watcher):
+        usual = flags.get("judge") or model or parent.setup.settings.model_for("judge")
+        judges = list(dict.fromkeys(arguments.judge)) or [str(usual)]
         wanted = _folders(Path(arguments.out), judges, list(dict.fromkeys(arguments.evidence)) or ["all"])
         Job(reentry.rescore(parent, wanted, watcher)).wait()
     return _scored(list(wanted))
 
 
 @contextlib.contextmanager
-def _parent(arguments: Namespace) -> Iterator[tuple[Parent, Watcher]]:
+def _parent(arguments: Namespace, flags: Mapping[str, object]) -> Iterator[tuple[Parent, Watcher]]:
     with History(Path(arguments.run)) as record, Progress() as progress:
-        parent = Parent(record, given(arguments), arguments.config, only=arguments.claim, limit=arguments.limit)
+        parent = Parent(record, flags, arguments.config, only=arguments.claim, limit=arguments.limit)
         yield parent, Watcher(progress.start, progress.advance)
 
 
