@@ -12,6 +12,7 @@ import dataclasses
 import json
 import random
 import sys
+import tempfile
 from pathlib import Path
 
 import msgspec
@@ -19,7 +20,7 @@ import yaml
 
 from factwright import runs
 from factwright.cli import main
-from factwright_bench import comparing, scoring, summary
+from factwright_bench import calibrating, comparing, scoring, summary
 from factwright_bench.datasets import read_claims
 from factwright_core.results import Verdict
 from scripts.remembering import remember_scores
@@ -63,6 +64,12 @@ def calibration(data, dev, file):
         print(summary.describe(scoring.score(after)))
         for other in (before, own):
             print(comparing.describe(msgspec.structs.replace(comparing.compare(other, after), changed=[])))
+    # What fitting on claims that were checked against the same corpus would give.
+    alike, _ = calibrating.calibrate(dataclasses.replace(own, cases=runs.load(dev).cases[:TUNED_ON]))
+    with tempfile.NamedTemporaryFile() as other:
+        Path(other.name).write_bytes(msgspec.json.encode(alike))
+        held_out = dataclasses.replace(own, cases=runs.load(dev, Path(other.name)).cases[TUNED_ON:])
+    print(summary.describe(scoring.score(held_out)))
 
 
 def claim_only(data, run):

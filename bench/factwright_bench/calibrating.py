@@ -78,7 +78,7 @@ def _fit(cases: Sequence[Case], scheme: Scheme, looseness: float) -> Calibration
     from sklearn.linear_model import LogisticRegression
 
     results, labels = [_result(case) for case in cases], [label.name for label in scheme.labels]
-    found = [signals(result) for result in results]
+    found = [signals(result.verdict) for result in results if result.verdict]
     names = sorted(found[0])
     rows: Array = np.array([[one[name] for name in names] for one in found])
     centre, spread = rows.mean(axis=0), np.where(rows.std(axis=0) > 1e-6, rows.std(axis=0), np.inf)

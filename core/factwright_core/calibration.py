@@ -10,14 +10,13 @@ from msgspec.structs import replace
 from factwright_core import text, wire
 from factwright_core.errors import InputError
 from factwright_core.labels import Scheme
-from factwright_core.results import Notice, Result
+from factwright_core.results import Notice, Result, Verdict
 
 FORMAT = 1
 OVERRULED, FITTED_ON = "calibrated", "calibrated_on_claim"
 
 _FLOOR = 0.01
 """Added to a probability before its logarithm: a judge's 1e-9 and 1e-4 mean the same."""
-_BEST = 3
 
 
 class Calibration(msgspec.Struct, frozen=True, kw_only=True):
@@ -54,7 +53,7 @@ class Calibration(msgspec.Struct, frozen=True, kw_only=True):
         """`result` under this calibration, in place of any that it had."""
         if result.verdict is None:
             return result
-        found, own = signals(result), result.verdict.uncalibrated or result.verdict.probabilities
+        found, own = signals(result.verdict), result.verdict.uncalibrated or result.verdict.probabilities
         logits = {
             label: self.biases[label] + sum(weight * found.get(name, 0) for name, weight in weights.items())
             for label, weights in self.weights.items()
@@ -75,19 +74,12 @@ class Calibration(msgspec.Struct, frozen=True, kw_only=True):
         return replace(result, verdict=verdict, notices=tuple(notices))
 
 
-def signals(result: Result) -> dict[str, float]:
-    """The judge's probabilities, and how good the evidence was that it saw."""
-    assert result.verdict is not None
-    own = result.verdict.uncalibrated or result.verdict.probabilities
-    bearings = sorted((item.bearing or 0 for item in result.evidence), reverse=True)
-    read = [(item.bearing or 0, item.entailment) for item in result.evidence if item.entailment]
+def signals(verdict: Verdict) -> dict[str, float]:
+    """Only the judge's probabilities: what is learned from the evidence's quality does not carry to another corpus."""
+    own = verdict.uncalibrated or verdict.probabilities
     return {
         **{f"p {label}": share for label, share in own.items()},
         **{f"log p {label}": math.log(share + _FLOOR) for label, share in own.items()},
-        "bearing": sum(bearings[:_BEST]) / _BEST,
-        "relevance": max((item.relevance for item in result.evidence), default=0),
-        "support": max((bearing * x.support for bearing, x in read), default=0),
-        "refute": max((bearing * x.refute for bearing, x in read), default=0),
     }
 
 
