@@ -11,9 +11,6 @@ from factwright_core import urls
 from factwright_induction.articles import Article
 from factwright_induction.fingerprints import Cited
 from factwright_induction.methods import read_data
-from factwright_providers.reading import UnreadableError, markup
-from factwright_providers.reading.html import read_html
-from factwright_providers.reading.paragraphs import bare_links
 
 _WHOLE_PAGE = re.compile(r"<(?:html|body|nav)\b", re.IGNORECASE)
 _HOST = re.compile(r"[\w-]+(?:\.[\w-]+)+")
@@ -49,6 +46,8 @@ def _sites() -> _Sites:
 
 
 def read_body(article: Article) -> Body:
+    from factwright_providers.reading.paragraphs import bare_links  # slow to import, and the driver needs none of it
+
     text, links = _from_html(article) if article.html else ("", [])
     text = article.text or text
     links = [*article.links, *links] or [*(url for url, _ in bare_links(text)), *_named(text)]
@@ -63,6 +62,9 @@ def read_body(article: Article) -> Body:
 
 def _from_html(article: Article) -> tuple[str, list[str]]:
     """A fragment is all article. A whole page has menus, whose links were not cited."""
+    from factwright_providers.reading import UnreadableError, markup
+    from factwright_providers.reading.html import read_html
+
     try:
         if _WHOLE_PAGE.search(article.html):
             page = read_html(article.html, article.url)

@@ -18,8 +18,7 @@ from factwright_induction.regression import ridge, spread
 
 _FEWEST_EXAMPLES = 10
 _HELD_OUT = 0.2
-_PROBE_C = 3.0
-_PENALTY = 10.0
+_PROBE_C = 1.0
 _IN_PASSING = 0.5
 """What an action that was taken counts for, beside one that decided."""
 
@@ -70,7 +69,7 @@ def _rates(claims: Matrix, found: Sequence[Mapping[str, float]], labels: Collect
     if not found:
         return Linear()
     targets = np.array([[row.get(label, 0) for label in labels] for row in found], np.float32)
-    return ridge(claims, targets, list(labels), _PENALTY)
+    return ridge(claims, targets, list(labels))
 
 
 def _probe(claims: Matrix, names: Sequence[str]) -> Linear:

@@ -2,7 +2,7 @@
 
 import collections
 import datetime
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -16,10 +16,11 @@ from factwright_induction.regression import ridge
 _UNSEARCHED = ("social_post", "image_search", "picture_host")
 _DOMAINS, _NAMED_DOMAINS, _PAIRS = 300, 5_000, 20_000
 _HALF_LIFE = datetime.timedelta(days=240)
-_PENALTY = 30.0
-_WORD_WEIGHT, _WORD_DOUBT = 0.15, 30
-_NEGLIGIBLE = 0.0005
-_NAMED = 0.03
+_CAUTION = 4
+"""Squared error is ruled by the common domains, but a list of ten is spoilt by noise in the rare ones."""
+_WORD_WEIGHT, _WORD_DOUBT = 0.06, 30
+_NEGLIGIBLE = 0.0002
+_NAMED, _NAME_DOUBT = 0.05, 5
 
 
 @dataclass(frozen=True)
@@ -41,12 +42,17 @@ def fit(cases: Sequence[Case], claims: Matrix) -> Domains:
     ranked = sorted(kinds, key=lambda domain: (-kinds[domain].total(), domain))[:_NAMED_DOMAINS]
     common, recency = ranked[:_DOMAINS], _recency(cases)
     votes = _votes(cases, common)
-    words = _telling_words(cases, votes, recency, common)
+    having = collections.defaultdict(list)
+    for row, case in enumerate(cases):
+        for word in text.vocabulary(case.statement):
+            having[word].append(row)
+    words = _telling_words(having, votes, recency, common)
     for domain in ranked:
-        shares = words.setdefault(max(domain.split(".")[:-1], key=len), {})
-        shares[domain] = round(shares.get(domain, 0) + _NAMED, 4)
+        name = max(domain.split(".")[-3:-1], key=len)
+        if (share := _when_named(domain, [cases[row] for row in having.get(name, ())])) >= _NEGLIGIBLE:
+            words.setdefault(name, {})[domain] = share
     return Domains(
-        ridge(claims, votes, common, _PENALTY, recency),
+        ridge(claims, votes, common, recency, _CAUTION),
         words,
         tuple(domain for domain in ranked if kinds[domain].most_common(1)[0][0] in _UNSEARCHED),
     )
@@ -68,14 +74,16 @@ def _recency(cases: Sequence[Case]) -> Matrix:
     return np.asarray(weights / weights.mean(), np.float32)
 
 
+def _when_named(domain: str, naming: Sequence[Case]) -> float:
+    """A claim about NASA is likely to cite nasa.gov, but one about people is not likely to cite people.com."""
+    cited = [[source.domain for source in case.fingerprint.sources] for case in naming]
+    return round((_NAMED + sum(1 / len(found) for found in cited if domain in found)) / (len(naming) + _NAME_DOUBT), 4)
+
+
 def _telling_words(
-    cases: Sequence[Case], votes: Matrix, recency: Matrix, domains: Sequence[str]
+    having: Mapping[str, list[int]], votes: Matrix, recency: Matrix, domains: Sequence[str]
 ) -> dict[str, dict[str, float]]:
     """How much more of the vote a domain gets when a claim has a word, discounted if the word is rare."""
-    having = collections.defaultdict(list)
-    for row, case in enumerate(cases):
-        for word in text.vocabulary(case.statement):
-            having[word].append(row)
     surplus, pairs = (votes - np.average(votes, axis=0, weights=recency)) * recency[:, None], []
     for word, rows in having.items():
         if len(rows) > 1:

@@ -5,6 +5,9 @@ import numpy as np
 from factwright_core.learned import Linear
 from factwright_core.vectors import Matrix
 
+_PENALTIES = np.array([1.0, 4.0, 16.0, 64.0, 256.0])
+_FEWEST = 5
+
 
 def spread(rows: Matrix) -> tuple[Matrix, float]:
     """The centre, and the typical distance from it. Embedders differ much in both, and penalties should not."""
@@ -12,10 +15,13 @@ def spread(rows: Matrix) -> tuple[Matrix, float]:
     return centre, float(np.sqrt(((rows - centre) ** 2).sum(axis=1).mean())) or 1.0
 
 
-def ridge(rows: Matrix, targets: Matrix, labels: list[str], penalty: float, weights: Matrix | None = None) -> Linear:
-    """With few examples it falls back on each label's average, which is what a prior should do."""
-    from sklearn.linear_model import Ridge
+def ridge(
+    rows: Matrix, targets: Matrix, labels: list[str], weights: Matrix | None = None, caution: float = 1
+) -> Linear:
+    """The penalty is `caution` times the best by leaving one out. Where claims say little, a label gets its average."""
+    from sklearn.linear_model import Ridge, RidgeCV
 
-    model = Ridge(alpha=penalty * spread(rows)[1] ** 2, solver="cholesky")
-    model.fit(rows.astype(np.float64), targets, sample_weight=weights)
+    penalties, exact = _PENALTIES * spread(rows)[1] ** 2, rows.astype(np.float64)
+    best = RidgeCV(penalties).fit(exact, targets, weights).alpha_ if len(rows) >= _FEWEST else penalties[-1]
+    model = Ridge(caution * best).fit(exact, targets, weights)
     return Linear.of(labels, model.coef_.reshape(len(labels), -1), np.ravel(model.intercept_))
