@@ -18,7 +18,7 @@ Meaning = Literal["true", "mostly true", "half true", "partly true", "misleading
 class WriteSettings(Section, frozen=True, kw_only=True):
     sentences: Count = 16
     """About how many sentences of evidence an article draws on. Each usable source gives at least one."""
-    support: Annotated[float, msgspec.Meta(gt=0, le=1)] = 0.3
+    support: Annotated[float, msgspec.Meta(gt=0, le=1)] = 0.35
     """The verifier's score below which a model's sentence is repaired or dropped."""
 
 

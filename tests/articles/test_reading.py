@@ -61,8 +61,12 @@ def test_a_word_of_the_claim_is_not_furniture():
 
 
 def test_answers_lose_their_yes_but_never_a_no_that_belongs_to_them():
-    page = ["Q: Did it open? A: Yes It opened in 1931.", "Q: Did any vote for it?", "A: No members voted for it."]
-    assert stated(*page) == ["It opened in 1931.", "No members voted for it."]
+    page = [
+        "Q: Did it open? A: Yes The bridge opened in 1931.",
+        "Q: Did any vote for it?",
+        "A: No members voted for it.",
+    ]
+    assert stated(*page) == ["The bridge opened in 1931.", "No members voted for it."]
 
 
 def test_a_quotation_of_several_sentences_is_paired_in_each():

@@ -69,7 +69,7 @@ def test_padding_changes_nothing(cli, task, tmp_path):
 def test_a_rating_that_the_evidence_contradicts_is_flagged_until_it_is_corrected(cli, task, tmp_path):
     out = tmp_path / "out"
     assert "rating_contradicted: 7" in cli("write", task(rating="false"), "--out", out).out
-    assert predicted(out)[7].endswith("rated false, but the sources cited here do not bear that rating out.")
+    assert predicted(out)[7].endswith("rated false, but the sources cited here do not appear to bear that rating out.")
     cli("write", task(rating="true"), "--out", out)
     assert predicted(out)[7].endswith("we rate it true.")
     assert notices(stored(out)[0]) == set()

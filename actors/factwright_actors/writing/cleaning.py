@@ -33,6 +33,7 @@ _DEBRIS = regex.compile(
 )
 _QUESTION = regex.compile(r"^(?:Q|Question)[:.]\s*(.*?)\s*(?:\b(?:A|Answer):\s*(.*))?$")
 _DATELINE = regex.compile(r"^(?:A|Answer):\s*|^\p{Lu}{3}[\p{L} .,/]{0,30}(?:\([\w ]{2,20}\))? ?(?:[—–]|--?) +")
+_ASIDE = regex.compile(r"(?<=^|[.!?] )\((\p{Lu}[^()]*[.!?])\)")
 _SHORTEST, _LONGEST = 4, 90
 """Words."""
 
@@ -71,7 +72,7 @@ def read(page: str, claim: str = "") -> Page:
         if asked := _QUESTION.match(paragraph):
             question, paragraph = asked[1], asked[2] or ""
             everything.append(question)
-        paragraph = _DATELINE.sub("", paragraph)
+        paragraph = _ASIDE.sub(r"\1", _DATELINE.sub("", paragraph))
         if question or paragraph.startswith(("Yes.", "No.", "Yes,", "No,")):
             paragraph = english.without_yes_or_no(paragraph)
         for sentence, continues in sentences.balanced(paragraph):
@@ -100,6 +101,6 @@ def _is_furniture(sentence: str, topic: terms.Terms) -> bool:
 def _is_whole(sentence: str, question: str) -> bool:
     if len(text.keywords(sentence)) < _SHORTEST or regex.search(r"\.\.\.|…", sentence[-4:]):
         return False
-    if question or sentence[0].islower() or not sentences.ended(sentence):
-        return english.has_verb(sentence) and (bool(question) or not sentence[0].islower())
-    return True
+    if question:
+        return not english.needs_its_question(sentence)
+    return not sentence[0].islower() and (sentences.ended(sentence) or english.has_verb(sentence))

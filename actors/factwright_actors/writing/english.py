@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import regex
 
-from factwright_actors.writing.sentences import QUOTATION
+from factwright_actors.writing.sentences import QUOTATION, capitalised
 
 FUNCTION_WORDS = frozenset(
     """a about above according across after again against all almost also although among an and another any are around
@@ -74,8 +74,18 @@ def without_connective(sentence: str) -> str:
 
 
 def without_yes_or_no(answer: str) -> str:
-    """A "no" without a comma is kept wherever it could belong to the next word, as in "No members voted"."""
-    return _BARE_NO.sub("", _SHORT_ANSWER.sub("", answer))
+    """Unless the rest says nothing by itself. A "no" that could belong to the next word, as in "No members voted",
+    stays too."""
+    rest = _BARE_NO.sub("", _SHORT_ANSWER.sub("", answer))
+    return rest if has_verb(rest) and not leans_back(capitalised(rest)) else answer
+
+
+def needs_its_question(answer: str) -> bool:
+    return bool(regex.match(r"(?:Yes|No)\b", answer)) or not has_verb(answer)
+
+
+def addresses_the_reader(sentence: str) -> bool:
+    return bool(regex.search(r"\b[Yy]our?\b", QUOTATION.sub("", sentence)))
 
 
 def as_clause(sentence: str, context: Iterable[str]) -> str | None:

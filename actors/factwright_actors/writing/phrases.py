@@ -21,7 +21,6 @@ class Phrases(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
     says: str
     carries: str
     verdict: str
-    that_is: str
     doubted: str
     no_evidence: str
     unconfirmed: str
@@ -55,12 +54,12 @@ class Phrases(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
         return self.meanings[typing.get_args(Meaning).index(rating.meaning)]
 
     def rating(self, rating: Rating) -> str:
-        """A house name such as "Pants on Fire" is given, and explained."""
+        """In plain words, followed by a house name such as "Pants on Fire"."""
         if rating.meaning is None:
             return self.quoted(rating.name)
         if rating.name.casefold() == rating.meaning:
             return self.meaning(rating)
-        return self.that_is.format(name=self.quoted(rating.name), meaning=self.meaning(rating))
+        return f"{self.meaning(rating)} ({self.quoted(rating.name)})"
 
 
 def in_language(language: str) -> Phrases:

@@ -16,11 +16,12 @@ from factwright_core.tasks import together
 
 _SHORTLIST = 8
 """For each page; twice as many where it is in another language than the claim, since keywords then say little."""
-_RELEVANT, _MARGINAL = 0.02, 0.002
-_NOT_A_SENTENCE = 0.3
+_RELEVANT, _MARGINAL = 0.02, (0.002, 0.01)
+_NO_REPORT = 0.3
 _NEAR_THE_BEST = 0.05
 _FROM_ONE_SOURCE = 6
 _ANTECEDENTS = 2
+_TIES = 3
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,10 @@ class _Ranked:
     language: str
     scores: dict[Statement, float]
     """The shortlist, best first."""
+
+    @property
+    def is_short(self) -> bool:
+        return len(self.page.statements) <= _SHORTLIST
 
 
 async def select(
@@ -88,8 +93,9 @@ async def _rank(ctx: Context, claim: Claim, document: Document) -> _Ranked:
 
 
 def _worth(statement: Statement) -> float:
-    """A headline matches a claim better than the sentence that gives the facts."""
-    return 1 if statement.question or (statement.whole and sentences.ended(statement.text)) else _NOT_A_SENTENCE
+    """A headline, or a call to the reader, matches a claim better than the sentence that gives the facts."""
+    reports = statement.whole and sentences.ended(statement.text) and not english.addresses_the_reader(statement.text)
+    return 1 if reports or statement.question else _NO_REPORT
 
 
 def _leads(one: _Ranked, topic: terms.Terms, related: terms.Terms) -> list[Statement]:
@@ -99,21 +105,23 @@ def _leads(one: _Ranked, topic: terms.Terms, related: terms.Terms) -> list[State
     floor = max(_RELEVANT, _NEAR_THE_BEST * max(one.scores.values(), default=0))
     if clear := [statement for statement, score in one.scores.items() if score >= floor]:
         return clear
-    # Somebody chose this source, perhaps as background, which the reranker does not value. But the longer a page
-    # is, the likelier it is to share a word or two by chance.
-    needed = 1 if len(one.page.statements) <= _SHORTLIST else 3
+    # Somebody chose this source, perhaps as background, which the reranker does not value. But a long page is sure
+    # to share a word or two by chance.
 
-    def ties(statement: Statement) -> int:
-        held = terms.of(statement.in_context)
-        return len(held & topic) + len(held & related - topic) // 2 + (one.scores[statement] >= _MARGINAL)
+    def is_background(statement: Statement) -> bool:
+        held, noticed = terms.of(statement.in_context), sum(one.scores[statement] >= x for x in _MARGINAL)
+        if one.is_short:
+            return bool(noticed or held & topic) or len(held & related) > 1
+        return noticed + len(held & topic) > _TIES
 
-    return [statement for statement in one.scores if ties(statement) >= needed][:1]
+    return list(filter(is_background, one.scores))[:1]
 
 
 def _choose(
     one: _Ranked, leads: Sequence[Statement], topic: terms.Terms, said: Sequence[str], share: int
 ) -> list[Statement]:
-    """The leads, each with what it needs before it; then, while there is room, what follows on from them."""
+    """The leads, each with what it needs before it; then, while there is room, what follows on from them, and on a
+    short page whatever else is on the topic."""
     at = {statement.place: statement for statement in one.page.statements}
     chosen: dict[int, Statement] = {}
 
@@ -128,7 +136,7 @@ def _choose(
     for statement in one.page.statements:
         if not 0 < len(chosen) < share:
             break
-        if statement.place not in chosen and _follows_on(statement, chosen, topic) and is_new(statement):
+        if statement.place not in chosen and _follows_on(statement, chosen, topic, one.is_short) and is_new(statement):
             chosen[statement.place] = statement
     return sorted(chosen.values(), key=lambda statement: statement.place)
 
@@ -143,13 +151,17 @@ def _with_antecedents(statement: Statement, at: dict[int, Statement]) -> list[St
     return run
 
 
-def _follows_on(statement: Statement, chosen: dict[int, Statement], topic: terms.Terms) -> bool:
+def _follows_on(statement: Statement, chosen: dict[int, Statement], topic: terms.Terms, short: bool) -> bool:
     before = chosen.get(statement.place - 1 - bool(statement.question))
-    if before is None or not (statement.whole or statement.question) or (statement.continues and before.continues):
+    if before is None:
+        stands = _worth(statement) == 1 and not statement.continues and not english.leans_back(statement.text)
+        return short and stands and bool(terms.of(statement.in_context) & topic)
+    if not (statement.whole or statement.question) or (statement.continues and before.continues):
         return False
-    if before.paragraph == statement.paragraph or statement.question:
-        return True
-    return bool(terms.of(statement.text) & (topic | terms.of(before.text)))
+    if statement.question or english.addresses_the_reader(statement.text):
+        return bool(statement.question)
+    shared = terms.of(statement.text) & (topic | terms.of(before.text))
+    return before.paragraph == statement.paragraph or len(shared) >= (1 if short else _TIES)
 
 
 def _why_not(one: _Ranked, leads: Sequence[Statement]) -> Source:

@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -16,7 +17,9 @@ MOST_CITED = 3
 
 _OMISSION = regex.compile(r"\.{3}|…|\[[^\]]*\]")
 _PREMISE_SENTENCES, _PREMISE_CHARACTERS = 5, 1100
-_COVERAGE_POWER = 2
+_NAME = regex.compile(r"(?<=[\s\"“(])[\p{Lu}\d]\w+")
+_STRANGER = 0.15
+"""What is left of the score for each name or figure that the sources never mention."""
 
 
 @dataclass(frozen=True)
@@ -81,7 +84,10 @@ async def support(ctx: Context, sentence: str, witnesses: Sequence[Witness], eng
     (reading,) = await entailment.entail(ctx, sentence, english, [premise])
     if any(witness.translated for witness in witnesses):
         return reading.support
-    return reading.support * (len(wanted & terms.of(premise)) / len(wanted)) ** _COVERAGE_POWER
+    named = terms.of(" ".join(_NAME.findall(sentence))) if english else frozenset()
+    strangers = named.difference(*(witness.vocabulary for witness in witnesses))
+    coverage = len(wanted & terms.of(premise)) / len(wanted)
+    return math.sqrt(reading.support) * coverage**2 * math.pow(_STRANGER, len(strangers))
 
 
 def invention(sentence: str, witnesses: Sequence[Witness]) -> str | None:

@@ -1,7 +1,9 @@
 """A claims file of WatClaimCheck or of the task's test set, with the folder of pages beside it."""
 
 import contextlib
+import datetime
 import json
+import logging
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -134,15 +136,13 @@ def _item(row: Row, key: str, folders: tuple[Path, ...]) -> Item:
         raise InputError(f'{row.place}: `premise_articles` must give each URL\'s file, as in {{"URL": "5_1.json"}}.')
     if broken := next((url for url in sources if not url.strip() or not url.isprintable()), None):
         raise InputError(f"{row.place}: the source {broken!r} is not a URL that can be cited. Correct it.")
-    date, language, given = None, field("language"), row.values.get("id")
-    with contextlib.suppress(InputError):  # an article can do without the date
-        date = parse_date(day, row.place) if (day := field("claim_date")) else None
+    language, given = field("language"), row.values.get("id")
     return Item(
         id=given if isinstance(given, str) else int(key) if key.lstrip("-").isdigit() else key,
         claim=Claim(
             id=key,
             text=values.claim(row.values.get("claim"), row.place),
-            date=date,
+            date=_day(field("claim_date"), row.place),
             claimant=field("claimant"),
             language=language and language_code(language, row.place),
         ),
@@ -152,3 +152,11 @@ def _item(row: Row, key: str, folders: tuple[Path, ...]) -> Item:
         review_file=field("review_article"),
         folders=folders,
     )
+
+
+def _day(text: str | None, place: str) -> datetime.date | None:
+    try:
+        return parse_date(text, place) if text else None
+    except InputError as error:
+        logging.getLogger("factwright").warning("%s The article goes without the date.", error)
+        return None
