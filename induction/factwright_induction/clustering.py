@@ -81,6 +81,9 @@ def _capped(points: Matrix, counts: Indices, least: int, settings: LearnSettings
             return
         labels = _dense(points[group], counts[group], least)
         labels = _adopt_noise(points[group], labels) if labels.max() > 0 else bisect(points[group], settings.seed)
+        if min(counts[group[labels == label]].sum() for label in np.unique(labels)) < least:
+            yield group
+            return
         for label in np.unique(labels):
             yield from within_cap(group[labels == label], depth + 1)
 

@@ -1,5 +1,6 @@
 """A pool's files. Learning again replaces those that it wrote, and never one that a person has changed."""
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal
@@ -19,6 +20,8 @@ STRATEGY, REPORT = "Strategy.md", "Report.md"
 ARTICLES = f"{learned.FOLDER}/articles.jsonl"
 MANIFEST = f"{learned.FOLDER}/manifest.json"
 NEW = ".new"
+
+_ID = re.compile(rb'^\{"id":"(\w+)"', re.MULTILINE)
 
 
 class Manifest(msgspec.Struct, frozen=True, kw_only=True):
@@ -54,12 +57,21 @@ def write(folder: Path, outcome: Outcome, summary: report.Summary) -> list[str]:
         ARTICLES: _articles(outcome),
     }
     try:
-        warnings = _update(folder, files, read_manifest(folder).files)
+        warnings = _forgotten(folder, outcome) + _update(folder, files, read_manifest(folder).files)
         manifest = Manifest(files={name: wire.digest(data) for name, data in files.items()}, summary=summary)
         _put(folder / MANIFEST, msgspec.json.format(msgspec.json.encode(manifest)))
     except OSError as error:
         raise InputError(f"{error.filename or folder}: {error.strerror}. Mend that, and repeat the command.") from None
     return warnings
+
+
+def _forgotten(folder: Path, outcome: Outcome) -> list[str]:
+    """Someone who gives only the new articles may think that they are added to the old."""
+    earlier = (folder / ARTICLES).read_bytes() if (folder / ARTICLES).exists() else b""
+    given = {case.id.encode() for case in (*outcome.cases, *outcome.dropped)}
+    if gone := len(set(_ID.findall(earlier)) - given):
+        return [f"{gone:,} article(s) that the pool had are no longer in it. To keep them, name their files too."]
+    return []
 
 
 def _update(folder: Path, files: Mapping[str, bytes], before: Mapping[str, str]) -> list[str]:

@@ -50,7 +50,7 @@ def _document(sections: dict[str, list[Lesson]], cases: Sequence[Case], settings
         kept[name].append(lines[name][turn])
     parts = [f"# Strategy\n\nDistilled from {len(cases):,} published fact-checks by the reasoner {settings.model}."]
     parts += [f"## Claims about {CLAIM_TYPES[name]}\n\n" + "\n".join(chosen) for name, chosen in kept.items()]
-    return "\n\n".join(parts) + "\n"
+    return "\n\n".join(parts if kept else [*parts, "It drew no lesson from them."]) + "\n"
 
 
 def _lines(lessons: Sequence[Lesson], counted: bool) -> list[str]:

@@ -14,10 +14,11 @@ from factwright_core.features import FEATURES
 from factwright_core.learned import Library, LibraryCheck
 from factwright_core.settings import Settings
 from factwright_core.tasks import together
+from factwright_core.text import vocabulary
 from factwright_core.vectors import Matrix
 from factwright_induction import clustering, likeness
 from factwright_induction.fingerprints import Case, Profile
-from factwright_induction.methods import check_for
+from factwright_induction.methods import check_for, spoken
 from factwright_induction.reasoners.decisions import Draft, Learning
 from factwright_induction.repair import repair, slug
 
@@ -124,9 +125,11 @@ class Synthesiser:
         typical = [x for x in _HINTED if own and sum(bool(FEATURES[x](claim)) for claim in own) >= _TYPICAL * len(own)]
         shown = (self.cases[n].statement for n in self._shown(candidate.members, 4 * _EXAMPLES)[::2])
         examples = [text for text in dict.fromkeys(shown) if 0 < len(text) <= _EXAMPLE_LENGTH][:_EXAMPLES]
+        name = candidate.draft.blueprint.name
+        topical = any(vocabulary(spoken(name)) <= vocabulary(claim.text) for claim in own)
         blueprint = replace(
             candidate.draft.blueprint,
-            name=slug(candidate.draft.blueprint.name, [*_RESERVED, *taken], next(iter(candidate.profile.decisive))),
+            name=slug("" if topical else name, [*_RESERVED, *taken], next(iter(candidate.profile.decisive))),
             origin=f"Learned from {len(candidate.members):,} fact-checks by the reasoner {self.settings.model}.",
             selector_hints=SelectorHints(positive=Hints(features=tuple(typical), examples=tuple(examples))),
         )

@@ -44,6 +44,7 @@ def test_learning_again_keeps_what_a_person_changed(cli, pool, tmp_path):
     (pool / "notes.txt").write_text("mine")
     fewer = [row for row in examples()[4:] if row["rating"] not in ("miscaptioned", "misattributed")]
     said = cli("learn", write_corpus(tmp_path / "a.jsonl", *fewer), "--out", pool).err
+    assert f"{58 - len(fewer)} article(s) that the pool had are no longer in it" in said
     now = files_of(pool)
     assert {name for name in now if b"mine" in now[name]} == {
         "data_analysis.yaml",

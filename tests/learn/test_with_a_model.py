@@ -82,7 +82,11 @@ def test_clusters_of_one_method_are_merged_and_none_is_split_below_the_least_siz
         "claim_type": "other",
         "medium": "none",
         "steps": [
-            {"how": "read" if "statistics office" in call.prompt else "", "action": "news_search", "decisive": False}
+            {
+                "how": "read the data" if "statistics office" in call.prompt else "",
+                "action": "news_search",
+                "decisive": False,
+            }
         ],
         "evidence": [],
     }
@@ -115,3 +119,14 @@ def test_a_server_that_refuses_everything_stops_the_command(learn, server, tmp_p
 def test_a_prompt_that_does_not_fit_is_shortened(learn, server):
     server.habits["synthesise"] = lambda call: overflow() if len(call.fenced("case")) > 3 else _synthesise(call)
     assert len(learn().json["blueprints"]) == 2
+
+
+def test_copied_placeholders_and_topical_names_are_replaced(learn, server, tmp_path):
+    def lazy(call):
+        reply = _synthesise(call) | {"name": "Verland"}
+        return reply | {"checks": [reply["checks"][0] | {"description": "..."}]}
+
+    server.habits |= {"synthesise": lazy, "consolidate": lambda call: {"lessons": ["<one instruction>"]}}
+    assert "data_analysis" in learn().json["blueprints"]
+    assert "The primary data give this figure" in (tmp_path / "pool" / "data_analysis.yaml").read_text()
+    assert (tmp_path / "pool" / "Strategy.md").read_text().endswith("- Lesson 1.\n- Lesson 2.\n")

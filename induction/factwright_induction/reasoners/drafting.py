@@ -1,5 +1,7 @@
 """The form in which a language model writes a blueprint. It is flatter than the YAML, so that small models can."""
 
+import re
+
 import msgspec
 
 from factwright_actors import assembly
@@ -12,6 +14,7 @@ from factwright_induction.reasoners.decisions import Draft
 
 _CHECKS, _NODES = 4, 5
 _FEATURES = ("is_multimodal", "has_image", "has_video", "has_number", "has_date", "is_quote_attribution")
+_PLACEHOLDER = re.compile(r"<[^<>]*>?|\.\.\.")
 
 
 class _Check(msgspec.Struct):
@@ -42,6 +45,11 @@ class Reply(msgspec.Struct):
     split: bool
 
 
+def meant(words: str) -> str:
+    """Nothing, if a weak model has only copied a placeholder or a stray word from its instructions."""
+    return " ".join(words.split()) if len(_PLACEHOLDER.sub(" ", words).split()) > 1 else ""
+
+
 def schema(profile: Profile) -> Schema:
     """Only actions that the cluster's articles took are offered."""
     action = one_of(profile.used)
@@ -65,14 +73,14 @@ def schema(profile: Profile) -> Schema:
 def draft(reply: Reply) -> Draft:
     checks: dict[str, LibraryCheck] = {}
     for said in reply.checks[:_CHECKS]:
-        wording = (" ".join(x.split()) for x in (said.description, said.intent, said.query_guidance))
+        wording = map(meant, (said.description, said.intent, said.query_guidance))
         checks.setdefault(said.action, check_for(said.action, *wording))
     for action in (action for node in reply.nodes[:_NODES] for action in node.actions):
         checks.setdefault(action, check_for(action))
     nodes = [_node(node, checks, reply.nodes[0].actions) for node in reply.nodes[:_NODES]]
     blueprint = Blueprint(
         name=reply.name,
-        description=" ".join(reply.description.split()),
+        description=meant(reply.description),
         entry_conditions=EntryConditions(all=tuple(Condition(feature=name) for name in dict.fromkeys(reply.requires))),
         policy_constraints=Policy(max_iterations=reply.max_iterations, require_counterevidence_search=True),
         required_checks=assembly.required(list(checks.values())),
