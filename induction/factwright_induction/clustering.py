@@ -54,6 +54,7 @@ def _reduce(points: Matrix, width: int, seed: int) -> Matrix:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # about TensorFlow, threads and graphs in several pieces
         import umap
+        from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
         reducer = umap.UMAP(
             n_components=min(width, len(points) - 2),
@@ -62,7 +63,8 @@ def _reduce(points: Matrix, width: int, seed: int) -> Matrix:
             init="pca",  # the spectral start is not repeatable when the graph is in pieces
             random_state=seed,
         )
-        return np.asarray(reducer.fit_transform(points), np.float32)
+        with threadpool_limits(1):  # the number of threads changes the last digits, and UMAP makes much of those
+            return np.asarray(reducer.fit_transform(points), np.float32)
 
 
 def _flattened(points: Matrix) -> Matrix:
