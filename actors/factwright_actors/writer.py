@@ -5,9 +5,9 @@ from dataclasses import replace as with_fields
 
 from msgspec.structs import replace
 
-from factwright_actors import languages
+from factwright_actors import languages, parts
 from factwright_actors.asking import Model
-from factwright_actors.writing import extracting, framing, phrases, selecting, weighing
+from factwright_actors.writing import extracting, framing, phrases, selecting, terms, weighing
 from factwright_actors.writing.drafting import Drafter
 from factwright_actors.writing.editing import Edited, Editor
 from factwright_actors.writing.extracting import Paragraph
@@ -16,6 +16,7 @@ from factwright_actors.writing.selecting import Excerpt
 from factwright_actors.writing.verifying import Verifier, Witness
 from factwright_actors.writing.weighing import Outline
 from factwright_core.articles import Article, Reference, Sentence, Write
+from factwright_core.claims import Claim
 from factwright_core.context import Context
 from factwright_core.results import Notice, Source
 from factwright_core.settings import LOCAL, Settings
@@ -37,16 +38,14 @@ async def write(ctx: Context, settings: Settings, request: Write) -> Article:
 
     excerpts, unused = await selecting.select(ctx, claim, request.documents, settings.write.sentences)
     outline = await weighing.outline(ctx, claim, rating, excerpts)
-    if settings.model == LOCAL or not excerpts:
-        body, conclusion = Edited(extracting.body(outline.points, wording)), None
-    else:
-        body, conclusion = await _in_prose(ctx, settings, request, outline, wording)
-
     observed = [Sentence(text=wording.sentence(finding)) for finding in request.observations]
+    body = Edited(extracting.body(outline.points, wording))
+    closing = [framing.conclusion(rating, outline.standing, wording)] if rating else []
     if not excerpts and not observed:
         closing = framing.without_evidence(rating, wording)
-    else:
-        closing = [conclusion or framing.conclusion(rating, outline.standing, wording)] if rating else []
+    elif excerpts and settings.model != LOCAL:
+        body, closing = await _in_prose(ctx, settings, request, outline, wording, closing)
+
     opening = framing.opening(claim, wording, [sentence for x in excerpts for sentence in x.page.sentences])
     paragraphs, cited = _renumbered([[opening], *body.paragraphs, observed, closing], outline)
     uncited = [Source(x.document.url, "read", "the draft does not draw on it") for x in excerpts if x not in cited]
@@ -66,11 +65,11 @@ async def write(ctx: Context, settings: Settings, request: Write) -> Article:
 
 
 async def _in_prose(
-    ctx: Context, settings: Settings, request: Write, outline: Outline, wording: Phrases
-) -> tuple[Edited, Sentence | None]:
+    ctx: Context, settings: Settings, request: Write, outline: Outline, wording: Phrases, closing: list[Sentence]
+) -> tuple[Edited, list[Sentence]]:
     """A model's body, with a quotation from each source that is missing from it; and its conclusion, if that holds."""
     claim, points = request.claim, dict(enumerate(outline.points, 1))
-    witnesses = {number: _witness(point.excerpt, claim.language, wording) for number, point in points.items()}
+    witnesses = {number: _witness(point.excerpt, claim, wording) for number, point in points.items()}
     drafter = Drafter(ctx, Model(settings.model, "writer", 0), claim, points)
     verifier = Verifier(ctx, witnesses, claim.language == "en", settings.write.support)
     editor = Editor(drafter, verifier, wording, request.rating)
@@ -78,18 +77,22 @@ async def _in_prose(
     draft = await drafter.draft(wording.meaning(request.rating) if request.rating else "none yet")
     body = await editor.body(draft)
     cited = {number for paragraph in body.paragraphs for sentence in paragraph for number in sentence.references}
-    quoted = [extracting.passage(x, n, wording, marked=True) for n, x in points.items() if n not in cited]
+    quoted = extracting.supplement({n: point for n, point in points.items() if n not in cited}, wording)
     body = with_fields(body, paragraphs=[*body.paragraphs, *quoted])
-    return body, None if outline.standing == "contradicted" else await editor.conclusion(draft, body.paragraphs)
+    if closing and outline.standing != "contradicted":
+        closing = await editor.conclusion(draft, body.paragraphs, closing[0])
+    return body, closing
 
 
-def _witness(excerpt: Excerpt, language: str | None, wording: Phrases) -> Witness:
+def _witness(excerpt: Excerpt, claim: Claim, wording: Phrases) -> Witness:
     document = excerpt.document
-    known = [excerpt.name, document.title, document.published and wording.day(document.published)]
+    # A page says "Evers" where an article, having the claim, says "Tony Evers".
+    names = [name for name in parts.names(claim.text) if terms.of(name) & terms.of(excerpt.passage)]
+    known = [*names, excerpt.name, document.title, document.published and wording.day(document.published)]
     heading = ", ".join(filter(None, known)) + ":"
     if document.carries_media:
         heading += " the same picture, with this caption:"
-    return Witness(excerpt.page.sentences, heading, excerpt.passage if excerpt.language != language else "")
+    return Witness(excerpt.page.sentences, heading, excerpt.passage if excerpt.language != claim.language else "")
 
 
 def _renumbered(

@@ -12,10 +12,9 @@ OPENED, FERRY = "Skarne's harbour bridge opened in 1931.", "The chain ferry was 
 @pytest.fixture
 def write(cli, task, server, tmp_path):
     def run(*lines, repairs=None, conclusion="That is all there is to say about it.", code=0, **given):
-        paragraphs = [[{"sources": sources, "text": text} for text, sources in lines[n : n + 2]] for n in (0, 2)]
-        server.habits.setdefault(
-            "draft", lambda call: {"paragraphs": list(filter(None, paragraphs)), "conclusion": conclusion}
-        )
+        listed = [{"sources": sources, "text": text} for text, sources in lines]
+        paragraphs = [listed[:2], listed[2:] or listed[:1]]
+        server.habits.setdefault("draft", lambda call: {"paragraphs": paragraphs, "conclusion": conclusion})
         server.habits["repair"] = lambda call: {"sentences": repairs or [""] * len(call.fenced("sentence"))}
         cli("write", task(**given), "--out", tmp_path / "out", *server.flags, "--set", "llm.attempts=1", code=code)
         return (predicted(tmp_path / "out")[7], stored(tmp_path / "out")[0]) if not code else None

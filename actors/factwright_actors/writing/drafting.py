@@ -11,9 +11,13 @@ from factwright_actors.writing.weighing import Point
 from factwright_core.claims import Claim
 from factwright_core.context import Context
 
+LONGEST = 400
+"""Characters of a sentence. A server cuts the model off there."""
+
 _PARAGRAPHS, _SENTENCES = 5, 4
-_SENTENCE = words(400, least=20)
-_BEARINGS = {"supports": "seems to support the claim", "refutes": "seems to contradict the claim"}
+_FEWEST_PARAGRAPHS = 3
+"""Given that many sources. A small model that is allowed to will stop after the first."""
+_SENTENCE = words(LONGEST, least=20)
 
 
 class Line(msgspec.Struct, frozen=True):
@@ -44,7 +48,8 @@ class Drafter:
             line = record(sources=several({"type": "integer"}, 3, least=1), text=_SENTENCE)
             paragraph = several(line, min(_SENTENCES, facts), least=1)
             most = min(_PARAGRAPHS, max(len(numbers), facts // _SENTENCES + 1))
-            schema = record(paragraphs=several(paragraph, most, least=1), conclusion=_SENTENCE)
+            least = min(_FEWEST_PARAGRAPHS, len(numbers))
+            schema = record(paragraphs=several(paragraph, most, least), conclusion=_SENTENCE)
             fields = {"claim": rendering.claim(self.claim), "rating": rendering.fence("rating", rating)}
             return await self.model.ask(self.ctx, Question("draft", schema, fields | self._shown(numbers)), Draft)
 
@@ -57,7 +62,7 @@ class Drafter:
             rendering.fence("sentence", line.text, sources=", ".join(map(str, line.sources)), fault=fault)
             for line, fault in faults
         )
-        schema = record(sentences=several(words(400), len(faults), least=len(faults)))
+        schema = record(sentences=several(words(LONGEST), len(faults), least=len(faults)))
         question = Question("repair", schema, {"sentences": listed, **self._shown(list(cited or self.points))})
         return (await self.model.ask(self.ctx, question, _Repairs)).sentences
 
@@ -78,6 +83,6 @@ def _source(number: int, point: Point) -> str:
         site=point.excerpt.name,
         title=document.title[:120],
         published=document.published,
-        note="repeats the claim: say who says so" if point.disputed else point.agrees and _BEARINGS[point.stance],
+        note=point.disputed and "repeats the claim: say who says so",
         carries=document.carries_media and "the claim's picture or video, with this caption",
     )

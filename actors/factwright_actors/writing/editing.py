@@ -8,7 +8,7 @@ import regex
 from factwright_actors.asking import TooLongError
 from factwright_actors.reasoners import entailment
 from factwright_actors.writing import cleaning, copying, english, extracting, sentences, terms, verifying
-from factwright_actors.writing.drafting import Draft, Drafter, Line
+from factwright_actors.writing.drafting import LONGEST, Draft, Drafter, Line
 from factwright_actors.writing.extracting import Paragraph
 from factwright_actors.writing.phrases import Phrases
 from factwright_actors.writing.verifying import Verifier, Witness
@@ -23,6 +23,10 @@ _PASSES_JUDGEMENT = regex.compile(
     r"\b(?:the|this|that|his|her|their|['’]s) (?:claim|statement) (?:\w+ )?(?:is|was)\b", regex.I
 )
 _QUALIFIER = r"(?:not|n['’]t|mostly|partly|partially|half|barely|largely|entirely)[ -]"
+_NOT_PROSE = regex.compile(rf"{cleaning.ADDRESS.pattern}|\(\s*sources?\b|\?$", regex.IGNORECASE)
+_SINGLY_QUOTED = regex.compile(r"(?<=^|\s)['‘](\w.*?)['’](?=$|[\s.,])")
+_SHORTEST_REASON = 8
+_ARGUMENT_CHARACTERS = 800
 _COPIED = 0.5
 _SURE = 0.8
 
@@ -48,6 +52,8 @@ class Editor:
         held = dict(zip(lines, await together(map(self._verified, lines)), strict=True))
         faults = {line: fault for line in lines if (fault := self._fault(line, held[line], runs))}
         mended = await self._repaired(faults)
+        # A copy that holds is not given up for a sentence about something else.
+        mended = {line: new for line, new in mended.items() if held[line] is None or _retells(new.text, line.text)}
         repaired = sum(held[line] is None for line in mended)
         held |= mended
 
@@ -66,22 +72,25 @@ class Editor:
                     broken = False
         return Edited([paragraph for paragraph in kept if paragraph], repaired, max(0, len(lines) - len(said)))
 
-    async def conclusion(self, draft: Draft, body: Sequence[Paragraph]) -> Sentence | None:
-        """The model's own, if it is one sentence that gives the rating and brings in nothing new."""
-        found = self._tidied(Line((), draft.conclusion))
-        if self.rating is None or len(found) != 1:
-            return None
-        words, meaning = found[0].text, self.phrases.meaning(self.rating)
-        if not regex.search(rf"(?<!{_QUALIFIER}|\w)(?<!{_QUALIFIER}\w+ ){regex.escape(meaning)}(?!\w)", words, regex.I):
-            return None
+    async def conclusion(self, draft: Draft, body: Sequence[Paragraph], verdict: Sentence) -> list[Sentence]:
+        """The model's reason, if it follows from the body; and then `verdict`, unless the reason gives the rating."""
+        words = max((line.text for line in self._tidied(Line((), draft.conclusion))), key=len, default="")
         argument = [sentence.text for paragraph in body for sentence in paragraph]
-        verdict = self.phrases.verdict.format(rating=meaning) + self.phrases.stop
+        if self.rating is None or len(text.keywords(words)) < _SHORTEST_REASON or _NOT_PROSE.search(words):
+            return [verdict]
         # The claim's words are allowed but are no premise, or a conclusion could assert what it should deny.
-        if verifying.invention(words, [Witness([*argument, self.drafter.claim.text])]) or await self._dissents(words):
-            return None
-        premise = Witness(argument, verdict).premise(terms.of(words), 800)
+        claim = self.drafter.claim
+        if verifying.invention(words, [Witness([*argument, claim.text])]) or await self._dissents(words):
+            return [verdict]
+        meaning = self.phrases.meaning(self.rating)
+        rates = regex.search(rf"(?i)(?<!{_QUALIFIER}(?:\w+ )?|\w){regex.escape(meaning)}(?!\w)", words)
+        heading = self.phrases.sentence(self.phrases.verdict.format(rating=meaning)) if rates else ""
+        premise = Witness(argument, heading).premise(terms.of(words), _ARGUMENT_CHARACTERS)
         (reading,) = await entailment.entail(self.verifier.ctx, words, self.verifier.english, [premise])
-        return Sentence(text=self.phrases.sentence(words)) if reading.support >= self.verifier.threshold else None
+        if reading.support < entailment.DECISIVE:
+            return [verdict]
+        reason = Sentence(text=self.phrases.sentence(words))
+        return [reason] if rates and self.rating.name.casefold() == self.rating.meaning else [reason, verdict]
 
     def _tidied(self, line: Line) -> list[Line]:
         """Its sentences, without any citation or address that the model typed."""
@@ -91,11 +100,13 @@ class Editor:
             return point.excerpt.name if point else found[0]
 
         words = _BY_NUMBER.sub(named, _OWN_CITATION.sub("", " ".join(line.text.split())))
-        pieces = (piece for piece, _ in sentences.balanced(words))
+        pieces = [piece for piece, _ in sentences.balanced(words)]
+        if len(line.text) >= LONGEST and not sentences.ended(line.text):
+            pieces = pieces[:-1]
         return [Line(line.sources, piece) for piece in pieces if len(text.keywords(piece)) > 2]
 
     async def _verified(self, line: Line) -> Line | None:
-        if cleaning.ADDRESS.search(line.text) or regex.search(r"(?i)\(\s*sources?\b|\?$", line.text):
+        if _NOT_PROSE.search(line.text):
             return None
         is_true = self.rating is not None and self.rating.meaning == "true"
         if not is_true and text.repeats(line.text, self.drafter.claim.text):  # a source may repeat it to deny it
@@ -135,8 +146,14 @@ class Editor:
         return {line: new for line, new in zip(offered, verified, strict=True) if new}
 
     def _sentence(self, words: str, cited: tuple[int, ...], runs: copying.Runs) -> Sentence:
+        if not sentences.QUOTATION.search(words):
+            words = _SINGLY_QUOTED.sub(lambda found: found[1].join(self.phrases.marks), words)
         words = copying.marked(sentences.capitalised(words), runs, self.phrases.marks)
         rumour = next((x.excerpt for x in map(self.drafter.points.__getitem__, cited) if x.disputed), None)
         if rumour and rumour.name not in words:
             words = self.phrases.says.format(source=extracting.source_of(rumour, self.phrases), quote=words)
         return Sentence(text=self.phrases.sentence(words), references=cited, basis="verified")
+
+
+def _retells(new: str, old: str) -> bool:
+    return 2 * len(terms.of(new) & terms.of(old)) >= len(terms.of(new))

@@ -1,7 +1,7 @@
 """The local reasoner's body of an article: the sources' own sentences, in order, joined and attributed."""
 
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -16,6 +16,7 @@ Paragraph = list[Sentence]
 
 _PARAGRAPH = 4
 """Sentences. Sources that give fewer share a paragraph."""
+_SUPPLEMENT = 2
 _ATTRIBUTIONS = ("As {source} notes, {clause}", "According to {source}, {clause}", "{source} reports that {clause}")
 
 
@@ -23,7 +24,7 @@ def body(points: Sequence[Point], phrases: Phrases) -> list[Paragraph]:
     paragraphs: list[Paragraph] = []
     for number, point in enumerate(points, 1):
         turn = _turn(point, points[: number - 1])
-        written = passage(point, number, phrases, turn=turn)
+        written = _passage(point, number, phrases, turn=turn)
         joins = paragraphs and not turn and len(paragraphs[-1]) + len(written) <= _PARAGRAPH
         if joins and not point.disputed and not points[number - 2].disputed:
             paragraphs[-1] += written
@@ -32,7 +33,20 @@ def body(points: Sequence[Point], phrases: Phrases) -> list[Paragraph]:
     return paragraphs
 
 
-def passage(point: Point, number: int, phrases: Phrases, *, turn: str = "", marked: bool = False) -> Paragraph:
+def supplement(points: Mapping[int, Point], phrases: Phrases) -> list[Paragraph]:
+    """A short quotation from each of these sources, to follow a model's prose."""
+    paragraphs: list[Paragraph] = []
+    for number, point in points.items():
+        excerpt = dataclasses.replace(point.excerpt, statements=point.excerpt.statements[:_SUPPLEMENT])
+        written = _passage(dataclasses.replace(point, excerpt=excerpt), number, phrases, marked=True)
+        if paragraphs and len(paragraphs[-1]) + len(written) <= _PARAGRAPH:
+            paragraphs[-1] += written
+        else:
+            paragraphs.append(written)
+    return paragraphs
+
+
+def _passage(point: Point, number: int, phrases: Phrases, *, turn: str = "", marked: bool = False) -> Paragraph:
     """What one source says. With `marked`, all of it is in quotation marks, even what could stand in our voice."""
     excerpt, written = point.excerpt, []
     in_english = phrases.language == excerpt.language == "en"
