@@ -8,8 +8,9 @@ demo: $(INSTALLED)
 	rm -rf runs/demo
 	$(BIN)/factwright run examples/claims.csv --corpus examples/corpus.jsonl --out runs/demo --show
 
+# Most tests use one core, so two workers with one compute thread each take little more than half as long.
 test: $(INSTALLED)
-	$(BIN)/pytest -q
+	OMP_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist loadfile --no-loadscope-reorder
 
 test-slow: $(INSTALLED)
 	$(BIN)/pytest -q -m slow

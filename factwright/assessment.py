@@ -28,7 +28,7 @@ async def assess(run: Path, settings: Settings) -> list[Findings]:
     gold = {one.id: one for one in read_gold(run / runs.GOLD) if one.findings or one.article}
     if not (cases := [case for case in runs.load(run).cases if case.claim.id in gold]):
         raise InputError(f"{run / runs.GOLD} has neither gold findings nor fact-check articles to draw them from.")
-    engine = Engine(Setup(settings=settings, guidance=load_guidance("none")), team.services(settings))
+    engine = Engine(Setup(settings=settings, guidance=load_guidance("none")), team.services(settings, lazy=True))
     folder, turns = (run / RECORD).absolute(), asyncio.Semaphore(settings.claims_at_once)
 
     async def one(case: Case) -> Findings:

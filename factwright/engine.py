@@ -17,7 +17,7 @@ from factwright_cluster import driver, on_ray, team
 from factwright_cluster.folder import Terms, open_run
 from factwright_core.calibration import Calibration
 from factwright_core.claims import Claim
-from factwright_core.errors import InputError
+from factwright_core.errors import require_limit
 from factwright_core.labels import Scheme, load_scheme
 from factwright_core.results import Result
 from factwright_core.settings import Settings
@@ -74,8 +74,7 @@ class Engine:
         """Whether for media too."""
 
     async def run(self, batch: Batch, out: Path, limit: int | None, watcher: Watcher) -> list[Result]:
-        if limit is not None and limit < 1:
-            raise InputError(f"limit cannot be {limit}. Give 1 or more.")
+        require_limit(limit)
         with open_run(out, self.setup, batch.terms, batch.claims, batch.claims[:limit]) as folder:
             if batch.gold:
                 write_gold(out / runs.GOLD, batch.gold, batch.terms.scheme)
@@ -103,7 +102,8 @@ class Engine:
     async def actors(self, media: bool = False) -> team.Team:
         async with self._starting:
             if self._team is None:
-                log.info("Starting. Models are downloaded, and a corpus is indexed, only the first time.")
+                loads = any(pool.encodes for pool in self._pools)
+                log.info("Starting.%s", " Models are downloaded, and a corpus is indexed, only the first time." * loads)
                 self._team = await self._held.enter_async_context(on_ray.ray_team(self.setup, self._pools))
             if not self._prepared & {True, media}:
                 for warning in await team.prepare(self._team, self._pools, media):

@@ -13,7 +13,7 @@ from factwright_core.guidance import load_guidance
 from factwright_core.learned import CHECKS, Learned, load_learned
 from factwright_core.settings import Settings
 from factwright_core.setup import Setup, SourcePriors
-from factwright_providers import corpus
+from factwright_providers import corpus, knowledge
 from factwright_providers.web import missing_setup
 
 
@@ -33,7 +33,8 @@ def load_setup(settings: Settings) -> Setup:
         guidance=load_guidance(settings.guidance),
         fact_checkers=fact_checkers(settings.search.fact_checkers),
         priors=priors(settings.search.priors),
-        corpus_digest=corpus.identify(settings),
+        corpus_digest=corpus.fingerprint(settings.corpus),
+        knowledge=knowledge.digests(settings.knowledge_store),
         learned=learned(settings),
     )
 

@@ -18,7 +18,7 @@ from factwright_cluster.folder import SETUP, Lineage, Terms
 from factwright_cluster.history import History
 from factwright_core.calibration import Calibration
 from factwright_core.claims import Claim
-from factwright_core.errors import InputError
+from factwright_core.errors import InputError, require_limit
 from factwright_core.labels import Scheme, load_scheme
 from factwright_core.settings import Settings
 from factwright_core.setup import Setup
@@ -45,8 +45,7 @@ class Parent:
         self.fingerprint, self.setup = record.fingerprint(), inheritance.latest_setup(record)
         if not self.fingerprint:
             raise InputError(f"{record.path} has not checked a claim yet. Repeat the command that started it.")
-        if limit is not None and limit < 1:
-            raise InputError(f"limit cannot be {limit}. Give 1 or more.")
+        require_limit(limit)
         self.claims = [claim for claim in record.claims() if not only or claim.id in only]
         if missing := set(only) - {claim.id for claim in self.claims}:
             raise InputError(f"{record.path} has no claim {min(missing)!r}. Its results.jsonl lists the ids.")

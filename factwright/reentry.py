@@ -1,7 +1,6 @@
 """Replay, fork and rescore: new runs that start from the record of a parent. Lives on the background loop."""
 
 import contextlib
-import dataclasses
 import functools
 import logging
 from collections.abc import Callable, Container, Mapping, Sequence
@@ -96,8 +95,8 @@ async def rescore(parent: Parent, wanted: Mapping[Path, tuple[str, str]], watche
     models = sorted({judge for judge, _ in wanted.values()} - {LOCAL})
     # The planner's model is not called, so the team need not be able to.
     judging = replace(settings, model=models[0] if models else LOCAL, search_model=None, judge=None)
-    lazy = [dataclasses.replace(pool, prepares=False) for pool in team.services(judging)]
-    engine = Engine(replace(parent.setup, settings=judging), [*lazy, *team.agents(judging, "judge")])
+    pools = [*team.services(judging, lazy=True), *team.agents(judging, "judge")]
+    engine = Engine(replace(parent.setup, settings=judging), pools)
     await _derive(parent, engine, children, watcher, models)
 
 

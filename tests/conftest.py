@@ -11,8 +11,14 @@ from tests.model_server import ModelServer
 
 keep_libraries_quiet()
 os.environ.setdefault("GOMP_SPINCOUNT", "10000")  # as in the actors: the encoders share the cores with servers
+os.environ.setdefault("RAY_worker_niceness", "0")  # or actors starve beside another test worker
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_collection_modifyitems(items):
+    """The README's commands take as long as most other tests together, so a worker starts on them at once."""
+    items.sort(key=lambda item: item.path.name != "test_readme.py")
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -9,7 +9,7 @@ import msgspec
 from factwright_bench import extraction
 from factwright_bench.gold import Finding, Gold
 from factwright_core import text, wire
-from factwright_core.errors import InputError
+from factwright_core.errors import InputError, refuse_newer
 from factwright_core.results import Evidence
 
 FILE = "findings.jsonl"
@@ -75,8 +75,8 @@ def write_findings(path: Path, findings: Iterable[Findings]) -> None:
 def read_findings(path: Path) -> dict[str, Findings]:
     try:
         lines = msgspec.json.Decoder(dict[str, object]).decode_lines(path.read_bytes())
-        if any(isinstance(version := line.get("format"), int) and version > FORMAT for line in lines):
-            raise InputError(f"{path} has a newer format than this Factwright's {FORMAT}. Upgrade Factwright.")
+        for line in lines:
+            refuse_newer(path, line.get("format"), FORMAT)
         return {one.id: one for one in msgspec.convert(lines, list[Findings])}
     except FileNotFoundError:
         return {}

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import msgspec
 
-from factwright_core.errors import InputError
+from factwright_core.errors import InputError, refuse_newer
 from factwright_core.labels import Scheme
 
 FORMAT = 1
@@ -57,11 +57,7 @@ def read_gold(path: Path) -> tuple[Gold, ...]:
 
 def _decode(line: bytes, place: str) -> Gold:
     try:
-        version = msgspec.json.decode(line, type=_Version).format
-        if version > FORMAT:
-            raise InputError(
-                f"{place}: the file has format {version} and this Factwright reads up to {FORMAT}. Upgrade Factwright."
-            )
+        refuse_newer(f"{place}: the file", msgspec.json.decode(line, type=_Version).format, FORMAT)
         return msgspec.json.decode(line, type=Gold)
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise InputError(

@@ -10,7 +10,7 @@ from msgspec import Meta
 
 from factwright_bench.ablations import ARMS
 from factwright_core import documents
-from factwright_core.errors import InputError, suggest
+from factwright_core.errors import suggest
 from factwright_core.sections import Count, Section
 from factwright_core.settings import LOCAL
 
@@ -73,9 +73,7 @@ class Grid(Section, frozen=True, kw_only=True):
 
 def load_grid(path: Path) -> Grid:
     document = documents.load(path)
-    version = document.data.get("format") if isinstance(document.data, dict) else None
-    if isinstance(version, int) and version > FORMAT:
-        raise InputError(f"{path} has format {version}, and this Factwright reads up to {FORMAT}. Upgrade Factwright.")
+    document.refuse_newer(FORMAT)
     grid = document.convert(Grid)
     for axis in ("planners", "guidance", "judges"):
         if clash := same_slug(getattr(grid, axis)):

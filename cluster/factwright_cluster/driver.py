@@ -3,7 +3,8 @@
 import asyncio
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable, Iterable
+from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -20,27 +21,38 @@ from factwright_core.settings import Settings
 from factwright_core.tasks import together
 from factwright_core.wire import Header
 
-_GRACE = 2
+T = TypeVar("T")
+
+GRACE = 2
 """Seconds past its deadline that the driver waits for a claim's actors to give up by themselves."""
 
 
 async def drive(team: Peers, settings: Settings, folder: RunFolder, report: Callable[[Result], object]) -> None:
-    """Checks the folder's unfinished claims. Bad settings and a spent run budget end the run, and are raised."""
-    run, queue = Context(team, Header(run=str(folder.path))), iter(folder.unfinished)
+    """Checks the folder's unfinished claims."""
+    run = Context(team, Header(run=str(folder.path)))
+
+    async def one(claim: Claim) -> None:
+        result = await check(run, settings, claim, folder.terms, folder.opening(claim))
+        folder.append(result)
+        report(result)
+
+    await work_through(run, folder.unfinished, one, settings.claims_at_once)
+
+
+async def work_through(run: Context, items: Iterable[T], one: Callable[[T], Awaitable[None]], at_once: int) -> None:
+    """Closes the record afterwards. Bad settings and a spent run budget end the work, and are raised."""
+    queue = iter(items)
     spent: list[RunBudgetError] = []
 
     async def work() -> None:
-        while not spent and (claim := next(queue, None)):
+        while not spent and (item := next(queue, None)):
             try:
-                result = await check(run, settings, claim, folder.terms, folder.opening(claim))
+                await one(item)
             except RunBudgetError as error:
-                spent.append(error)  # the other claims go on to their next call, so that none is paid for and lost
-            else:
-                folder.append(result)
-                report(result)
+                spent.append(error)  # the others go on to their next call, so that none is paid for and lost
 
     try:
-        await together(work() for _ in range(settings.claims_at_once))
+        await together(work() for _ in range(at_once))
     finally:
         await close_record(run)
     if spent:
@@ -65,7 +77,7 @@ async def check(run: Context, settings: Settings, claim: Claim, terms: Terms, op
     attributes: Attributes = {"gen_ai.operation.name": "invoke_workflow", "gen_ai.workflow.name": "check"}
     try:
         async with ctx.step("check", span="invoke_workflow check", attributes=attributes) as step:  # noqa: SIM117
-            async with until(deadline + _GRACE):
+            async with until(deadline + GRACE):
                 dossier = await _dossier(step, settings, claim, opening)
                 await step.note(DOSSIER, dossier)
                 result = replace(result, blueprint=dossier.blueprint, checks=dossier.checks, sources=dossier.sources)
@@ -78,13 +90,19 @@ async def check(run: Context, settings: Settings, claim: Claim, terms: Terms, op
             sources=mark_used(dossier.sources, ruling.evidence),
             notices=dossier.notices + ruling.notices,
         )
-    except (InputError, RunBudgetError):
-        raise
-    except FactwrightError as error:
-        result = replace(result, error=str(error))
-    except Exception as error:  # a bug; its traceback is in the claim's root span, and the other claims go on
-        result = replace(result, error=f"{type(error).__name__}: {str(error).strip().rpartition(chr(10))[2]}")
+    except Exception as error:
+        result = replace(result, error=failure(error))
     return await ctx.call(Finish(result=terms.calibration.applied(result) if terms.calibration else result))
+
+
+def failure(error: Exception) -> str:
+    """Why one claim failed. An error that concerns the whole run is raised again."""
+    if isinstance(error, InputError | RunBudgetError):
+        raise error
+    if isinstance(error, FactwrightError):
+        return str(error)
+    # A bug. Its traceback is in the claim's root span, and the other claims go on.
+    return f"{type(error).__name__}: {str(error).strip().rpartition(chr(10))[2]}"
 
 
 async def _dossier(ctx: Context, settings: Settings, claim: Claim, opening: Opening) -> Dossier:

@@ -11,7 +11,7 @@ import msgspec
 
 from factwright_core import wire
 from factwright_core.claims import Claim
-from factwright_core.errors import InputError
+from factwright_core.errors import InputError, refuse_newer
 from factwright_core.records import Commit, Span, Spend
 from factwright_core.results import Result, Usage
 
@@ -79,10 +79,7 @@ class Store:
             self._db.executescript(_SCHEMA)
         if self._one("PRAGMA application_id")[0] != _APPLICATION_ID:
             raise InputError(f"{path} is not a Factwright record. Choose another folder.")
-        if (version := self._one("PRAGMA user_version")[0]) > FORMAT:
-            raise InputError(
-                f"{path} has format {version}, and this Factwright reads up to {FORMAT}. Upgrade Factwright."
-            )
+        refuse_newer(path, self._one("PRAGMA user_version")[0], FORMAT)
 
     def close(self) -> None:
         self._db.close()

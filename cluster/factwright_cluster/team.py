@@ -49,15 +49,19 @@ class Team:
         return await pool[turn % len(pool)].send(data)
 
 
-def services(settings: Settings) -> list[Pool]:
+def services(settings: Settings, *, lazy: bool = False) -> list[Pool]:
     """What any agent may call: the record, the limits and the models. In starting order, as every list of pools
-    is: a pool sends only to those before it."""
+    is: a pool sends only to those before it. Encoders that are `lazy` load only when they are called."""
     models = Pool("models", "factwright_cluster.models.Models", pool_size(settings), prepares=True)
     return [
         JOURNAL,
         Pool("gate", "factwright_cluster.gate.Gate"),
         Pool(
-            "encoders", "factwright_cluster.encoding.Encoding", settings.encoders.replicas, prepares=True, encodes=True
+            "encoders",
+            "factwright_cluster.encoding.Encoding",
+            settings.encoders.replicas,
+            prepares=not lazy,
+            encodes=True,
         ),
         *([models] if settings.language_models else []),
     ]

@@ -8,7 +8,7 @@ import msgspec
 from msgspec.structs import replace
 
 from factwright_core import text, wire
-from factwright_core.errors import InputError
+from factwright_core.errors import InputError, refuse_newer
 from factwright_core.labels import Scheme
 from factwright_core.results import Notice, Result, Verdict
 
@@ -90,10 +90,7 @@ def claim_digest(claim: str) -> str:
 def load_calibration(path: Path) -> Calibration:
     try:
         data = msgspec.json.decode(path.read_bytes(), type=dict[str, object])
-        if isinstance(version := data.get("format"), int) and version > FORMAT:
-            raise InputError(
-                f"{path} has format {version}, and this Factwright reads up to {FORMAT}. Upgrade Factwright."
-            )
+        refuse_newer(path, data.get("format"), FORMAT)
         return msgspec.convert(data, Calibration)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}. Give a file that `factwright calibrate` made.") from None

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import msgspec
 import yaml
 
-from factwright_core.errors import InputError
+from factwright_core.errors import InputError, refuse_newer
 
 T = TypeVar("T")
 
@@ -52,6 +52,9 @@ class Document:
                 place += f".{unknown[1]}"
                 problem = "unknown key. Remove it or correct its spelling"
             raise self.error(place.lstrip("."), f"{problem}.") from None
+
+    def refuse_newer(self, known: int) -> None:
+        refuse_newer(self.path, self.data.get("format") if isinstance(self.data, dict) else None, known)
 
     def error(self, place: str, problem: str) -> InputError:
         """An error at `place`, a path such as `nodes[2].to`."""

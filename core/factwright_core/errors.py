@@ -46,3 +46,14 @@ def suggest(word: str, known: Iterable[str]) -> str:
     if close := difflib.get_close_matches(word, names, n=1):
         return f"Did you mean {close[0]!r}?"
     return f"Use one of: {', '.join(names)}."
+
+
+def refuse_newer(place: object, found: object, known: int) -> None:
+    """For a stored file whose `format` is `found`."""
+    if isinstance(found, int) and found > known:
+        raise InputError(f"{place} has format {found}, and this Factwright reads up to {known}. Upgrade Factwright.")
+
+
+def require_limit(limit: int | None) -> None:
+    if limit is not None and limit < 1:
+        raise InputError(f"limit cannot be {limit}. Give 1 or more.")

@@ -9,7 +9,7 @@ from msgspec import Meta
 
 from factwright_core import documents, text
 from factwright_core.blueprints import Action, Name, Part
-from factwright_core.errors import InputError, suggest
+from factwright_core.errors import InputError, refuse_newer, suggest
 from factwright_core.vectors import Matrix
 
 T = TypeVar("T")
@@ -102,17 +102,12 @@ def read_json(path: Path, kind: type[T]) -> T:
     """One of the files that `learn` writes for itself."""
     try:
         data = path.read_bytes()
-        _refuse_newer(path, msgspec.json.decode(data, type=_Versioned).format)
+        refuse_newer(path, msgspec.json.decode(data, type=_Versioned).format, FORMAT)
         return msgspec.json.decode(data, type=kind)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}. Check the path.") from None
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise InputError(f"{path}: the file is damaged ({error}). Delete it, and learn the pool again.") from None
-
-
-def _refuse_newer(path: Path, found: object) -> None:
-    if isinstance(found, int) and found > FORMAT:
-        raise InputError(f"{path} has format {found}, and this Factwright reads up to {FORMAT}. Upgrade Factwright.")
 
 
 def load_learned(pool: str | None, embedder: str) -> Learned | None:
@@ -132,7 +127,7 @@ def load_learned(pool: str | None, embedder: str) -> Learned | None:
 
 def _library(path: Path, predictors: Predictors) -> Library:
     document = documents.load(path)
-    _refuse_newer(path, document.data.get("format") if isinstance(document.data, dict) else None)
+    document.refuse_newer(FORMAT)
     library = document.convert(Library)
     for i, check in enumerate(library.checks):
         if check.id in [earlier.id for earlier in library.checks[:i]]:

@@ -21,6 +21,8 @@ class Setup(msgspec.Struct, frozen=True, kw_only=True):
     """`host` or `host/path` for each fact-checking site."""
     priors: SourcePriors = {}
     corpus_digest: str = ""
+    knowledge: dict[str, str] = {}
+    """For each claim, a digest of its file in the knowledge store."""
     learned: Learned | None = None
     """The probe, priors and checks of a pool that `learn` made."""
 
@@ -46,6 +48,7 @@ class Setup(msgspec.Struct, frozen=True, kw_only=True):
                 "fact_checkers": wire.digest(wire.encode(self.fact_checkers)),
                 "priors": wire.digest(wire.encode(self.priors)),
             },
+            **({"knowledge_store": self.knowledge} if self.knowledge else {}),
             **(learned if self.learned else {}),
         }
 

@@ -1,7 +1,6 @@
 """Takes an archive through the stages, on the team, with the pool's folder as the record."""
 
 import asyncio
-import dataclasses
 import logging
 import time
 from collections.abc import Awaitable, Sequence
@@ -10,10 +9,10 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from factwright_cluster import team
+from factwright_cluster import driver, team
 from factwright_core.context import Context, Peers
 from factwright_core.errors import DeadlineError, InputError, ModelError
-from factwright_core.records import AskTotals, CloseRun, Spend
+from factwright_core.records import AskTotals, Spend
 from factwright_core.settings import LOCAL, Settings
 from factwright_core.tasks import cancel, together
 from factwright_core.wire import Header
@@ -46,9 +45,8 @@ class Outcome:
 
 
 def pools(settings: Settings) -> list[team.Pool]:
-    """The encoders are not prepared, since that would load the reranker and the NLI model too."""
-    services = [dataclasses.replace(x, prepares=x.prepares and not x.encodes) for x in team.services(settings)]
-    return [*services, team.Pool("learner", "factwright_induction.learner.Learner", team.pool_size(settings))]
+    learner = team.Pool("learner", "factwright_induction.learner.Learner", team.pool_size(settings))
+    return [*team.services(settings, lazy=True), learner]
 
 
 def require_enough(archive: Archive) -> None:
@@ -74,7 +72,7 @@ async def learn(peers: Peers, settings: Settings, archive: Archive, folder: Path
         induction, strategy = await _generalise(run, cases, dropped)
         spend = (await run.call(AskTotals())).run
     finally:
-        await asyncio.shield(run.call(CloseRun()))
+        await driver.close_record(run)
     return Outcome(cases, dropped, reading.failed, reading.new, induction, strategy, notes + induction.notes, spend)
 
 

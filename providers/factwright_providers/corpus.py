@@ -11,7 +11,6 @@ import msgspec
 from factwright_core import urls, wire
 from factwright_core.errors import InputError
 from factwright_core.pages import Link, Page
-from factwright_core.settings import Settings
 from factwright_providers import abstracts
 
 MAX_FILE_BYTES = 2_000_000_000
@@ -48,12 +47,6 @@ def files(paths: Sequence[str]) -> list[Path]:
         if not os.access(file, os.R_OK):
             raise InputError(f"{file}: permission denied. Make it readable.")
     return found
-
-
-def identify(settings: Settings) -> str:
-    """A digest of the corpus, and of whether a knowledge store is searched too. `knowledge.digests` tells which."""
-    digest = fingerprint(settings.corpus)
-    return wire.digest(wire.encode((digest, "knowledge store"))) if settings.knowledge_store else digest
 
 
 def fingerprint(paths: Sequence[str]) -> str:

@@ -7,11 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from factwright.config import load_settings
-from factwright_core import text, wire
+from factwright.inputs import load_setup
+from factwright_core import text
 from factwright_core.claims import Claim
 from factwright_core.errors import InputError, SearchError
-from factwright_core.pages import ReadCorpus
-from factwright_providers import corpus, knowledge
+from factwright_providers import knowledge
 from factwright_providers.keyword_index import KeywordIndex
 from tests.helpers import BRIDGE, CORPUS, outcomes, write_corpus
 from tests.in_process import run_claims
@@ -59,11 +59,10 @@ async def test_leak_policies_hold_and_a_corpus_is_searched_too(tmp_path):
     assert outcomes(result) == {archived: "blocked", HISTORY: "used", shared: "used"}
 
 
-def test_runs_without_a_store_keep_their_keys_and_identity(tmp_path):
-    assert wire.encode(ReadCorpus(url="u")) == wire.encode({"url": "u"})
-    plain = corpus.identify(load_settings({"corpus": CORPUS}))
-    assert plain == corpus.fingerprint([str(CORPUS)])
-    assert plain != corpus.identify(load_settings({"corpus": CORPUS, "knowledge_store": tmp_path}))
+def test_a_store_is_part_of_a_runs_identity_only_when_there_is_one(tmp_path):
+    (tmp_path / "0.json").touch()
+    plain, stored = (load_setup(load_settings({"corpus": CORPUS, "knowledge_store": x})) for x in (None, tmp_path))
+    assert stored.identity().keys() - plain.identity().keys() == {"knowledge_store"}
 
 
 def test_the_two_halves_of_averimatec_are_one_store_and_two_splits_are_not(tmp_path):

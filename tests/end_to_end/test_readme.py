@@ -47,15 +47,16 @@ def test_the_commands_that_need_no_web_and_no_model(clone):
         x for x in commands(PAGES[0]) if "--model" not in x and ("--corpus" in x or x[0] not in ("check", "run"))
     ]
     done = {command[0]: factwright(*command, cwd=clone) for command in offline}
-    assert {name: x.returncode for name, x in done.items()} == dict.fromkeys(
-        ["check", "run", "score", "inspect", "doctor", "replay", "rescore", "compare"], 0
-    )
+    assert {name: x.stderr for name, x in done.items() if x.returncode} == {}
+    assert done.keys() >= {"check", "run", "score", "inspect", "doctor", "replay", "rescore", "compare", "learn"}
     assert re.search(r"Verdict +FALSE", done["check"].stdout)
     assert "fell to 4.1 percent" in done["check"].stdout
     assert "https://statistics.verland.example/labour/2025" in done["check"].stdout
     assert "7/7 claims" in done["run"].stderr
     assert "7 of 7 claims are identical" in done["replay"].stdout
     assert "6 verdicts changed: 0 fixed, 6 broken" in done["compare"].stdout
+    assert "7 written, 0 failed" in done["write"].stdout
+    assert (clone / "pools" / "example" / "Strategy.md").exists()
     scores = json.loads(factwright("score", "runs/example", "--json", cwd=clone).stdout)
     assert (scores["accuracy"], scores["failed"]) == (1, 0)
 

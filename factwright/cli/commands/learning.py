@@ -1,6 +1,5 @@
 """Learning guidance from fact-checks."""
 
-import dataclasses
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
@@ -68,8 +67,8 @@ def sources(arguments: Namespace) -> Report:
             "Give --guidance a folder that `factwright learn` made."
         )
     setup = Setup(settings=settings, guidance=guidance, learned=learned, priors=inputs.priors(settings.search.priors))
-    file = read_claims(Path(arguments.claims))
-    engine = Engine(setup, [dataclasses.replace(x, prepares=False) for x in team.services(settings) if x.encodes])
+    file = read_claims(Path(arguments.claims), settings.cache)
+    engine = Engine(setup, [pool for pool in team.services(settings, lazy=True) if pool.encodes])
     found = engine.complete(_predict(engine, file.claims))
     if not learned.predictors.domains.labels:
         print(f"{settings.guidance}: its articles cited no sites, so it knows only kinds of source.", file=sys.stderr)
