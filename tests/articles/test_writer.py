@@ -54,6 +54,7 @@ def test_padding_changes_nothing(cli, task, tmp_path):
     pages = {url: [*menu, *textwrap.wrap(lines[0], 60), "", *menu] for url, lines in PAGES.items()}
     pages[PORT] = [*filler, *pages[PORT], *filler]
     assert len("".join(pages[PORT])) > 300_000
+    pages[COURIER] += ["Return to the front page", "", "They have to do that."]
     pages |= {"https://copy.example": PAGES[PORT], "https://empty.example": [], "https://gone.example": None}
     cli("write", task(pages), "--out", tmp_path / "padded")
     assert predicted(tmp_path / "padded") == predicted(tmp_path / "clean")

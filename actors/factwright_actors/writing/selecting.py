@@ -16,7 +16,9 @@ from factwright_core.tasks import together
 
 _SHORTLIST = 8
 """For each page; twice as many where it is in another language than the claim, since keywords then say little."""
-_RELEVANT, _MARGINAL = 0.02, (0.002, 0.01)
+_CERTAIN, _LIKELY, _RELEVANT, _MARGINAL = 0.5, 0.1, 0.02, 0.002
+_EXCERPT = 3
+"""A source of so few statements has been cut to what matters already."""
 _NO_REPORT = 0.3
 _NEAR_THE_BEST = 0.05
 _FROM_ONE_SOURCE = 6
@@ -47,6 +49,7 @@ class _Ranked:
     language: str
     scores: dict[Statement, float]
     """The shortlist, best first."""
+    foreign: bool = False
 
     @property
     def is_short(self) -> bool:
@@ -60,7 +63,8 @@ async def select(
     ranked = await together(_rank(ctx, claim, document) for document in documents)
     topic = terms.of(f"{claim.text} {claim.claimant or ''}")
     relevant = [x.in_context for one in ranked for x, score in list(one.scores.items())[:2] if score >= _RELEVANT]
-    leads = [_leads(one, topic, terms.of(" ".join(relevant))) for one in ranked]
+    related = terms.of(" ".join(x for x in relevant if terms.of(x) & topic))
+    leads = [_leads(one, topic, related) for one in ranked]
     share = min(_FROM_ONE_SOURCE, max(1, round(budget / max(1, sum(map(bool, leads))))))
 
     excerpts: list[Excerpt] = []
@@ -89,7 +93,7 @@ async def _rank(ctx: Context, claim: Claim, document: Document) -> _Ranked:
     shortlist = likeliest[: _SHORTLIST if language == claim.language else 2 * _SHORTLIST]
     found = await ctx.call(Rerank(query=claim.text, texts=tuple(x.in_context for x in shortlist)))
     scores = sorted(zip(shortlist, found, strict=True), key=lambda pair: -pair[1] * _worth(pair[0]))
-    return _Ranked(document, page, language, dict(scores))
+    return _Ranked(document, page, language, dict(scores), language != claim.language)
 
 
 def _worth(statement: Statement) -> float:
@@ -103,18 +107,26 @@ def _leads(one: _Ranked, topic: terms.Terms, related: terms.Terms) -> list[State
     if one.document.carries_media:
         return one.page.statements[:1]
     floor = max(_RELEVANT, _NEAR_THE_BEST * max(one.scores.values(), default=0))
-    if clear := [statement for statement, score in one.scores.items() if score >= floor]:
-        return clear
-    # Somebody chose this source, perhaps as background, which the reranker does not value. But a long page is sure
-    # to share a word or two by chance.
+    is_excerpt = len(one.page.statements) <= _EXCERPT
+
+    def is_clear(statement: Statement) -> bool:
+        """The reranker gives a sentence that says nothing a middling score, so shared words must confirm one."""
+        score, ties = one.scores[statement], len(terms.of(statement.in_context) & topic)
+        if score < floor or one.foreign:
+            return score >= max(floor, _LIKELY)
+        needed = 1 if one.is_short or score >= _CERTAIN else _TIES - (score >= _LIKELY)
+        return ties >= needed or (is_excerpt and (statement.whole or bool(statement.question)))
 
     def is_background(statement: Statement) -> bool:
-        held, noticed = terms.of(statement.in_context), sum(one.scores[statement] >= x for x in _MARGINAL)
-        if one.is_short:
-            return bool(noticed or held & topic) or len(held & related) > 1
-        return noticed + len(held & topic) > _TIES
+        """Somebody chose this source, perhaps for what the reranker does not value. But a long page is sure to
+        share a word or two by chance."""
+        held, noticed = terms.of(statement.in_context), one.scores[statement] >= _MARGINAL
+        if not one.is_short:
+            return noticed + len(held & topic) > _TIES
+        is_telling = is_excerpt and noticed and (statement.whole or bool(statement.question))
+        return is_telling or bool(held & topic) or len(held & related) > 1
 
-    return list(filter(is_background, one.scores))[:1]
+    return list(filter(is_clear, one.scores)) or list(filter(is_background, one.scores))[:1]
 
 
 def _choose(
