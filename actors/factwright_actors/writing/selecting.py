@@ -115,7 +115,7 @@ def _leads(one: _Ranked, topic: terms.Terms, related: terms.Terms) -> list[State
         if score < floor or one.foreign:
             return score >= max(floor, _LIKELY)
         needed = 1 if one.is_short or score >= _CERTAIN else _TIES - (score >= _LIKELY)
-        return ties >= needed or (is_excerpt and (statement.whole or bool(statement.question)))
+        return ties >= needed or (is_excerpt and _has_content(statement))
 
     def is_background(statement: Statement) -> bool:
         """Somebody chose this source, perhaps for what the reranker does not value. But a long page is sure to
@@ -123,10 +123,14 @@ def _leads(one: _Ranked, topic: terms.Terms, related: terms.Terms) -> list[State
         held, noticed = terms.of(statement.in_context), one.scores[statement] >= _MARGINAL
         if not one.is_short:
             return noticed + len(held & topic) > _TIES
-        is_telling = is_excerpt and noticed and (statement.whole or bool(statement.question))
+        is_telling = is_excerpt and noticed and _has_content(statement)
         return is_telling or bool(held & topic) or len(held & related) > 1
 
     return list(filter(is_clear, one.scores)) or list(filter(is_background, one.scores))[:1]
+
+
+def _has_content(statement: Statement) -> bool:
+    return bool(statement.question) or (statement.whole and len(terms.of(statement.text)) > 1)
 
 
 def _choose(
