@@ -99,8 +99,7 @@ class Checker:
     def _check(
         self, text: str, media: Media, date: Day | None, claimant: str | None, out: StrPath | None
     ) -> Job[Result]:
-        day = None if date is None else parse_date(str(date), "date")
-        claim = Claim(id="0", text=claim_text(text, "claim"), date=day, claimant=claimant, media=_located(media))
+        claim = single_claim(text, media, date, claimant)
         return Job(self._engine.check(Batch.of([claim], self._settings), Path(out) if out else None))
 
     def _run(
@@ -113,6 +112,11 @@ class Checker:
         else:
             raise InputError("claims: the list is empty. Give at least one claim.")
         return Job(self._engine.run(batch, Path(out), limit, watcher))
+
+
+def single_claim(text: str, media: Media, date: Day | None, claimant: str | None) -> Claim:
+    day = None if date is None else parse_date(str(date), "date")
+    return Claim(id="0", text=claim_text(text, "claim"), date=day, claimant=claimant, media=_located(media))
 
 
 def _located(media: Media) -> tuple[str, ...]:

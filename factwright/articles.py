@@ -18,7 +18,7 @@ from factwright_cluster import desk, team
 from factwright_cluster.desk import Commission, Written
 from factwright_core import wire
 from factwright_core.articles import Article
-from factwright_core.errors import InputError
+from factwright_core.errors import InputError, require_limit
 from factwright_core.guidance import load_guidance
 from factwright_core.results import Result, Usage
 from factwright_core.settings import Settings
@@ -50,7 +50,8 @@ def engine(settings: Settings) -> Engine:
     inputs.verify_servers(settings)
     settings = replace(settings, search_model=None, judge=None)
     return Engine(
-        Setup(settings=settings, guidance=load_guidance(None)), [*team.services(settings), desk.pool(settings)]
+        Setup(settings=settings, guidance=load_guidance(None)),
+        [*team.services(settings, lazy=True), desk.pool(settings)],
     )
 
 
@@ -58,8 +59,7 @@ async def write(
     engine: Engine, wanted: Sequence[Commission], out: Path, limit: int | None, watcher: Watcher
 ) -> list[Written]:
     """Writes the articles that `out` lacks. However that ends, its files hold every one that is finished."""
-    if limit is not None and limit < 1:
-        raise InputError(f"limit cannot be {limit}. Give 1 or more.")
+    require_limit(limit)
     settings = engine.setup.settings
     with desk.open_desk(out, settings, wanted) as opened:
         try:

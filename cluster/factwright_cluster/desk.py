@@ -11,7 +11,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from factwright_cluster import team
+from factwright_cluster import driver, team
 from factwright_cluster.actor import until
 from factwright_cluster.folder import RESULTS, open_record
 from factwright_cluster.store import Store
@@ -19,15 +19,13 @@ from factwright_core import wire
 from factwright_core.articles import FORMAT, Article, Write
 from factwright_core.claims import Claim
 from factwright_core.context import Context, Peers
-from factwright_core.errors import FactwrightError, InputError, RunBudgetError
-from factwright_core.records import Attributes, CloseRun
+from factwright_core.errors import InputError, refuse_newer
+from factwright_core.records import Attributes
 from factwright_core.results import Usage
 from factwright_core.settings import Settings
-from factwright_core.tasks import together
 from factwright_core.wire import Header
 
 _META, _NOTE = "articles", "article"
-_GRACE = 2
 
 
 def pool(settings: Settings) -> team.Pool:
@@ -76,23 +74,12 @@ class Desk:
     async def write(
         self, actors: Peers, settings: Settings, commissions: Sequence[Commission], report: Callable[[Written], object]
     ) -> None:
-        """Bad settings and a spent run budget end the work, and are raised."""
-        run, queue = Context(actors, Header(run=str(self.path))), iter(commissions)
-        spent: list[RunBudgetError] = []
+        run = Context(actors, Header(run=str(self.path)))
 
-        async def work() -> None:
-            while not spent and (commission := next(queue, None)):
-                try:
-                    report(await self._write(run, settings, commission))
-                except RunBudgetError as error:
-                    spent.append(error)  # the others go on to their next call, so that none is paid for and lost
+        async def one(commission: Commission) -> None:
+            report(await self._write(run, settings, commission))
 
-        try:
-            await together(work() for _ in range(settings.claims_at_once))
-        finally:
-            await asyncio.shield(run.call(CloseRun()))
-        if spent:
-            raise spent[0]
+        await driver.work_through(run, commissions, one, settings.claims_at_once)
 
     async def _write(self, run: Context, settings: Settings, commission: Commission) -> Written:
         key, deadline = commission.claim.id, time.time() + settings.timeout
@@ -101,15 +88,11 @@ class Desk:
         try:
             async with ctx.step("write", span="invoke_workflow write", attributes=attributes) as step:
                 request = await asyncio.to_thread(commission.request)
-                async with until(deadline + _GRACE):
+                async with until(deadline + driver.GRACE):
                     article = await step.call(request)
                 await step.note(_NOTE, _Kept(_digest(request), article))
-        except (InputError, RunBudgetError):
-            raise
-        except FactwrightError as error:
-            return self._end(key, None, str(error))
-        except Exception as error:  # a bug; its traceback is in the claim's root span, and the other claims go on
-            return self._end(key, None, f"{type(error).__name__}: {str(error).strip().rpartition(chr(10))[2]}")
+        except Exception as error:
+            return self._end(key, None, driver.failure(error))
         return self._end(key, article)
 
     def _end(self, key: str, article: Article | None, error: str | None = None) -> Written:
@@ -137,11 +120,7 @@ def _enrol(path: Path, store: Store, settings: Settings, claims: dict[str, str])
     stated = store.meta(_META, dict[str, Any])
     if stated is None and (store.claims() or next(store.spans(), None)):
         raise InputError(f"{path} holds the record of another command. Choose another --out.")
-    if stated and stated["format"] > FORMAT:
-        raise InputError(
-            f"{path} holds articles of format {stated['format']}, and this Factwright reads up to {FORMAT}. "
-            "Upgrade Factwright."
-        )
+    refuse_newer(path, stated and stated["format"], FORMAT)
     before = msgspec.convert(stated or {}, _Meta)
     now = {"model": settings.model, "encoders": list(settings.encoders.names)}
     now |= {f"write.{name}": value for name, value in msgspec.structs.asdict(settings.write).items()}

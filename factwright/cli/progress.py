@@ -40,6 +40,7 @@ class Progress:
 
     def start(self, finished: Sequence[Ended], left: int) -> None:
         self._before, self._left, self._started = len(finished), left, time.monotonic()
+        self._ended = self._failed = 0  # an experiment starts once for each of its runs
         self._usage = sum((result.usage for result in finished), Usage())
         self._show()
 

@@ -8,9 +8,10 @@ from hypothesis import strategies as st
 
 from factwright.config import load_settings
 from factwright.inputs import load_setup
-from factwright_core import text
+from factwright_core import text, wire
 from factwright_core.claims import Claim
 from factwright_core.errors import InputError, SearchError
+from factwright_core.pages import ReadCorpus
 from factwright_providers import knowledge
 from factwright_providers.keyword_index import KeywordIndex
 from tests.helpers import BRIDGE, CORPUS, outcomes, write_corpus
@@ -59,7 +60,8 @@ async def test_leak_policies_hold_and_a_corpus_is_searched_too(tmp_path):
     assert outcomes(result) == {archived: "blocked", HISTORY: "used", shared: "used"}
 
 
-def test_a_store_is_part_of_a_runs_identity_only_when_there_is_one(tmp_path):
+def test_runs_without_a_store_keep_their_keys_and_identity(tmp_path):
+    assert wire.encode(ReadCorpus(url="u")) == wire.encode({"url": "u"})
     (tmp_path / "0.json").touch()
     plain, stored = (load_setup(load_settings({"corpus": CORPUS, "knowledge_store": x})) for x in (None, tmp_path))
     assert stored.identity().keys() - plain.identity().keys() == {"knowledge_store"}

@@ -4,7 +4,7 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
-from factwright import runs
+from factwright import config, runs
 from factwright.cli import display, health
 from factwright.cli.commands.shared import Report, given, settings_of
 from factwright.cli.progress import Progress
@@ -43,7 +43,7 @@ def run(arguments: Namespace) -> Report:
 
 
 def inspect(arguments: Namespace) -> Report:
-    file = read_claims(Path(arguments.file))
+    file = read_claims(Path(arguments.file), config.load_settings({}).cache)
     for note in file.notes:
         print(f"{arguments.file}: {note}", file=sys.stderr)
     return Report(file.records(), display.claim_file(file))

@@ -12,10 +12,8 @@ from factwright.cli.commands.shared import Report, settings_of
 from factwright.cli.progress import Progress
 from factwright_bench.articles import entailing, predictions, scoring
 from factwright_bench.articles.task import read_task
-from factwright_bench.datasets import parse_date
 from factwright_cluster.folder import RESULTS
-from factwright_core.claims import Claim, claim_text
-from factwright_core.errors import InputError
+from factwright_core.errors import InputError, require_limit
 from factwright_core.settings import Settings
 
 _LISTED = 8
@@ -50,15 +48,14 @@ def write(arguments: Namespace) -> Report:
 
 
 def check_with_article(arguments: Namespace) -> Report:
-    from factwright import api, articles
+    from factwright import articles
+    from factwright.api import single_claim
     from factwright.engine import Batch, Engine
     from factwright.inputs import load_setup
     from factwright_cluster import desk, team
 
     settings = settings_of(arguments)
-    day = None if arguments.date is None else parse_date(arguments.date, "date")
-    text, media = claim_text(arguments.text, "claim"), api._located(arguments.media)
-    claim = Claim(id="0", text=text, date=day, claimant=arguments.claimant, media=media)
+    claim = single_claim(arguments.text, arguments.media, arguments.date, arguments.claimant)
     engine = Engine(load_setup(settings), [*team.checking(settings), desk.pool(settings)])
     result, written = engine.complete(
         articles.check_and_write(engine, Batch.of([claim], settings), _folder(arguments.out))
@@ -72,8 +69,7 @@ def check_with_article(arguments: Namespace) -> Report:
 
 
 def score_articles(arguments: Namespace) -> Report:
-    if arguments.limit is not None and arguments.limit < 1:
-        raise InputError(f"limit cannot be {arguments.limit}. Give 1 or more.")
+    require_limit(arguments.limit)
     if Path(arguments.claims).name in (predictions.FILE, predictions.ARCHIVE):
         raise InputError(f"{arguments.claims} holds articles. Give the predictions first, and then the claims.")
     items = read_task(Path(arguments.claims), _folder(arguments.evidence))
