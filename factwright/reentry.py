@@ -74,9 +74,9 @@ async def fork(parent: Parent, at: int, out: Path, watcher: Watcher) -> None:
     """Keeps each claim's first `at` iterations, and goes on live."""
     if at < 0:
         raise InputError(f"--at cannot be {at}. Give the number of iterations to keep: 0 or more.")
-    if UNKNOWN_CORPUS in parent.setup.settings.corpus and "corpus" not in parent.given:
-        raise InputError(f"{parent.record.path} does not say where its corpus is. Give it again with --corpus.")
     settings = parent.settings(parent.setup)
+    if any(path.endswith(UNKNOWN_CORPUS) for path in settings.corpus):
+        raise InputError(f"{parent.record.path} does not say where its corpus is. Give it again with --corpus.")
     setup = inputs.load_setup(settings)
     if settings.guidance is None:
         setup = replace(setup, guidance=parent.setup.guidance)

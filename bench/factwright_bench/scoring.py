@@ -11,7 +11,6 @@ from factwright_bench import diagnosis, measures, metrics
 from factwright_bench.cases import Case, Run
 from factwright_bench.diagnosis import Fault, Funnel, Quartile
 from factwright_bench.metrics import Interval, Measure
-from factwright_bench.summary import describe as describe
 from factwright_core.calibration import FITTED_ON
 from factwright_core.results import Result, Usage, Verdict
 

@@ -1,20 +1,17 @@
 """Scores as text for people."""
 
 from collections import Counter
-from typing import TYPE_CHECKING
 
 from factwright_bench.measures import TITLES
 from factwright_bench.metrics import Interval
+from factwright_bench.scoring import Scores
 from factwright_bench.tables import Table
-
-if TYPE_CHECKING:
-    from factwright_bench.scoring import Scores
 
 _GROUP_FIGURES = ("accuracy", "mse", "auc", "source_recall", "finding_recall")
 _IDS_SHOWN = 8
 
 
-def describe(scores: "Scores") -> str:
+def describe(scores: Scores) -> str:
     """The figures, each with its interval, its baseline and the claims behind it."""
     s, usage = scores, scores.usage
     lines = [f"Claims: {s.claims}: {s.done} done, {s.partial} partial, {s.failed} failed, {s.pending} pending"]
@@ -32,7 +29,7 @@ def describe(scores: "Scores") -> str:
     return "\n".join(lines)
 
 
-def explain(scores: "Scores") -> str:
+def explain(scores: Scores) -> str:
     """`describe`, and then where the errors are."""
     tables = [*_breakdowns(scores), _funnel(scores), _quartiles(scores), _faults(scores)]
     return "\n\n".join([describe(scores), *(table.text() for table in tables if table.rows)])
@@ -46,7 +43,7 @@ def span(interval: Interval | None, sign: str = "") -> str | None:
     return interval and f"{interval[0]:{sign}.3f} to {interval[1]:{sign}.3f}"
 
 
-def _figures(s: "Scores") -> Table:
+def _figures(s: Scores) -> Table:
     header = ["", "", "95% interval", f"Always {s.majority.label!r}" if s.majority else "", "Claims", "No verdict"]
     rows = [
         [
@@ -63,7 +60,7 @@ def _figures(s: "Scores") -> Table:
     return Table(header, rows, f"Findings are matched by {s.findings_matched_by}." if s.findings_matched_by else "")
 
 
-def _breakdowns(s: "Scores") -> list[Table]:
+def _breakdowns(s: Scores) -> list[Table]:
     return [
         Table(
             [kind.capitalize(), "Claims", "No verdict", *(TITLES[name] for name in _GROUP_FIGURES)],
@@ -74,7 +71,7 @@ def _breakdowns(s: "Scores") -> list[Table]:
     ]
 
 
-def _funnel(s: "Scores") -> Table:
+def _funnel(s: Scores) -> Table:
     if (funnel := s.funnel) is None:
         return Table([], [])
     steps = {
@@ -88,12 +85,12 @@ def _funnel(s: "Scores") -> Table:
     return Table(["Gold sources", "Count", "Share"], [[name, n, n / funnel.sources] for name, n in steps.items()])
 
 
-def _quartiles(s: "Scores") -> Table:
+def _quartiles(s: Scores) -> Table:
     rows = [[span(x.recall), x.claims, x.mse, x.accuracy] for x in s.recall_quartiles]
     return Table(["Evidence recall, by quartile", "Claims", "MSE", "Accuracy"], rows)
 
 
-def _faults(s: "Scores") -> Table:
+def _faults(s: Scores) -> Table:
     def ids(stage: str) -> str:
         found = [fault.id for fault in s.faults if fault.stage == stage]
         return ", ".join(found[:_IDS_SHOWN]) + (" and more (see --json)" if found[_IDS_SHOWN:] else "")

@@ -54,7 +54,7 @@ def _reduce(points: Matrix, width: int, seed: int) -> Matrix:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # about TensorFlow, threads and graphs in several pieces
         import umap
-        from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
+        from threadpoolctl import threadpool_limits
 
         reducer = umap.UMAP(
             n_components=min(width, len(points) - 2),

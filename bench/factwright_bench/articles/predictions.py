@@ -42,7 +42,7 @@ def files(articles: Mapping[int | str, str]) -> dict[str, bytes]:
 def read(path: Path, items: Sequence[Item], limit: int | None = None) -> Submission:
     """`path` is the JSON file, the ZIP, or their folder. Only the first `limit` claims need an article."""
     entries, problems = _entries(path / FILE if path.is_dir() else path)
-    known, articles = {str(item.id): item for item in items}, {}
+    known, articles = {str(item.id): item for item in items}, dict[str, str]()
     counts = collections.Counter[str]()
     for number, entry in enumerate(entries, 1):
         if not isinstance(entry, dict) or "id" not in entry or not isinstance(entry.get(_FIELD), str):

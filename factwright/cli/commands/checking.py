@@ -8,7 +8,7 @@ from factwright import config, runs
 from factwright.cli import display, health
 from factwright.cli.commands.shared import Report, given, settings_of
 from factwright.cli.progress import Progress
-from factwright_bench import scoring
+from factwright_bench import summary
 from factwright_bench.datasets import read_claims
 
 
@@ -39,7 +39,7 @@ def run(arguments: Namespace) -> Report:
     where = f"Results are in {out / 'results.jsonl'}."
     if scores.failed:
         print("Repeat the command to retry the claims that failed.", file=sys.stderr)
-    return Report(scores, "\n\n".join([*verdicts, scoring.describe(scores), where]), int(scores.failed > 0))
+    return Report(scores, "\n\n".join([*verdicts, summary.describe(scores), where]), int(scores.failed > 0))
 
 
 def inspect(arguments: Namespace) -> Report:

@@ -2,18 +2,22 @@
 
 import copy
 import re
+import warnings
 from collections.abc import Iterator
 
-import trafilatura
 from lxml import etree
 from lxml.html import HtmlElement
-from trafilatura.settings import Document
 
 from factwright_core.pages import Page
 from factwright_providers.reading import schema
 from factwright_providers.reading.dates import find_dates
 from factwright_providers.reading.errors import UnreadableError
 from factwright_providers.reading.markup import BLOCKS, absolute_links, lines, parse, text_of, tidy
+
+with warnings.catch_warnings():
+    warnings.filterwarnings("ignore", "SOCKS support")  # for its downloader, which is not used
+    import trafilatura
+    from trafilatura.settings import Document
 
 _CAPTIONS = etree.XPath(
     "//body//figcaption | //body//*[contains(@class, 'caption')][not(.//img or .//figcaption or .//table)]"
