@@ -38,7 +38,7 @@ def test_a_page_names_only_what_exists(page):
     text = page.read_text(encoding="utf-8")
     for target in re.findall(r"\bmake (\w+)(?=`| +#|\n)", text):
         assert f"\n{target}:" in (ROOT / "Makefile").read_text()
-    for link in re.findall(r"\]\((?!https?:)([^)#]+)", text):
+    for link in re.findall(r"\]\((?!<?https?:)([^)#]+)", text):
         assert (page.parent / link).exists(), link
 
 

@@ -4,9 +4,13 @@ import json
 import shutil
 import sqlite3
 
+import msgspec
 import pytest
 
 import factwright
+from factwright_core.articles import Article
+from factwright_core.guidance import load_guidance
+from factwright_induction.pool import read_manifest
 from tests.evaluation.runs import contents
 from tests.helpers import ROOT
 
@@ -59,3 +63,16 @@ def test_a_calibration_and_findings_of_format_1_open(cli, old):
     assert (scores["accuracy"], scores["finding_recall"], scores["findings_matched_by"]) == (0, 1, "local")
     (old / "findings.jsonl").write_text('{"format": 2}')
     assert "Upgrade" in cli("score", old, code=2).err
+
+
+def test_a_pool_of_format_1_opens(cli):
+    pool = STORED / "pool-format-1"
+    assert len(load_guidance(str(pool)).blueprints) == len(list(pool.glob("*.yaml"))) - 1
+    assert "learned/checks.yaml" in read_manifest(pool).files
+    predicted = cli("sources", STORED / "claims.json", "--guidance", pool, "--set", "routing.method=checks", "--json")
+    assert "statistics.verland.example" in predicted.json[1]["domains"]
+
+
+def test_articles_of_format_1_open():
+    articles = msgspec.json.Decoder(Article).decode_lines((STORED / "articles-format-1.jsonl").read_bytes())
+    assert [(x.rating, bool(x.references)) for x in articles] == [("true", True), ("false", True)]
