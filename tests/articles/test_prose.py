@@ -61,6 +61,11 @@ def test_a_sound_conclusion_is_kept_and_a_failed_claim_is_retried(write, server)
     assert (notices(article), server.asked("repair")) == (set(), [])
 
 
+def test_a_conclusion_keeps_to_the_articles_words_even_where_nli_would_let_others_pass(write):
+    text, _ = write((OPENED, [1]), conclusion="The bridge began operating in 1931, so we rate the claim true.")
+    assert text.endswith("The evidence bears the claim out, and we rate it true.")
+
+
 def test_a_useless_draft_is_not_passed_off_as_the_models_work(write):
     text, article = write(("The claim is false, as everyone knows.", [1]))
     assert notices(article) == {"draft_rejected"}

@@ -27,6 +27,8 @@ _NOT_PROSE = regex.compile(rf"{cleaning.ADDRESS.pattern}|\(\s*sources?\b|\?$", r
 _SINGLY_QUOTED = regex.compile(r"(?<=^|\s)['‘](\w.*?)['’](?=$|[\s.,])")
 _SHORTEST_REASON = 8
 _ARGUMENT_CHARACTERS = 800
+_NEW_WORDS = 1
+"""How many words a conclusion may add to the article. It has no citation, and NLI overlooks an added detail."""
 _COPIED = 0.5
 _SURE = 0.8
 
@@ -83,6 +85,9 @@ class Editor:
         if verifying.invention(words, [Witness([*argument, claim.text])]) or await self._dissents(words):
             return [verdict]
         meaning = self.phrases.meaning(self.rating)
+        known = terms.of(" ".join([*argument, claim.text, verdict.text, meaning]))
+        if self.verifier.english and len(terms.of(words) - known) > _NEW_WORDS:
+            return [verdict]
         rates = regex.search(rf"(?i)(?<!{_QUALIFIER}(?:\w+ )?|\w){regex.escape(meaning)}(?!\w)", words)
         heading = self.phrases.sentence(self.phrases.verdict.format(rating=meaning)) if rates else ""
         premise = Witness(argument, heading).premise(terms.of(words), _ARGUMENT_CHARACTERS)
