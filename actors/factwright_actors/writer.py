@@ -88,7 +88,7 @@ def _witness(excerpt: Excerpt, claim: Claim, wording: Phrases) -> Witness:
     document = excerpt.document
     # A page says "Evers" where an article, having the claim, says "Tony Evers".
     names = [name for name in parts.names(claim.text) if terms.of(name) & terms.of(excerpt.passage)]
-    known = [*names, excerpt.name, document.title, document.published and wording.day(document.published)]
+    known = [*names, excerpt.name, document.title, wording.day(document.published) if document.published else ""]
     heading = ", ".join(filter(None, known)) + ":"
     if document.carries_media:
         heading += " the same picture, with this caption:"
