@@ -52,10 +52,9 @@ def table_2(runs: Mapping[Cell, Run]) -> Exhibit:
     titles = [*(TITLES[x] for x in _TABLE_2), "No verdict"]
     header = ["Evidence", *(f"{name}: {x}" if len(series) > 1 else x for name in series for x in titles)]
     rows = [[arm, *(x for one in series.values() for x in _figures(one[arm]))] for arm in next(iter(series.values()))]
-    caption = (
-        f"Evidence arms on {s.claims} claims, planned by {cell.planner} and judged by {cell.judge}."
-        f"{_MARK} Consults gold data: an upper bound, and not a system that could be deployed."
-    )
+    caption = f"Evidence arms on {s.claims} claims, planned by {cell.planner} and judged by {cell.judge}."
+    if any(run.upper_bound for run in runs.values()):
+        caption += f"{_MARK} Consults gold data: an upper bound, and not a system that could be deployed."
     return Exhibit("table2", Table(header, rows, caption), series)
 
 

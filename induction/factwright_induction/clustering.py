@@ -57,7 +57,7 @@ def _reduce(points: Matrix, width: int, seed: int) -> Matrix:
         from threadpoolctl import threadpool_limits
 
         reducer = umap.UMAP(
-            n_components=min(width, len(points) - 2),
+            n_components=min(width, len(points) - 2, points.shape[1]),
             n_neighbors=min(_NEIGHBOURS, len(points) // 3),
             min_dist=0.0 if width > 2 else 0.4,
             init="pca",  # the spectral start is not repeatable when the graph is in pieces
