@@ -19,6 +19,7 @@ from factwright_cluster.desk import Commission, Written
 from factwright_core import wire
 from factwright_core.articles import Article
 from factwright_core.errors import InputError, require_limit
+from factwright_core.files import write_whole
 from factwright_core.guidance import load_guidance
 from factwright_core.results import Result, Usage
 from factwright_core.settings import Settings
@@ -115,7 +116,6 @@ def _publish(out: Path, articles: dict[int | str, Article]) -> None:
     try:
         (out / PAGES).mkdir(exist_ok=True)
         for name, data in files.items():
-            (out / f"{name}.tmp").write_bytes(data)
-            (out / f"{name}.tmp").replace(out / name)
+            write_whole(out / name, data)
     except OSError as error:
         raise InputError(f"{error.filename}: {error.strerror}. Put that right, and repeat the command.") from None

@@ -1,7 +1,6 @@
 """What the writer is asked for: an article on each claim of a task's file, or on each result of a run."""
 
 import functools
-import re
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -14,7 +13,7 @@ from factwright_core.articles import Document, Write
 from factwright_core.claims import Claim
 from factwright_core.errors import InputError
 from factwright_core.labels import Label
-from factwright_core.results import Evidence, Result
+from factwright_core.results import EVIDENCE_ID, Evidence, Result
 
 _ON_TOPIC = 0.05
 """Nobody has vetted what a search found, so a quote that took no part in the verdict must bear on the claim."""
@@ -40,7 +39,7 @@ def from_run(run: Path) -> tuple[list[Commission], int]:
 def request(claim: Claim, result: Result, label: Label) -> Write:
     """The pages that carry the claim's media come first, and then the others as the judge ranked them."""
     rationale = result.verdict.rationale if result.verdict else ""
-    decisive = set(re.findall(r"\bE\d+\b", rationale)) if label.value or label.mixed else set()
+    decisive = set(EVIDENCE_ID.findall(rationale)) if label.value or label.mixed else set()
     useful = [item for item in result.evidence if _is_useful(item, decisive)]
     pages: dict[str, list[Evidence]] = {}
     for item in sorted(useful, key=lambda item: not item.is_copy):

@@ -23,7 +23,7 @@ from factwright_core.errors import InputError
 from factwright_core.guidance import load_guidance
 from factwright_core.inference import Verify
 from factwright_core.results import Result
-from factwright_core.settings import LOCAL
+from factwright_core.settings import LOCAL, Settings
 from factwright_core.setup import Setup
 from factwright_core.tasks import together
 from factwright_core.wire import Header
@@ -91,7 +91,10 @@ async def rescore(parent: Parent, wanted: Mapping[Path, tuple[str, str]], watche
     """Has the parent's dossiers judged again: in each folder by one judge, under one evidence arm. All at once."""
     settings = parent.settings(parent.setup)
     inputs.verify_servers(settings)
-    children = [_rescoring(parent, out, judge, ablations.known(arm)) for out, (judge, arm) in wanted.items()]
+    children = [
+        _rescoring(parent, replace(settings, judge=judge), out, ablations.known(arm))
+        for out, (judge, arm) in wanted.items()
+    ]
     models = sorted({judge for judge, _ in wanted.values()} - {LOCAL})
     # The planner's model is not called, so the team need not be able to.
     judging = replace(settings, model=models[0] if models else LOCAL, search_model=None, judge=None)
@@ -100,8 +103,7 @@ async def rescore(parent: Parent, wanted: Mapping[Path, tuple[str, str]], watche
     await _derive(parent, engine, children, watcher, models)
 
 
-def _rescoring(parent: Parent, out: Path, judge: str, arm: str) -> Child:
-    settings = replace(parent.settings(parent.setup), judge=judge)
+def _rescoring(parent: Parent, settings: Settings, out: Path, arm: str) -> Child:
     bound = arm if arm in ablations.UPPER_BOUNDS else parent.terms.upper_bound
     terms = parent.terms_for(settings, Lineage(mode="rescore", parent=parent.fingerprint, evidence=arm), bound)
     if arm in ablations.UPPER_BOUNDS and not any(one.items for one in parent.findings.values()):

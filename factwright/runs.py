@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -33,7 +33,7 @@ def score(run: str | os.PathLike[str]) -> scoring.Scores:
     return scoring.score(load(Path(run)))
 
 
-def load(path: Path, calibrated_by: Path | None = None, reachable: Container[str] | None = None) -> cases.Run:
+def load(path: Path, calibrated_by: Path | None = None) -> cases.Run:
     with History(path) as record:
         scheme, ended = record.scheme(), record.results()
         claims = [_with_language(record, claim) for claim in record.claims()]
@@ -41,7 +41,7 @@ def load(path: Path, calibrated_by: Path | None = None, reachable: Container[str
     if calibrated_by and ended:
         ended = list(map(calibration(calibrated_by, scheme, ended[0].judge, claims).applied, ended))
     gold, found = read_gold(path / GOLD), findings.read_findings(path / findings.FILE)
-    joined = cases.cases(claims, ended, gold, scheme, found, reachable)
+    joined = cases.cases(claims, ended, gold, scheme, found)
     return cases.Run(name=str(path), scheme=scheme, cases=joined, upper_bound=upper_bound)
 
 

@@ -6,10 +6,8 @@ from factwright_actors import ledger, reasoners
 from factwright_core.context import Context
 from factwright_core.dossiers import Dossier, Ruling
 from factwright_core.labels import Scheme
-from factwright_core.results import CITATION, Notice, Verdict
+from factwright_core.results import CITATION, EVIDENCE_ID, Notice, Verdict
 from factwright_core.settings import Settings
-
-_EVIDENCE_ID = re.compile(r"\bE\d+\b")
 
 
 async def rule(ctx: Context, settings: Settings, dossier: Dossier, scheme: Scheme) -> Ruling:
@@ -28,7 +26,7 @@ async def rule(ctx: Context, settings: Settings, dossier: Dossier, scheme: Schem
         notices.append(Notice("origin_unknown", f"Nothing shows where {' and '.join(names)} came from."))
     if values[label] and not any(item.url or item.topic == "altered" for item in opinion.seen):
         notices.append(Notice("unsupported_by_evidence", "No evidence was found: this verdict is unsupported."))
-    elif values[label] and not seen & set(_EVIDENCE_ID.findall(rationale)):
+    elif values[label] and not seen & set(EVIDENCE_ID.findall(rationale)):
         notices.append(Notice("uncited", "The rationale cites none of the evidence."))
 
     verdict = Verdict(
@@ -43,7 +41,7 @@ async def rule(ctx: Context, settings: Settings, dossier: Dossier, scheme: Schem
 
 def _with_real_citations(rationale: str, known: set[str]) -> str:
     def kept(citation: re.Match[str]) -> str:
-        names = [name for name in _EVIDENCE_ID.findall(citation[1]) if name in known]
+        names = [name for name in EVIDENCE_ID.findall(citation[1]) if name in known]
         return f" [{', '.join(names)}]" if names else ""
 
     return CITATION.sub(kept, rationale).strip()

@@ -10,6 +10,7 @@ from factwright_bench import extraction
 from factwright_bench.gold import Finding, Gold
 from factwright_core import text, wire
 from factwright_core.errors import InputError, refuse_newer
+from factwright_core.files import write_whole
 from factwright_core.results import Evidence
 
 FILE = "findings.jsonl"
@@ -67,9 +68,7 @@ def _stems(words: str) -> frozenset[str]:
 
 
 def write_findings(path: Path, findings: Iterable[Findings]) -> None:
-    draft = path.with_name(f"{path.name}.tmp")
-    draft.write_bytes(msgspec.json.Encoder().encode_lines(list(findings)))
-    draft.replace(path)
+    write_whole(path, msgspec.json.Encoder().encode_lines(list(findings)))
 
 
 def read_findings(path: Path) -> dict[str, Findings]:

@@ -6,6 +6,7 @@ from pathlib import Path
 import msgspec
 
 from factwright_core.errors import InputError, refuse_newer
+from factwright_core.files import write_whole
 from factwright_core.labels import Scheme
 
 FORMAT = 1
@@ -39,9 +40,7 @@ class _Version(msgspec.Struct):
 def write_gold(path: Path, gold: Iterable[Gold], scheme: Scheme) -> None:
     """Replaces `path` in one step. Each line names the scheme that its label is spelled in."""
     lines = [{"format": FORMAT, "scheme": scheme.name, **msgspec.structs.asdict(one)} for one in gold]
-    draft = path.with_name(f"{path.name}.tmp")
-    draft.write_bytes(msgspec.json.Encoder().encode_lines(lines))
-    draft.replace(path)
+    write_whole(path, msgspec.json.Encoder().encode_lines(lines))
 
 
 def read_gold(path: Path) -> tuple[Gold, ...]:

@@ -17,6 +17,7 @@ from factwright_core.calibration import Calibration
 from factwright_core.claims import Claim
 from factwright_core.dossiers import Opening
 from factwright_core.errors import InputError
+from factwright_core.files import write_whole
 from factwright_core.labels import Scheme
 from factwright_core.results import Result
 from factwright_core.settings import SearchSettings
@@ -67,9 +68,7 @@ class RunFolder:
             lines.write(result.to_json() + "\n")
 
     def rewrite(self, results: Sequence[Result]) -> None:
-        draft = self.path / f"{RESULTS}.tmp"
-        draft.write_bytes(msgspec.json.Encoder().encode_lines(results))
-        draft.replace(self.path / RESULTS)
+        write_whole(self.path / RESULTS, msgspec.json.Encoder().encode_lines(results))
 
 
 @contextlib.contextmanager

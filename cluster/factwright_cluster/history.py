@@ -89,6 +89,10 @@ class History(Store):
                FROM spans WHERE name LIKE 'retrieval %' AND key IS NOT NULL GROUP BY 1, 2 ORDER BY min(start_ns)"""
         ).fetchall()
 
+    def ends(self) -> dict[str, int]:
+        """When each claim's last attempt ended, in nanoseconds since the epoch."""
+        return dict(self._db.execute("SELECT claim, end_ns FROM spans WHERE parent_id IS NULL ORDER BY rowid"))
+
     def rows(self, claim: str) -> list[Row]:
         """The claim's spans of every attempt, in the order committed."""
         return self._rows("claim = ?", claim)

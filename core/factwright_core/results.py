@@ -12,6 +12,7 @@ Outcome = Literal["blocked", "skipped", "failed", "read", "used"]
 Topic = Literal["origin", "altered", "file", "text", "place", "detector"]
 Stance = Literal["supports", "refutes", "context"]
 
+EVIDENCE_ID = re.compile(r"\bE\d+\b")
 CITATION = re.compile(r" ?[\[(]\s*(E\d+(?:\s*(?:[,;]|and)\s*E\d+)*)\s*[\])]")
 """How a rationale cites evidence, as in `[E1, E2]`."""
 

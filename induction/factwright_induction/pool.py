@@ -12,6 +12,7 @@ from factwright_cluster.folder import RESULTS
 from factwright_core import learned, wire
 from factwright_core.blueprints import GENERIC
 from factwright_core.errors import InputError
+from factwright_core.files import write_whole
 from factwright_core.guidance import STARTER_POOL
 from factwright_induction import maps, report
 from factwright_induction.pipeline import Outcome
@@ -100,9 +101,7 @@ def _update(folder: Path, files: Mapping[str, bytes], before: Mapping[str, str])
 
 def _put(path: Path, data: bytes) -> None:
     path.parent.mkdir(exist_ok=True)
-    draft = path.with_name(f".{path.name}.tmp")
-    draft.write_bytes(data)
-    draft.replace(path)
+    write_whole(path, data)
 
 
 def as_yaml(value: msgspec.Struct) -> bytes:

@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 import msgspec
 
+from factwright_core import urls
 from factwright_core.settings import Settings
 from factwright_induction.fingerprints import Case, Profile
 from factwright_induction.fitting import Trial
@@ -141,7 +142,7 @@ def _row(procedure: Procedure, cases: Sequence[Case], summary: Summary) -> tuple
 
 def _link(case: Case) -> str:
     label = _plain(case.statement[:110] or case.url or "An article without a claim")
-    return f"[{label}]({quote(case.url, safe=':/?=&%#')})" if case.url.startswith(("http://", "https://")) else label
+    return f"[{label}]({quote(case.url, safe=':/?=&%#')})" if urls.is_web(case.url) else label
 
 
 def _plain(text: str) -> str:

@@ -46,7 +46,7 @@ def read_run(folder: Path) -> Run:
     with History(folder) as store:
         scheme, claims = store.scheme(), store.claims()
         results = {result.id: result for result in store.results()}
-        ends = {claim: span.end for claim, span in store.spans() if span.parent_id is None}
+        ends = store.ends()
         # Older runs do not say. Ids that all look like integers are then taken to have been.
         stated: object = store.meta("integer_ids", object)
         integers = stated is not False and all(_INTEGER.fullmatch(claim.id) for claim in claims)
