@@ -30,6 +30,8 @@ _PATHS = {
     "search.fact_checkers",
     "search.priors",
     "media.trust_anchors",
+    "serve.data",
+    "serve.keys_file",
 }
 _NOT_PATHS = {"guidance": ("none",), "labels": tuple(SCHEMES)}
 

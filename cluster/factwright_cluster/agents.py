@@ -1,32 +1,47 @@
 """The agents as actors. They hold no state, so any member of a pool can take any message."""
 
+import functools
+
 from msgspec.structs import replace
 
 from factwright_actors import judge, media, planner, search
 from factwright_cluster.actor import Actor
-from factwright_core.context import Context
+from factwright_core.context import Context, Peers
 from factwright_core.dossiers import Dossier, Examine, Findings, Investigate, Judge, Research, Ruling
+from factwright_core.setup import Setup
 
 
-class Planning(Actor):
+class Agent(Actor):
+    """One set of actors serves every effort."""
+
+    def __init__(self, setup: Setup, peers: Peers) -> None:
+        super().__init__(setup, peers)
+        self._at = functools.cache(setup.at)
+
+    def setup_for(self, ctx: Context) -> Setup:
+        return self._at(ctx.header.effort)
+
+
+class Planning(Agent):
     async def on_investigate(self, ctx: Context, message: Investigate) -> Dossier:
         async with ctx.agent("planner") as ctx:
-            return await planner.investigate(ctx, self.setup, message)
+            return await planner.investigate(ctx, self.setup_for(ctx), message)
 
 
-class Searching(Actor):
+class Searching(Agent):
     async def on_research(self, ctx: Context, message: Research) -> Findings:
         async with ctx.agent("search") as ctx:
-            return await search.research(ctx, self.setup, message)
+            return await search.research(ctx, self.setup_for(ctx), message)
 
 
-class Examining(Actor):
+class Examining(Agent):
     async def on_examine(self, ctx: Context, message: Examine) -> Findings:
         async with ctx.agent("media") as ctx:
-            return await media.examine(ctx, self.setup, message.dossier)
+            return await media.examine(ctx, self.setup_for(ctx), message.dossier)
 
 
-class Judging(Actor):
+class Judging(Agent):
     async def on_judge(self, ctx: Context, message: Judge) -> Ruling:
         async with ctx.agent("judge") as ctx:
-            return await judge.rule(ctx, replace(self.settings, judge=message.judge), message.dossier, message.scheme)
+            settings = replace(self.setup_for(ctx).settings, judge=message.judge)
+            return await judge.rule(ctx, settings, message.dossier, message.scheme)

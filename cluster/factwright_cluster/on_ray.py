@@ -55,12 +55,10 @@ class Host:
     """The body of every Ray actor."""
 
     def __init__(self, pool: Pool, setup: Setup, members: dict[str, list[Member]], threads: int | None) -> None:
-        if home := os.environ.get(_REAL_HOME):
-            os.environ["HOME"] = home
         if threads:
             os.environ["OMP_NUM_THREADS"] = str(threads)
             os.environ.setdefault("GOMP_SPINCOUNT", "10000")  # spinning for long starves the other actors
-        keep_libraries_quiet()
+        settle_in()
         self._actor = pkgutil.resolve_name(pool.actor)(setup, Team(members), *pool.arguments)
 
     async def receive(self, data: bytes) -> bytes:
@@ -82,6 +80,18 @@ async def ray_team(setup: Setup, pools: Sequence[Pool]) -> AsyncIterator[Team]:
                 for member in team.members[pool.role]:
                     assert isinstance(member, RayMember)
                     ray.kill(member.handle)
+
+
+def connected(address: str | None) -> contextlib.AbstractContextManager[None]:
+    """Ray, joined at `address` or started here. Enter it on a thread that outlives the block."""
+    return _connection.use(address)
+
+
+def settle_in() -> None:
+    """The first thing that any process of Ray's does for us."""
+    if home := os.environ.get(_REAL_HOME):
+        os.environ["HOME"] = home
+    keep_libraries_quiet()
 
 
 def kept_up() -> contextlib.AbstractContextManager[None]:

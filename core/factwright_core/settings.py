@@ -11,6 +11,7 @@ from factwright_core.articles import WriteSettings
 from factwright_core.learning import LearnSettings, RoutingSettings
 from factwright_core.media import MediaSettings
 from factwright_core.sections import Count, Positive, Section
+from factwright_core.serving import ServeSettings
 
 Price = Annotated[float, Meta(ge=0)]
 Provider = Literal["serper", "tavily", "searxng", "wikipedia", "factcheck", "ddgs"]
@@ -33,7 +34,9 @@ PRESETS: dict[str, dict[str, object]] = {
         "search.links": 0,
         "search.evidence": 64,
         "search.undated": "drop",
-    }
+    },
+    "fast": {"model": LOCAL, "search_model": None, "judge": None, "max_iterations": 1, "search.rounds": 1},
+    "thorough": {"search.rounds": 2, "search.pages": 24, "search.passages": 24, "search.evidence": 32},
 }
 
 
@@ -116,7 +119,7 @@ class Budget(Section, frozen=True, kw_only=True):
 
 
 class Settings(Section, frozen=True, kw_only=True):
-    preset: Literal["paper"] | None = None
+    preset: Literal["paper", "fast", "thorough"] | None = None
     corpus: tuple[str, ...] = ()
     knowledge_store: str | None = None
     web: bool = False
@@ -145,9 +148,18 @@ class Settings(Section, frozen=True, kw_only=True):
     learn: LearnSettings = LearnSettings()
     routing: RoutingSettings = RoutingSettings()
     write: WriteSettings = WriteSettings()
+    serve: ServeSettings = ServeSettings()
     claim_budget: Budget = Budget()
     run_budget: Budget = Budget()
     models: dict[str, ModelSettings] = msgspec.field(default_factory=dict)
+
+    def under(self, preset: str) -> "Settings":
+        """These settings, with those of the preset in place of their own."""
+        values = msgspec.to_builtins(self)
+        for name, value in {**PRESETS[preset], "preset": preset}.items():
+            section, _, last = name.rpartition(".")
+            (values[section] if section else values)[last] = value
+        return msgspec.convert(values, Settings)
 
     def model_for(self, role: ModelRole) -> str:
         """The language model that serves `role`, or `local`."""

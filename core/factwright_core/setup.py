@@ -6,7 +6,7 @@ from factwright_core import wire
 from factwright_core.guidance import Guidance
 from factwright_core.learned import Learned
 from factwright_core.settings import Settings
-from factwright_core.wire import Message
+from factwright_core.wire import Effort, Message
 
 SourcePriors = dict[str, dict[str, float]]
 """For each blueprint's name, or `*` for all: a weight in [0, 1] for each domain."""
@@ -25,6 +25,10 @@ class Setup(msgspec.Struct, frozen=True, kw_only=True):
     """For each claim, a digest of its file in the knowledge store."""
     learned: Learned | None = None
     """The probe, priors and checks of a pool that `learn` made."""
+
+    def at(self, effort: Effort) -> "Setup":
+        """An effort other than `standard` is the preset of that name."""
+        return self if effort == "standard" else msgspec.structs.replace(self, settings=self.settings.under(effort))
 
     def identity(self) -> dict[str, object]:
         """What makes a run that run. Addresses, keys, limits and paths may change when it is resumed."""

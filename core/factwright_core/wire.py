@@ -10,6 +10,7 @@ import msgspec
 from factwright_core import errors
 
 R = TypeVar("R")
+Effort = Literal["fast", "standard", "thorough"]
 
 _encoder = msgspec.msgpack.Encoder(order="deterministic")
 _NIL = msgspec.Raw(b"\xc0")
@@ -50,6 +51,7 @@ class Header(msgspec.Struct, frozen=True, kw_only=True):
     traceparent: str = ""
     deadline: float | None = None
     """Seconds since the epoch."""
+    effort: Effort = "standard"
 
 
 class Envelope(msgspec.Struct, frozen=True):

@@ -6,7 +6,18 @@ Each module here declares the commands that its namesake in `factwright.cli.comm
 import argparse
 from typing import Any
 
-from factwright.cli.arguments import checking, evaluating, exporting, learning, reentering, writing
+from factwright.cli.arguments import (
+    checking,
+    evaluating,
+    exporting,
+    hosting,
+    learning,
+    loading,
+    reentering,
+    serving,
+    viewing,
+    writing,
+)
 from factwright.cli.arguments.shared import Commands
 
 
@@ -26,6 +37,6 @@ def parser() -> argparse.ArgumentParser:
     )
     root.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     commands = root.add_subparsers(dest="command", required=True, metavar="COMMAND")
-    for area in (checking, reentering, evaluating, exporting, learning, writing):
+    for area in (checking, reentering, evaluating, exporting, learning, writing, viewing, serving, hosting, loading):
         area.declare(Commands(commands, area.__name__.rpartition(".")[2]))
     return root

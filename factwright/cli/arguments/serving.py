@@ -1,0 +1,7 @@
+"""Serving checks."""
+
+from factwright.cli.arguments.shared import Commands
+
+
+def declare(commands: Commands) -> None:
+    pass

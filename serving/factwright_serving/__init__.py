@@ -1,0 +1,1 @@
+"""Applications over HTTP: the endpoint, the web app and the models."""
