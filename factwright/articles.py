@@ -1,4 +1,4 @@
-"""Wires commissions, a folder and the writer together, and leaves the articles there in every form."""
+"""Wires commissions, a folder and the writer together."""
 
 import collections
 import contextlib
@@ -6,28 +6,21 @@ import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from urllib.parse import quote
 
 import msgspec
 from msgspec.structs import replace
 
-from factwright import article_pages, commissions, inputs
+from factwright import inputs
 from factwright.engine import Batch, Engine
-from factwright_bench.articles import citations, predictions
+from factwright_bench.articles import commissions
+from factwright_bench.articles.publishing import IN_A_RUN, publish
 from factwright_cluster import desk, team
 from factwright_cluster.desk import Commission, Written
-from factwright_core import wire
-from factwright_core.articles import Article
-from factwright_core.errors import InputError, require_limit
-from factwright_core.files import write_whole
+from factwright_core.errors import require_limit
 from factwright_core.guidance import load_guidance
 from factwright_core.results import Result, Usage
 from factwright_core.settings import Settings
 from factwright_core.setup import Setup
-
-IN_A_RUN, PAGES, LINES = "articles", "pages", "articles.jsonl"
-
-_LONGEST_NAME = 100
 
 
 @dataclass(frozen=True)
@@ -70,7 +63,7 @@ async def write(
                 await opened.write(actors, settings, left, watcher.ended)
         finally:
             ended = {x.id: opened.written[x.claim.id] for x in wanted if x.claim.id in opened.written}
-            _publish(out, {key: x.article for key, x in ended.items() if x.article})
+            publish(out, {key: x.article for key, x in ended.items() if x.article})
     return list(ended.values())
 
 
@@ -95,27 +88,3 @@ def summary(out: Path, ended: Sequence[Written]) -> Summary:
         notices=dict(notices),
         usage=sum((one.usage for one in ended), Usage()),
     )
-
-
-def page_name(key: str) -> str:
-    """An id may hold anything, and some disks take `a` and `A` for one name."""
-    name = quote(key, safe="").replace(".", "%2E")
-    if len(name) > _LONGEST_NAME or key != key.lower():
-        return f"{name[:_LONGEST_NAME]}-{wire.digest(key.encode())[:8]}"
-    return name
-
-
-def _publish(out: Path, articles: dict[int | str, Article]) -> None:
-    if not articles:
-        return
-    files = predictions.files({key: citations.inline(article) for key, article in articles.items()})
-    files[LINES] = msgspec.json.Encoder().encode_lines(articles.values())
-    for article in articles.values():
-        files[f"{PAGES}/{page_name(article.id)}.md"] = article_pages.markdown(article).encode()
-        files[f"{PAGES}/{page_name(article.id)}.html"] = article_pages.page(article).encode()
-    try:
-        (out / PAGES).mkdir(exist_ok=True)
-        for name, data in files.items():
-            write_whole(out / name, data)
-    except OSError as error:
-        raise InputError(f"{error.filename}: {error.strerror}. Put that right, and repeat the command.") from None

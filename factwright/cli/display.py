@@ -5,8 +5,8 @@ import shutil
 import textwrap
 from collections.abc import Iterable
 
-from factwright import article_pages
 from factwright.cli.health import Finding
+from factwright_bench.articles import pages
 from factwright_bench.datasets import ClaimFile
 from factwright_core.articles import Article
 from factwright_core.results import Evidence, Result, Usage
@@ -48,7 +48,7 @@ def result(shown: Result) -> str:
 
 
 def article(shown: Article) -> str:
-    blocks = [_wrap(shown.headline, ""), *(_wrap(x, "") for x in article_pages.plain(shown))]
+    blocks = [_wrap(shown.headline, ""), *(_wrap(x, "") for x in pages.plain(shown))]
     listed = [f"[{number}] {source.url}" for number, source in enumerate(shown.references, 1)]
     notes = [_wrap(notice.message, "Note     ") for notice in shown.notices]
     return printable("\n\n".join(filter(None, [*blocks, "\n".join(listed), "\n".join(notes)])))

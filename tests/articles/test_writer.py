@@ -7,7 +7,7 @@ import zipfile
 
 import pytest
 
-from factwright import article_pages, articles, commissions
+from factwright_bench.articles import commissions, pages, publishing
 from factwright_core.articles import Article, Reference, Sentence
 from factwright_core.claims import Claim
 from factwright_core.labels import SCHEMES
@@ -141,11 +141,11 @@ def test_a_source_cannot_put_markup_into_a_page():
     )
     from markdown_it import MarkdownIt
 
-    for page in (article_pages.page(article), MarkdownIt().render(article_pages.markdown(article))):
+    for page in (pages.page(article), MarkdownIt().render(pages.markdown(article))):
         assert not any(part in page for part in ("<script", "<b>", 'href="javascript'))
         assert 'href="https://a.example/%22%3E%3Cb%3E"' in page
-    assert len({articles.page_name(key).lower() for key in ("a", "A", "../a", "a" * 999)}) == 4
-    assert "/" not in articles.page_name("../a")
+    assert len({publishing.page_name(key).lower() for key in ("a", "A", "../a", "a" * 999)}) == 4
+    assert "/" not in publishing.page_name("../a")
 
 
 def test_a_newer_format_and_a_missing_out_are_refused(cli, task, tmp_path):

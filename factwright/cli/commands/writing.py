@@ -10,7 +10,7 @@ import msgspec
 from factwright.cli import display
 from factwright.cli.commands.shared import Report, settings_of
 from factwright.cli.progress import Progress
-from factwright_bench.articles import entailing, predictions, scoring
+from factwright_bench.articles import commissions, entailing, predictions, publishing, scoring
 from factwright_bench.articles.task import read_task
 from factwright_cluster.folder import RESULTS
 from factwright_core.errors import InputError, require_limit
@@ -20,7 +20,7 @@ _LISTED = 8
 
 
 def write(arguments: Namespace) -> Report:
-    from factwright import articles, commissions
+    from factwright import articles
 
     source = Path(arguments.source)
     if (source / RESULTS).is_file():
@@ -31,7 +31,7 @@ def write(arguments: Namespace) -> Report:
         wanted, unjudged = commissions.from_task(source, _folder(arguments.evidence)), 0
         if not arguments.out:
             raise InputError("Give --out a folder for the articles.")
-    out, engine = Path(arguments.out or source / articles.IN_A_RUN), articles.engine(settings_of(arguments))
+    out, engine = Path(arguments.out or source / publishing.IN_A_RUN), articles.engine(settings_of(arguments))
     with Progress() as progress:
         watcher = articles.Watcher(progress.start, progress.advance)
         summary = articles.summary(out, engine.complete(articles.write(engine, wanted, out, arguments.limit, watcher)))
@@ -43,7 +43,7 @@ def write(arguments: Namespace) -> Report:
     lines = [f"Articles: {summary.written:,} written, {len(summary.failed):,} failed{display.spend(summary.usage)}."]
     lines += [f"  {code}: {_some(ids)}" for code, ids in summary.notices.items()]
     if summary.written:
-        lines.append(f"Read them in {out / articles.PAGES}. For CheckThat!, submit {out / predictions.ARCHIVE}.")
+        lines.append(f"Read them in {out / publishing.PAGES}. For CheckThat!, submit {out / predictions.ARCHIVE}.")
     return Report(summary, display.printable("\n".join(lines)), int(bool(summary.failed or unjudged)))
 
 
