@@ -20,7 +20,7 @@ from factwright_core.articles import FORMAT, Article, Write
 from factwright_core.claims import Claim
 from factwright_core.context import Context, Peers
 from factwright_core.errors import InputError, refuse_newer
-from factwright_core.records import Attributes
+from factwright_core.records import Attributes, Spend
 from factwright_core.results import Usage
 from factwright_core.settings import Settings
 from factwright_core.wire import Header
@@ -96,11 +96,7 @@ class Desk:
         return self._end(key, article)
 
     def _end(self, key: str, article: Article | None, error: str | None = None) -> Written:
-        spend = self._store.spend(key)
-        usage = Usage(
-            model_calls=spend.calls, input_tokens=spend.input_tokens, output_tokens=spend.output_tokens, cost=spend.cost
-        )
-        self.written[key] = Written(key, article, error, usage)
+        self.written[key] = Written(key, article, error, usage_of(self._store.spend(key)))
         return self.written[key]
 
 
@@ -139,6 +135,12 @@ def _enrol(path: Path, store: Store, settings: Settings, claims: dict[str, str])
             "missing or different. Choose another --out."
         )
     store.put_meta(_META, _Meta(settings=now, claims=claims))
+
+
+def usage_of(spend: Spend) -> Usage:
+    return Usage(
+        model_calls=spend.calls, input_tokens=spend.input_tokens, output_tokens=spend.output_tokens, cost=spend.cost
+    )
 
 
 def _digest(request: Write) -> str:

@@ -13,7 +13,7 @@ from factwright_serving import problems
 _OPEN_REQUESTS = 512
 _FULL_BODIES = 8
 """How many bodies of the largest size may be in memory at once."""
-_PROBES = ("/healthz", "/readyz")
+PROBES = ("/healthz", "/readyz")
 
 
 def is_loopback(host: str) -> bool:
@@ -60,7 +60,7 @@ class _Bounded:
         self._open = self._held = 0
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http" or scope["path"] in _PROBES:
+        if scope["type"] != "http" or scope["path"] in PROBES:
             return await self._app(scope, receive, send)
         if self._open >= _OPEN_REQUESTS:
             return await problems.response(503, "Too many requests are open.", {"Retry-After": "1"})(

@@ -1,0 +1,68 @@
+"""Serving checks."""
+
+import contextlib
+import logging
+import time
+from argparse import Namespace
+from pathlib import Path
+from typing import Any
+
+from factwright import deploy
+from factwright.cli.commands.shared import Report, settings_of
+from factwright_core.errors import FactwrightError, InputError
+from factwright_core.settings import Settings
+from factwright_serving import guards, listening, on_serve
+from factwright_serving.endpoint import deployment
+from factwright_serving.endpoint.database import open_database
+from factwright_serving.endpoint.keys import read_keys
+
+log = logging.getLogger("factwright")
+
+
+def serve(arguments: Namespace) -> Report:
+    settings, host = settings_of(arguments), arguments.host
+    _verify(settings, host)
+    offer, port = deploy.offer(settings), listening.free_port(host, arguments.port)
+    address, folder = listening.url(host, port), settings.serve.folder
+
+    def application() -> Any:
+        import ray
+
+        return deployment.application(lambda: offer, ray.get_runtime_context().get_node_id())
+
+    log.info("Starting. Models are downloaded, and a corpus is indexed, only the first time.")
+    with (
+        contextlib.suppress(KeyboardInterrupt),
+        on_serve.served(application, "factwright", settings.ray_address, host, port) as endpoint,
+    ):
+        _until_ready(endpoint)
+        log.info("Ready at %s. Jobs, checks and the log are in %s. Ctrl-C stops it.", address, folder)
+        while True:
+            time.sleep(3600)
+    return Report({"url": address, "data": str(folder)}, "Stopped. Unfinished jobs go on at the next start.")
+
+
+def _verify(settings: Settings, host: str) -> None:
+    """What would otherwise come to light only in the replica."""
+    if settings.serve.keys_file:
+        read_keys(Path(settings.serve.keys_file))
+    elif settings.ray_address or not guards.is_loopback(host):
+        where = "on a cluster" if settings.ray_address else f"at {host}"
+        raise InputError(f"Others can reach a server {where}, so it needs API keys. Give --keys-file.")
+    with open_database(settings.serve.folder):
+        pass
+
+
+def _until_ready(endpoint: Any) -> None:
+    said = set()
+    while True:
+        standing: deployment.Standing = endpoint.standing.remote().result()
+        if failure := standing.failure:
+            raise failure if isinstance(failure, FactwrightError) else FactwrightError(f"Cannot start: {failure!r}")
+        for news in (*standing.warnings, standing.unready):
+            if news is None:
+                return
+            if news not in said:
+                log.info("%s", news)
+                said.add(news)
+        time.sleep(0.2)

@@ -1,0 +1,31 @@
+"""The endpoint as a Ray Serve application, for `serve run` and KubeRay: `factwright.deploy:endpoint`."""
+
+import functools
+from collections.abc import Mapping
+from typing import Any
+
+from factwright.config import load_settings
+from factwright.engine import Batch
+from factwright.inputs import load_setup
+from factwright_core.errors import InputError
+from factwright_core.settings import Settings
+from factwright_serving.endpoint import deployment
+from factwright_serving.endpoint.crew import Offer
+
+__all__ = ["endpoint"]
+
+
+def endpoint(args: Mapping[str, Any]) -> Any:
+    """`args` are settings, which win over `FACTWRIGHT_*` variables and factwright.toml."""
+    settings = load_settings(args)
+    if not settings.serve.keys_file:
+        raise InputError("serve.keys_file is not set. On a cluster, the endpoint needs API keys.")
+    return deployment.application(functools.partial(offer, settings))
+
+
+def offer(settings: Settings) -> Offer:
+    if settings.knowledge_store:
+        raise InputError(
+            "knowledge_store: it has pages only for a benchmark's own claims. Serve a --corpus or the web."
+        )
+    return Offer(load_setup(settings), Batch.of([], settings).terms)

@@ -1,0 +1,1 @@
+"""The endpoint: checks and jobs over HTTP. docs/serving.md describes it."""

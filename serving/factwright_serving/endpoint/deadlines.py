@@ -1,0 +1,136 @@
+"""The best verdict that can be had by a deadline.
+
+The check itself runs to the last moment. Towards the end, stand-ins run beside it, and each gives a verdict on less.
+A stand-in is an ordinary rescore in a folder of its own, so a partial result replays like any other.
+"""
+
+import asyncio
+import contextlib
+import time
+from collections.abc import Coroutine
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from factwright_cluster import openings
+from factwright_cluster.desk import usage_of
+from factwright_cluster.folder import DOSSIER, open_record
+from factwright_cluster.history import History
+from factwright_core.dossiers import Dossier, Opening
+from factwright_core.results import Notice, Result, Usage
+from factwright_core.settings import LOCAL
+from factwright_core.tasks import cancel
+from factwright_serving.endpoint.crew import Attempt, Crew
+
+STAND_INS = "stand-ins"
+
+_LEAD = 15
+"""Seconds before the deadline, at most, that a stand-in starts."""
+_MARGIN = 0.4
+"""Seconds that are kept for stopping the work and sending the reply."""
+_LOOK = 0.1
+_GATHERED = "The deadline came first. This verdict is on the evidence that had been gathered."
+_QUICK = "The deadline came before any evidence. This verdict is that of a fast check, which uses no language model."
+_BLANK = "The deadline came before any evidence could be weighed, so this verdict says nothing."
+
+
+class Ending(NamedTuple):
+    result: Result
+    record: Path
+
+
+async def by_deadline(crew: Crew, main: Attempt, due: float) -> Ending:
+    began = time.time()
+    stand_ins = _StandIns(crew, main, due - min(_MARGIN, (due - began) / 5))
+    checking = asyncio.create_task(main.result())
+    others = [asyncio.create_task(x) for x in stand_ins.best_first()]
+    try:
+        await asyncio.wait([checking], timeout=stand_ins.close - time.time())
+        if not checking.done():
+            await asyncio.wait([checking, others[-1]], return_when=asyncio.FIRST_COMPLETED)
+        if checking.done():
+            return Ending(checking.result(), main.folder.path)
+        ending = next(filter(None, map(_verdict, others)), None) or others[-1].result()
+        assert ending
+    finally:
+        await cancel([checking, *others])
+    usage = await asyncio.to_thread(stand_ins.gather_into, ending.record)
+    return Ending(replace(ending.result, usage=replace(usage, seconds=round(time.time() - began, 3))), ending.record)
+
+
+def _verdict(task: asyncio.Task[Ending | None]) -> Ending | None:
+    ending = task.result() if task.done() and not task.exception() else None
+    return ending if ending and ending.result.verdict else None
+
+
+class _StandIns:
+    def __init__(self, crew: Crew, main: Attempt, close: float) -> None:
+        self._crew, self._main, self._claim, self.close = crew, main, main.claim, close
+        self._last_stretch = close - min(_LEAD, (close - time.time()) / 3)
+        self._folder = main.folder.path / STAND_INS
+        self._used = [main.folder.path]
+
+    def best_first(self) -> list[Coroutine[Any, Any, Ending | None]]:
+        """The last needs no model, and always ends."""
+        judge = self._main.setup.settings.model_for("judge")
+        own = [] if judge == LOCAL else [self._interim("own-judge", judge)]
+        quick = [] if self._main.run.header.effort == "fast" else [self._quick()]
+        return [*own, self._interim("local-judge", LOCAL), *quick, self._blank()]
+
+    async def _interim(self, name: str, judge: str) -> Ending | None:
+        """A verdict on the evidence so far, unless this judge is at work on the whole dossier."""
+        await asyncio.sleep(self._last_stretch - time.time())
+        while not (dossier := await self._so_far(self._main.folder.path)):  # noqa: ASYNC110 (it is on disk)
+            await asyncio.sleep(_LOOK)
+        judging = self._main.folder.store.note(self._claim.id, DOSSIER, Dossier)
+        if judging and judge == self._main.setup.settings.model_for("judge"):
+            return None
+        return await self._judge(name, self._main.folder.path, dossier, judge, _GATHERED)
+
+    async def _quick(self) -> Ending | None:
+        await asyncio.sleep(self.close - _LEAD - time.time())
+        if await self._so_far(self._main.folder.path):
+            return None
+        async with self._crew.attempt(path := self._folder / "fast", self._claim, "fast") as fast:
+            self._used.append(path)
+            await fast.result()
+        dossier = await self._so_far(path)
+        return dossier and await self._judge("fast-judged", path, dossier, LOCAL, _QUICK)
+
+    async def _blank(self) -> Ending:
+        await asyncio.sleep(self._last_stretch - time.time())
+        dossier = Dossier(claim=self._claim, blueprint=self._main.setup.guidance.fallback.name)
+        return await self._judge("blank", self._main.folder.path, dossier, LOCAL, _BLANK)
+
+    async def _so_far(self, path: Path) -> Dossier | None:
+        """The latest dossier there, if it holds evidence."""
+
+        def read() -> Dossier | None:
+            with History(path) as record:
+                return next((x.dossier for x in record.states(self._claim.id)[-1:] if x.dossier.evidence), None)
+
+        return await asyncio.to_thread(read)
+
+    async def _judge(self, name: str, source: Path, dossier: Dossier, judge: str, why: str) -> Ending:
+        opening = Opening(dossier=replace(dossier, partial=True, notices=(*dossier.notices, Notice("deadline", why))))
+        effort = self._main.run.header.effort if source == self._main.folder.path else "fast"
+        async with self._crew.attempt(path := self._folder / name, self._claim, effort, judge) as attempt:
+            self._used.append(path)
+            with History(source) as parent:
+                bequest = openings.Bequest(opening, parent.states(self._claim.id) if dossier.evidence else ())
+                openings.hand_down(parent, attempt.folder, lambda claim, result: bequest)
+            return Ending(await attempt.result(), path)
+
+    def gather_into(self, winner: Path) -> Usage:
+        """Copies every span to the record that gave the result, and returns what all of them used."""
+        usage = Usage()
+        with contextlib.ExitStack() as held:
+            heir = held.enter_context(open_record(winner))
+            held.enter_context(heir.transaction())
+            for path in self._used:
+                record = heir if path == winner else held.enter_context(History(path))
+                usage += usage_of(record.spend())
+                if isinstance(record, History):
+                    record.bequeath(heir, record.rows(self._claim.id))
+        return usage

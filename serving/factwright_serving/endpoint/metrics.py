@@ -1,0 +1,62 @@
+"""What Prometheus is told. No label holds a key or a claim."""
+
+import time
+from collections.abc import Callable
+
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector, generate_latest
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from factwright_core.results import Result
+from factwright_core.wire import Effort
+
+_SECONDS = (0.01, 0.05, 0.1, 0.25, 0.5, 1, 2, 5, 10, 30, 60, 120, 300, 900)
+
+
+class Metrics:
+    def __init__(self) -> None:
+        self._all = registry = CollectorRegistry()
+        ProcessCollector(registry=registry)
+
+        def counter(name: str, meaning: str, *labels: str) -> Counter:
+            return Counter(f"factwright_{name}", meaning, labels, registry=registry)
+
+        def seconds(name: str, meaning: str, *labels: str) -> Histogram:
+            return Histogram(f"factwright_{name}_seconds", meaning, labels, registry=registry, buckets=_SECONDS)
+
+        self.requests = counter("requests", "Requests answered.", "route", "status")
+        self.request_seconds = seconds("request", "Time to a reply's first byte.", "route")
+        self.lookups = counter("cache_lookups", "Claims by where their answer came from.", "outcome")
+        self._checks = counter("checks", "Checks that have ended.", "effort", "status")
+        self._check_seconds = seconds("check", "Time spent checking, without waiting for a turn.", "effort")
+        self._tokens = counter("model_tokens", "Language-model tokens of checks that have ended.", "direction")
+
+    def watch(self, name: str, meaning: str, value: Callable[[], float]) -> None:
+        Gauge(f"factwright_{name}", meaning, registry=self._all).set_function(value)
+
+    def ended(self, effort: Effort, result: Result) -> None:
+        self._checks.labels(effort, result.status).inc()
+        self._check_seconds.labels(effort).observe(result.usage.seconds)
+        self._tokens.labels("input").inc(result.usage.input_tokens)
+        self._tokens.labels("output").inc(result.usage.output_tokens)
+
+    def text(self) -> bytes:
+        return generate_latest(self._all)
+
+
+class Counting:
+    """Middleware that counts and times every reply."""
+
+    def __init__(self, app: ASGIApp, metrics: Metrics) -> None:
+        self._app, self._metrics = app, metrics
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        began = time.monotonic()
+
+        async def counted(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                route = getattr(scope.get("route"), "name", "none")
+                self._metrics.requests.labels(route, message["status"]).inc()
+                self._metrics.request_seconds.labels(route).observe(time.monotonic() - began)
+            await send(message)
+
+        await self._app(scope, receive, counted)

@@ -1,0 +1,67 @@
+"""The OpenAPI document. Its schemas come from the msgspec types that requests are read into and replies made from."""
+
+import copy
+from typing import Any
+
+import msgspec
+from fastapi import FastAPI
+from fastapi.openapi.utils import get_openapi
+
+from factwright_core.results import Result
+from factwright_serving import problems
+from factwright_serving.endpoint import orders, replies
+from factwright_serving.guards import PROBES
+
+_TYPES = (
+    *(orders.CheckRequest, orders.BatchRequest, Result, problems.Problem),
+    *(replies.Job, replies.Progress, replies.Trace, replies.WrittenArticle, replies.Health),
+)
+_PLACE = "#/components/schemas/{name}"
+_FORM = "CheckForm"
+_LATER = {"Retry-After": {"description": "Seconds.", "required": True, "schema": {"type": "integer", "minimum": 1}}}
+
+
+def schema(kind: type | str) -> dict[str, str]:
+    return {"$ref": _PLACE.format(name=kind if isinstance(kind, str) else kind.__name__)}
+
+
+def gives(kind: type | str, meaning: str, status: int = 200) -> dict[int | str, dict[str, Any]]:
+    """A route's replies. `kind` is the type of its JSON, or else a media type."""
+    content = {kind: {}} if isinstance(kind, str) else {orders.JSON: {"schema": schema(kind)}}
+    problem = {"content": {problems.MEDIA_TYPE: {"schema": schema(problems.Problem)}}}
+    return {
+        status: {"description": meaning, "content": content},
+        "4XX": {"description": "The request is at fault.", **problem},
+        429: {"description": "This key has sent too much.", "headers": _LATER, **problem},
+        503: {"description": "The server is starting, or at capacity.", "headers": _LATER, **problem},
+    }
+
+
+def takes_claims(*, batch: bool) -> dict[str, Any]:
+    one = schema(orders.CheckRequest)
+    as_json = {"oneOf": [one, schema(orders.BatchRequest)]} if batch else one
+    content = {orders.JSON: {"schema": as_json}, orders.FORM: {"schema": schema(_FORM)}}
+    return {"requestBody": {"required": True, "content": content}}
+
+
+def document(app: FastAPI, *, locked: bool) -> dict[str, Any]:
+    whole = get_openapi(title=app.title, version=app.version, summary=app.summary, routes=app.routes)
+    _, schemas = msgspec.json.schema_components(_TYPES, ref_template=_PLACE)
+    whole["components"] = {"schemas": {**schemas, _FORM: _as_form(schemas[orders.CheckRequest.__name__])}}
+    if locked:
+        whole["components"]["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
+        for path, operations in whole["paths"].items():
+            for operation in operations.values():
+                operation["security"] = [] if path in PROBES else [{"key": []}]
+    return whole
+
+
+def _as_form(request: dict[str, Any]) -> dict[str, Any]:
+    """A form has no nulls, and its media are files."""
+    form = copy.deepcopy(request) | {"title": _FORM}
+    for field in form["properties"].values():
+        if "anyOf" in field:
+            field.update(next(x for x in field.pop("anyOf") if x.get("type") != "null"))
+            del field["default"]
+    form["properties"]["media"]["items"] = {"type": "string", "format": "binary"}
+    return form

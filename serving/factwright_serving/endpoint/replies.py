@@ -1,0 +1,64 @@
+"""What the endpoint answers with, besides results. Only ever add fields."""
+
+import datetime
+from typing import Any, Literal
+
+import msgspec
+
+from factwright_core.articles import Article
+from factwright_core.records import Span
+from factwright_core.results import Check, Evidence, Result
+
+CheckStatus = Literal["queued", "running", "done", "partial", "failed", "cancelled"]
+
+
+class JobItem(msgspec.Struct, frozen=True):
+    """One claim of a job. `id` is that of its check. `result` is given once the whole job has ended."""
+
+    id: str
+    claim: str
+    status: CheckStatus
+    result: Result | None = None
+
+
+class Job(msgspec.Struct, frozen=True):
+    id: str
+    status: Literal["queued", "running", "done", "cancelled"]
+    created: datetime.datetime
+    checks: tuple[JobItem, ...]
+
+    @property
+    def ended(self) -> bool:
+        return self.status in ("done", "cancelled")
+
+
+class Progress(msgspec.Struct, frozen=True, kw_only=True):
+    """Where a check stands after an iteration of its planner."""
+
+    id: str
+    iteration: int
+    blueprint: str
+    checks: tuple[Check, ...]
+    evidence: tuple[Evidence, ...]
+
+
+class TracedSpan(Span, frozen=True, kw_only=True, omit_defaults=True):
+    """An OpenTelemetry span. Times are nanoseconds since the epoch."""
+
+    request: Any = None
+    response: Any = None
+
+
+class Trace(msgspec.Struct, frozen=True):
+    id: str
+    spans: tuple[TracedSpan, ...]
+
+
+class WrittenArticle(msgspec.Struct, frozen=True):
+    id: str
+    markdown: str
+    article: Article
+
+
+class Health(msgspec.Struct, frozen=True):
+    status: Literal["alive", "ready"]

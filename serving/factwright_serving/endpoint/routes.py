@@ -1,0 +1,156 @@
+"""The routes. Each reads a request, asks the service, and shapes the reply."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Mapping, Sequence
+from typing import Annotated, TypeVar
+
+import msgspec
+from fastapi import Depends, FastAPI, Header, Query, Request, Response
+from fastapi.responses import StreamingResponse
+from msgspec.structs import replace
+from prometheus_client import CONTENT_TYPE_LATEST
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+
+from factwright_core import wire
+from factwright_core.results import Result
+from factwright_core.tasks import cancel
+from factwright_serving.endpoint import events, orders, records
+from factwright_serving.endpoint.keys import Door
+from factwright_serving.endpoint.openapi import gives, takes_claims
+from factwright_serving.endpoint.orders import Order
+from factwright_serving.endpoint.registry import Entry, Ticket
+from factwright_serving.endpoint.replies import Health, Job, Trace, WrittenArticle
+from factwright_serving.endpoint.service import Asking, Service
+from factwright_serving.problems import Busy
+
+T = TypeVar("T")
+
+_CACHE_STATUS = {"hit": "factwright; hit", "shared": "factwright; fwd=miss; collapsed", "miss": "factwright; fwd=miss"}
+
+
+async def _owner(request: Request) -> str:
+    door: Door = request.app.state.door
+    return door.admit(request)
+
+
+Owner = Annotated[str, Depends(_owner)]
+IdempotencyKey = Annotated[str, Header(max_length=255, description="A repeat with this key gives the same answer.")]
+CacheControl = Annotated[str, Header(description="`no-cache` checks the claim afresh.")]
+
+
+def add_checks(app: FastAPI, service: Service) -> None:
+    articles = records.Articles(service)
+
+    def ended(owner: str, check: str) -> Entry:
+        if not (entry := service.entry(owner, check)).ended:
+            raise HTTPException(409, f"This check is still {entry.status}. Follow its job, or ask again later.")
+        return entry
+
+    @app.post("/v1/checks", responses=gives(Result, "The result."), openapi_extra=takes_claims(batch=False))
+    async def check_a_claim(
+        request: Request, owner: Owner, idempotency_key: IdempotencyKey = "", cache_control: CacheControl = ""
+    ) -> Response:
+        """Waits for the verdict. At the deadline it is the best so far, marked `partial`."""
+        received = time.time()
+        (order,) = await orders.read(request)
+        asking = _asking(owner, idempotency_key, cache_control, "check", [order])
+        result, origin, age = await _while_connected(request, service.check(asking, order, received))
+        headers = {"Cache-Status": _CACHE_STATUS[origin], "Content-Location": f"/v1/checks/{result.id}"}
+        return _json(result, headers=headers | ({"Age": str(int(age))} if origin == "hit" else {}))
+
+    @app.get("/v1/checks/{check}", responses=gives(Result, "The result."))
+    async def get_result(owner: Owner, check: str) -> Response:
+        return _json(service.registry.result(ended(owner, check).id))
+
+    @app.get("/v1/checks/{check}/trace", responses=gives(Trace, "The spans so far, in the order that they began."))
+    async def get_trace(
+        owner: Owner, check: str, content: Annotated[bool, Query(description="With requests and responses.")] = False
+    ) -> Response:
+        record = service.record(service.entry(owner, check))
+        return await asyncio.to_thread(lambda: _json(records.trace(record, check, content)))
+
+    @app.get("/v1/checks/{check}/article", responses=gives(WrittenArticle, "The article."))
+    async def get_article(request: Request, owner: Owner, check: str) -> Response:
+        """It is written on the first request, which may take as long as a check."""
+        if (entry := ended(owner, check)).status == "failed":
+            raise HTTPException(409, "This check failed, so there is no verdict to write about.")
+        return _json(await _while_connected(request, articles.on(service.record(entry), check)))
+
+
+def add_jobs(app: FastAPI, service: Service) -> None:
+    def with_results(job: Job) -> Job:
+        result = service.registry.result
+        items = (x if x.status == "cancelled" else replace(x, result=result(x.id)) for x in job.checks)
+        return replace(job, checks=tuple(items)) if job.ended else job
+
+    accepted = gives(Job, "The job is on disk.", 202)
+
+    @app.post("/v1/jobs", status_code=202, responses=accepted, openapi_extra=takes_claims(batch=True))
+    async def submit_a_job(
+        request: Request, owner: Owner, idempotency_key: IdempotencyKey = "", cache_control: CacheControl = ""
+    ) -> Response:
+        """One claim or several. A deadline counts from when its claim's turn comes."""
+        wanted = await orders.read(request, batch=True)
+        job = service.submit(_asking(owner, idempotency_key, cache_control, "job", wanted), wanted)
+        return _json(with_results(job), 202, {"Location": f"/v1/jobs/{job.id}"})
+
+    @app.get("/v1/jobs/{job}", responses=gives(Job, "The job, with its results once it has ended."))
+    async def get_job(owner: Owner, job: str) -> Response:
+        return _json(with_results(service.job(owner, job)))
+
+    @app.delete("/v1/jobs/{job}", responses=gives(Job, "The job, with the results that it had."))
+    async def cancel_a_job(owner: Owner, job: str) -> Response:
+        return _json(with_results(service.cancel(owner, job)))
+
+    @app.get("/v1/jobs/{job}/events", responses=gives(events.MEDIA_TYPE, "`progress`, `result`, and last `end`."))
+    async def follow_a_job(
+        owner: Owner, job: str, last_event_id: Annotated[int, Header(ge=0, le=2**31)] = 0
+    ) -> Response:
+        """The events hold a `Progress`, a `Result` and the `Job`."""
+        stream = events.stream(service, owner, service.job(owner, job).id, last_event_id)
+        headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
+        return StreamingResponse(stream, headers=headers, media_type=events.MEDIA_TYPE)
+
+
+def add_operations(app: FastAPI, service: Service) -> None:
+    @app.get("/healthz", responses=gives(Health, "The server answers."))
+    async def get_health() -> Response:
+        return _json(Health("alive"))
+
+    @app.get("/readyz", responses=gives(Health, "The models are warm."))
+    async def get_readiness() -> Response:
+        if service.unready:
+            raise Busy(503, service.unready, 5)
+        return _json(Health("ready"))
+
+    @app.get("/metrics", responses=gives("text/plain", "Prometheus metrics."))
+    async def get_metrics(request: Request) -> Response:
+        request.app.state.door.identify(request)
+        return Response(service.metrics.text(), media_type=CONTENT_TYPE_LATEST)
+
+
+def _asking(owner: str, key: str, cache_control: str, route: str, wanted: Sequence[Order]) -> Asking:
+    request = wire.digest(wire.encode((route, [(order.fingerprint, order.deadline) for order in wanted])))
+    return Asking(owner, Ticket(key, request) if key else None, "no-cache" in cache_control.lower())
+
+
+def _json(value: object, status: int = 200, headers: Mapping[str, str] = {}) -> Response:
+    return Response(msgspec.json.encode(value), status, {"Cache-Control": "no-store", **headers}, orders.JSON)
+
+
+async def _while_connected(request: Request, work: Awaitable[T]) -> T:
+    async def leaving() -> None:
+        while (await request.receive())["type"] != "http.disconnect":
+            pass
+
+    working, watching = asyncio.ensure_future(work), asyncio.create_task(leaving())
+    try:
+        await asyncio.wait([working, watching], return_when=asyncio.FIRST_COMPLETED)
+        if not working.done():
+            raise ClientDisconnect
+        return working.result()
+    finally:
+        watching.cancel()
+        await cancel([working])

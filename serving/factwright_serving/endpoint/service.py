@@ -1,0 +1,191 @@
+"""What the endpoint does, apart from HTTP: it starts, answers from the cache or checks, keeps jobs, and forgets."""
+
+import asyncio
+import contextlib
+import logging
+import sqlite3
+import time
+from collections.abc import AsyncIterator, Sequence
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from starlette.exceptions import HTTPException
+
+from factwright_core.results import Result
+from factwright_core.tasks import cancel, together
+from factwright_serving.endpoint import checking, crew
+from factwright_serving.endpoint.admission import Turns
+from factwright_serving.endpoint.crew import Offer
+from factwright_serving.endpoint.database import open_database
+from factwright_serving.endpoint.flights import Flights
+from factwright_serving.endpoint.metrics import Metrics
+from factwright_serving.endpoint.orders import Order
+from factwright_serving.endpoint.registry import Entry, Registry, Ticket
+from factwright_serving.endpoint.replies import Job
+from factwright_serving.problems import Busy
+
+Origin = Literal["hit", "shared", "miss"]
+
+_DAY = 86_400
+_TIDYING = 600
+_WARMING, _BACKLOG = 10, 60
+"""Seconds after which to try again."""
+
+log = logging.getLogger("factwright")
+
+
+class Answer(NamedTuple):
+    result: Result
+    origin: Origin
+    age: float = 0
+
+
+class Asking(NamedTuple):
+    """Who asks, and on what terms."""
+
+    owner: str
+    ticket: Ticket | None = None
+    afresh: bool = False
+    """The cache is not to answer."""
+
+
+class Service:
+    registry: Registry
+    """Open while `running`."""
+
+    def __init__(self, offer: Offer) -> None:
+        self.offer, self._settings = offer, offer.setup.settings.serve
+        self.folder = self._settings.folder / "checks"
+        self.turns = Turns(offer.setup.settings.claims_at_once, self._settings.waiting)
+        self.metrics = Metrics()
+        self.warnings: list[str] = []
+        self.unready: str | None = "The models are loading."
+        self.failure: Exception | None = None
+        """Why it will never be ready."""
+        self._flights: Flights | None = None
+        self.metrics.watch("ready", "Whether the models are warm.", lambda: self.unready is None)
+        self.metrics.watch("running", "Claims being checked or written up.", lambda: self.turns.running)
+        self.metrics.watch("waiting", "Claims waiting for a turn.", lambda: self.turns.waiting)
+        self.metrics.watch("job_backlog", "Unfinished claims of jobs.", lambda: self.registry.backlog())
+
+    @contextlib.asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        """Jobs are accepted, and stored checks are served, while the actors are still starting."""
+        with open_database(self._settings.folder) as db:
+            self.registry = Registry(db, self.offer.digest())
+            with self.registry.transaction():
+                self.registry.recover()
+            tasks = [asyncio.create_task(self._serve()), asyncio.create_task(self._keep_tidy())]
+            try:
+                yield
+            finally:
+                await cancel(tasks)
+
+    @property
+    def flights(self) -> Flights:
+        if self._flights is None:
+            raise Busy(503, f"{self.unready} Try again, or submit a job.", _WARMING)
+        return self._flights
+
+    async def check(self, asking: Asking, order: Order, received: float) -> Answer:
+        earlier = self._redeemed(asking)
+        entry = self.registry.entry(asking.owner, earlier) if earlier else self._twin(asking, order)
+        if not (entry and entry.ended):
+            self.flights.verify_room(entry)
+        origin = self._counted(entry)
+        with self.registry.transaction():
+            entry = entry or self.registry.add(asking.owner, order)
+            if asking.ticket:
+                self.registry.issue(asking.owner, asking.ticket, check=entry.id)
+        if entry.ended:
+            return Answer(self.registry.result(entry.id), origin, time.time() - entry.ended)
+        return Answer(await self.flights.wait_for(entry, received), origin)
+
+    def submit(self, asking: Asking, orders: Sequence[Order]) -> Job:
+        """Returns once the job is on disk."""
+        if earlier := self._redeemed(asking):
+            return self.job(asking.owner, earlier)
+        if len(orders) > self._settings.queued:
+            raise HTTPException(413, f"A job may have {self._settings.queued:,} claims. Split it.")
+        if self.registry.backlog(asking.owner) + len(orders) > self._settings.queued:
+            raise Busy(429, f"A key's jobs may have {self._settings.queued:,} claims unfinished.", _BACKLOG)
+        with self.registry.transaction():
+            checks = []
+            for order in orders:
+                self._counted(twin := self._twin(asking, order))
+                checks.append((twin or self.registry.add(asking.owner, order), order.claim))
+            job = self.registry.add_job(asking.owner, checks)
+            if asking.ticket:
+                self.registry.issue(asking.owner, asking.ticket, job=job)
+        if self._flights:
+            self._flights.job_added()
+        return self.job(asking.owner, job)
+
+    def job(self, owner: str, job: str) -> Job:
+        if (found := self.registry.job(owner, job)) is None:
+            raise HTTPException(404, "There is no such job for this key. It may have expired.")
+        return found
+
+    def cancel(self, owner: str, job: str) -> Job:
+        """What has ended is kept. A check that another job or request wants goes on."""
+        unfinished = {x.id for x in self.job(owner, job).checks if x.status in ("queued", "running")}
+        with self.registry.transaction():
+            self.registry.cancel_job(job)
+            for check in unfinished:
+                if self._flights is None or self._flights.let_go(check):
+                    self.registry.drop_unwanted(check)
+        return self.job(owner, job)
+
+    def entry(self, owner: str, check: str) -> Entry:
+        if (found := self.registry.entry(owner, check)) is None:
+            raise HTTPException(404, "There is no such check for this key. It may have been cancelled, or expired.")
+        return found
+
+    def record(self, entry: Entry) -> Path:
+        return self.folder / entry.id / (entry.record or "")
+
+    async def tidy(self) -> None:
+        """Forgets what is past its retention, and removes the folders of checks that are gone."""
+        present = await asyncio.to_thread(lambda: [path.name for path in self.folder.glob("*")])
+        with self.registry.transaction():
+            self.registry.expire(time.time() - self._settings.retention_days * _DAY)
+        for check in set(present) - self.registry.ids():
+            await checking.remove(self.folder / check)
+
+    def _twin(self, asking: Asking, order: Order) -> Entry | None:
+        return self.registry.twin(asking.owner, order, 0 if asking.afresh else self._settings.cache_seconds)
+
+    def _counted(self, twin: Entry | None) -> Origin:
+        origin: Origin = "miss" if twin is None else "hit" if twin.ended else "shared"
+        self.metrics.lookups.labels(origin).inc()
+        return origin
+
+    def _redeemed(self, asking: Asking) -> str | None:
+        """The check or job that this idempotency key has made already."""
+        if asking.ticket is None or (found := self.registry.redeem(asking.owner, asking.ticket.name)) is None:
+            return None
+        if found[0] != asking.ticket.request:
+            raise HTTPException(409, "This Idempotency-Key came with another request. Use a new one for each.")
+        return found[1]
+
+    async def _serve(self) -> None:
+        try:
+            async with crew.hire(self.offer) as (hired, self.warnings):
+                self._flights = Flights(hired, self.registry, self.folder, self.turns, self.metrics)
+                await together([self._flights.serve_jobs(), self._become_ready()])
+        except Exception as error:
+            log.exception("The endpoint cannot check claims.")
+            self._flights, self.failure, self.unready = None, error, "The actors have failed. The log has the reason."
+
+    async def _become_ready(self) -> None:
+        self.unready = "A model server does not answer yet."
+        await crew.model_servers_answer(self.offer.setup.settings)
+        self.unready = None
+
+    async def _keep_tidy(self) -> None:
+        while True:
+            try:
+                await self.tidy()
+            except (OSError, sqlite3.Error):
+                log.exception("Expired checks cannot be removed.")
+            await asyncio.sleep(min(_TIDYING, max(1, self._settings.retention_days * _DAY / 10)))
