@@ -68,7 +68,7 @@ class Checker:
 
         `on_result` is called from another thread as each claim ends, and must not block.
         """
-        return self._run(claims, out, limit, Watcher(ended=on_result or Watcher.ended)).wait()
+        return self._run(claims, out, limit, _telling(on_result)).wait()
 
     async def arun(
         self,
@@ -78,7 +78,7 @@ class Checker:
         limit: int | None = None,
         on_result: Callable[[Result], object] | None = None,
     ) -> list[Result]:
-        return await self._run(claims, out, limit, Watcher(ended=on_result or Watcher.ended)).result()
+        return await self._run(claims, out, limit, _telling(on_result)).result()
 
     def close(self) -> None:
         """Stops the actors. The next check would start them again."""
@@ -103,7 +103,7 @@ class Checker:
         return Job(self._engine.check(Batch.of([claim], self._settings), Path(out) if out else None))
 
     def _run(
-        self, claims: StrPath | Iterable[str], out: StrPath, limit: int | None, watcher: Watcher
+        self, claims: StrPath | Iterable[str], out: StrPath, limit: int | None, watcher: Watcher[Result]
     ) -> Job[list[Result]]:
         if isinstance(claims, str | os.PathLike):
             batch = Batch.read(Path(claims), self._settings)
@@ -112,6 +112,10 @@ class Checker:
         else:
             raise InputError("claims: the list is empty. Give at least one claim.")
         return Job(self._engine.run(batch, Path(out), limit, watcher))
+
+
+def _telling(on_result: Callable[[Result], object] | None) -> Watcher[Result]:
+    return Watcher(ended=on_result) if on_result else Watcher()
 
 
 def single_claim(text: str, media: Media, date: Day | None, claimant: str | None) -> Claim:

@@ -3,15 +3,14 @@
 import collections
 import contextlib
 import tempfile
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from pathlib import Path
 
 import msgspec
 from msgspec.structs import replace
 
 from factwright import inputs
-from factwright.engine import Batch, Engine
+from factwright.engine import Batch, Engine, Watcher
 from factwright_bench.articles import commissions
 from factwright_bench.articles.publishing import IN_A_RUN, publish
 from factwright_cluster import desk, team
@@ -21,12 +20,6 @@ from factwright_core.guidance import load_guidance
 from factwright_core.results import Result, Usage
 from factwright_core.settings import Settings
 from factwright_core.setup import Setup
-
-
-@dataclass(frozen=True)
-class Watcher:
-    started: Callable[[Sequence[Written], int], object] = lambda finished, left: None
-    ended: Callable[[Written], object] = lambda written: None
 
 
 class Summary(msgspec.Struct, frozen=True, kw_only=True):
@@ -50,7 +43,7 @@ def engine(settings: Settings) -> Engine:
 
 
 async def write(
-    engine: Engine, wanted: Sequence[Commission], out: Path, limit: int | None, watcher: Watcher
+    engine: Engine, wanted: Sequence[Commission], out: Path, limit: int | None, watcher: Watcher[Written]
 ) -> list[Written]:
     """Writes the articles that `out` lacks. However that ends, its files hold every one that is finished."""
     require_limit(limit)
@@ -59,7 +52,7 @@ async def write(
         try:
             if left := [x for x in wanted[:limit] if x.claim.id not in opened.written]:
                 actors = await engine.actors()
-                watcher.started(list(opened.written.values()), len(left))
+                watcher.started(opened.written.values(), len(left))
                 await opened.write(actors, settings, left, watcher.ended)
         finally:
             ended = {x.id: opened.written[x.claim.id] for x in wanted if x.claim.id in opened.written}

@@ -4,10 +4,10 @@ import asyncio
 import contextlib
 import logging
 import tempfile
-from collections.abc import Callable, Coroutine, Sequence
+from collections.abc import Callable, Coroutine, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 from factwright import runs
 from factwright.background import Job
@@ -57,9 +57,11 @@ def calibration_for(settings: Settings, scheme: Scheme, claims: Sequence[Claim])
 
 
 @dataclass(frozen=True)
-class Watcher:
-    started: Callable[[Sequence[Result], int], object] = lambda finished, left: None
-    ended: Callable[[Result], object] = lambda result: None
+class Watcher(Generic[T]):
+    """Is told of results, or of articles."""
+
+    started: Callable[[Iterable[T], int], object] = lambda finished, left: None
+    ended: Callable[[T], object] = lambda one: None
 
 
 class Engine:
@@ -73,16 +75,20 @@ class Engine:
         self._prepared: set[bool] = set()
         """Whether for media too."""
 
-    async def run(self, batch: Batch, out: Path, limit: int | None, watcher: Watcher) -> list[Result]:
+    async def run(self, batch: Batch, out: Path, limit: int | None, watcher: Watcher[Result]) -> list[Result]:
+        await self.fill(batch, out, limit, watcher)
+        return runs.results(out)
+
+    async def fill(self, batch: Batch, out: Path, limit: int | None, watcher: Watcher[Result]) -> None:
+        """Checks the claims that `out` lacks, and keeps none of their results in memory."""
         require_limit(limit)
         with open_run(out, self.setup, batch.terms, batch.claims, batch.claims[:limit]) as folder:
             if batch.gold:
                 write_gold(out / runs.GOLD, batch.gold, batch.terms.scheme)
             if folder.unfinished:
                 actors = await self.actors(any(claim.media for claim in folder.unfinished))
-                watcher.started(folder.finished, len(folder.unfinished))
+                watcher.started(folder.finished(), len(folder.unfinished))
                 await driver.drive(actors, self.setup.settings, folder, watcher.ended)
-        return runs.results(out)
 
     async def check(self, batch: Batch, out: Path | None) -> Result:
         with contextlib.nullcontext(out) if out else tempfile.TemporaryDirectory(prefix="factwright-") as folder:

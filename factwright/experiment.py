@@ -15,6 +15,7 @@ from factwright_bench.findings import Findings
 from factwright_bench.grid import Cell, Grid
 from factwright_cluster import on_ray
 from factwright_cluster.history import History
+from factwright_core.results import Result
 
 log = logging.getLogger("factwright")
 
@@ -28,7 +29,7 @@ class Experiment:
     """The user's flags, which win over the file's `settings` but not over an axis."""
     config: str | None = None
 
-    async def carry_out(self, claims: Path, limit: int | None, watcher: Watcher) -> list[reporting.Exhibit]:
+    async def carry_out(self, claims: Path, limit: int | None, watcher: Watcher[Result]) -> list[reporting.Exhibit]:
         """Every cell's files are read before any claim is checked. Each run resumes by itself."""
         first = {cell.retrieval(self.out): cell for cell in self.grid.table_1()}
         given = {folder: self._settings(cell) for folder, cell in first.items()}

@@ -40,7 +40,7 @@ class Child:
     bequest: Callable[[Claim, Result | None], Bequest]
 
 
-async def replay(parent: Parent, out: Path, watcher: Watcher) -> None:
+async def replay(parent: Parent, out: Path, watcher: Watcher[Result]) -> None:
     """Runs all agent code again, with the parent's record in the place of the world."""
     world = team.Pool(
         "encoders",
@@ -70,7 +70,7 @@ def _with_given_files(setup: Setup, given: Container[str]) -> Setup:
     return setup
 
 
-async def fork(parent: Parent, at: int, out: Path, watcher: Watcher) -> None:
+async def fork(parent: Parent, at: int, out: Path, watcher: Watcher[Result]) -> None:
     """Keeps each claim's first `at` iterations, and goes on live."""
     if at < 0:
         raise InputError(f"--at cannot be {at}. Give the number of iterations to keep: 0 or more.")
@@ -87,8 +87,14 @@ async def fork(parent: Parent, at: int, out: Path, watcher: Watcher) -> None:
     await _derive(parent, Engine(setup), [Child(out, setup, terms, parent.claims, bequest)], watcher)
 
 
-async def rescore(parent: Parent, wanted: Mapping[Path, tuple[str, str]], watcher: Watcher) -> None:
-    """Has the parent's dossiers judged again: in each folder by one judge, under one evidence arm. All at once."""
+async def rescore(
+    parent: Parent,
+    wanted: Mapping[Path, tuple[str, str]],
+    watcher: Watcher[Result],
+    staff: Callable[[Sequence[team.Pool]], Sequence[team.Pool]] = list,
+) -> None:
+    """Has the parent's dossiers judged again: in each folder by one judge, under one evidence arm. All at once.
+    `staff` may put other actors in the place of the usual ones."""
     settings = parent.settings(parent.setup)
     inputs.verify_servers(settings)
     children = [
@@ -99,7 +105,7 @@ async def rescore(parent: Parent, wanted: Mapping[Path, tuple[str, str]], watche
     # The planner's model is not called, so the team need not be able to.
     judging = replace(settings, model=models[0] if models else LOCAL, search_model=None, judge=None)
     pools = [*team.services(judging, lazy=True), *team.agents(judging, "judge")]
-    engine = Engine(replace(parent.setup, settings=judging), pools)
+    engine = Engine(replace(parent.setup, settings=judging), staff(pools))
     await _derive(parent, engine, children, watcher, models)
 
 
@@ -120,7 +126,7 @@ def _rescoring(parent: Parent, settings: Settings, out: Path, arm: str) -> Child
 
 
 async def _derive(
-    parent: Parent, engine: Engine, children: Sequence[Child], watcher: Watcher, models: Sequence[str] = ()
+    parent: Parent, engine: Engine, children: Sequence[Child], watcher: Watcher[Result], models: Sequence[str] = ()
 ) -> None:
     if any(child.out.resolve() == parent.record.path.resolve() for child in children):
         raise InputError(f"{parent.record.path} is the parent, which is never changed. Choose another --out.")
@@ -134,7 +140,7 @@ async def _derive(
         if unfinished := [claim for folder in folders for claim in folder.unfinished]:
             actors = await engine.actors(any(claim.media for claim in unfinished))
             await together(Context(actors, Header()).call(Verify(model=model)) for model in models)
-            watcher.started([result for folder in folders for result in folder.finished], len(unfinished))
+            watcher.started((result for folder in folders for result in folder.finished()), len(unfinished))
             await together(
                 driver.drive(actors, child.setup.settings, folder, watcher.ended)
                 for child, folder in zip(children, folders, strict=True)

@@ -14,7 +14,7 @@ from factwright_core import tracing, wire
 from factwright_core.context import Context, Peers
 from factwright_core.errors import ClaimBudgetError, DeadlineError, FactwrightError
 from factwright_core.records import Attributes, Commit, Lease, Recall, Release, Spend
-from factwright_core.setup import Setup
+from factwright_core.setup import Prepare, Setup
 from factwright_core.wire import Effect, Envelope
 
 R = TypeVar("R")
@@ -55,6 +55,9 @@ class Actor:
                 return wire.answer(await handler(ctx, message))
         except FactwrightError as error:
             return wire.refusal(error)
+
+    async def on_prepare(self, ctx: Context, message: Prepare) -> tuple[str, ...]:
+        return ()
 
     async def close(self) -> None:
         """Lets go of connections and files, for a host whose process goes on."""

@@ -2,7 +2,7 @@
 
 import contextlib
 import importlib.metadata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
@@ -54,11 +54,12 @@ class Terms:
 class RunFolder:
     def __init__(self, path: Path, store: Store, terms: Terms, claims: Sequence[Claim]) -> None:
         self.path, self.terms, self.store = path, terms, store
-        finished = [result for result in store.results() if result.status != "failed"]
-        done = {result.id for result in finished}
+        done = {result.id for result in self.finished()}
         self.unfinished = [claim for claim in claims if claim.id not in done]
-        self.finished = finished
-        self.rewrite(finished)
+        self.rewrite(self.finished())
+
+    def finished(self) -> Iterator[Result]:
+        return (result for result in self.store.each_result() if result.status != "failed")
 
     def opening(self, claim: Claim) -> Opening:
         return self.store.note(claim.id, OPENING, Opening) or Opening()
@@ -67,8 +68,8 @@ class RunFolder:
         with (self.path / RESULTS).open("a", encoding="utf-8") as lines:
             lines.write(result.to_json() + "\n")
 
-    def rewrite(self, results: Sequence[Result]) -> None:
-        write_whole(self.path / RESULTS, msgspec.json.Encoder().encode_lines(results))
+    def rewrite(self, results: Iterable[Result]) -> None:
+        write_whole(self.path / RESULTS, (msgspec.json.encode(result) + b"\n" for result in results))
 
 
 @contextlib.contextmanager
@@ -89,7 +90,7 @@ def open_run(
         try:
             yield folder
         finally:
-            folder.rewrite(store.results())
+            folder.rewrite(store.each_result())
 
 
 @contextlib.contextmanager

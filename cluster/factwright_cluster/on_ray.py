@@ -107,7 +107,7 @@ def _spawn(pool: Pool, setup: Setup, members: dict[str, list[Member]]) -> Member
     wants_gpu = pool.encodes and setup.settings.encoders.device in ("auto", "cuda")
     has_gpu = wants_gpu and ray.available_resources().get("GPU", 0) >= _GPU_SHARE
     # Ray gives each actor one compute thread, which would leave the encoders most of a machine idle.
-    threads = int(os.environ.get("OMP_NUM_THREADS") or min(8, max(1, _cores() // pool.size)))
+    threads = int(os.environ.get("OMP_NUM_THREADS") or min(8, max(1, cores() // pool.size)))
     host: Any = ray.remote(type(pool.role, (Host,), {}))  # `ps` and Ray's dashboard show the class's name
     name = f"factwright-{pool.role}-{secrets.token_hex(6)}"
     handle = host.options(
@@ -122,7 +122,7 @@ def _spawn(pool: Pool, setup: Setup, members: dict[str, list[Member]]) -> Member
     return RayMember(name, handle)
 
 
-def _cores() -> int:
+def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
@@ -189,7 +189,7 @@ def _start() -> None:
     with _environment(variables):
         ray.init(
             "local",
-            num_cpus=min(8, _cores()),  # Ray starts an idle process for each; our actors reserve none
+            num_cpus=min(8, cores()),  # Ray starts an idle process for each; our actors reserve none
             object_store_memory=256 * 2**20,
             include_dashboard=False,
             logging_level=logging.ERROR,

@@ -106,8 +106,13 @@ class Store:
         self._db.executemany("REPLACE INTO claims VALUES (?, ?, ?)", rows)
 
     def results(self) -> list[Result]:
-        rows = self._db.execute("SELECT r.json FROM results r JOIN claims c ON c.id = r.claim ORDER BY position")
-        return [msgspec.json.decode(row[0], type=Result) for row in rows]
+        return list(self.each_result())
+
+    def each_result(self) -> Iterator[Result]:
+        """In input order, and one at a time: a large run's would not fit in memory."""
+        for (claim,) in self._db.execute("SELECT id FROM claims ORDER BY position").fetchall():
+            if row := self._one("SELECT json FROM results WHERE claim = ?", claim):
+                yield msgspec.json.decode(row[0], type=Result)
 
     def finish(self, result: Result) -> Result:
         """Stores the result, with the usage of every attempt at its claim."""

@@ -1,10 +1,16 @@
 """Writing a file that others may be reading."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 
-def write_whole(path: Path, data: bytes) -> None:
+def write_whole(path: Path, data: bytes | Iterable[bytes]) -> None:
     """Replaces `path` in one step, so that neither a reader nor a crash finds a part of it."""
     draft = path.with_name(f".{path.name}.tmp")
-    draft.write_bytes(data)
+    try:
+        with draft.open("wb") as file:
+            file.writelines([data] if isinstance(data, bytes) else data)
+    except OSError:
+        draft.unlink(missing_ok=True)
+        raise
     draft.replace(path)

@@ -3,7 +3,7 @@
 import datetime
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import Protocol, Self
 
 from factwright.cli import display
@@ -38,10 +38,13 @@ class Progress:
         if self._redraw and self._started:
             print(file=sys.stderr)
 
-    def start(self, finished: Sequence[Ended], left: int) -> None:
-        self._before, self._left, self._started = len(finished), left, time.monotonic()
-        self._ended = self._failed = 0  # an experiment starts once for each of its runs
-        self._usage = sum((result.usage for result in finished), Usage())
+    def start(self, finished: Iterable[Ended], left: int) -> None:
+        self._before = self._ended = self._failed = 0  # an experiment starts once for each of its runs
+        self._usage = Usage()
+        for result in finished:
+            self._before += 1
+            self._usage += result.usage
+        self._left, self._started = left, time.monotonic()
         self._show()
 
     def advance(self, result: Ended) -> None:

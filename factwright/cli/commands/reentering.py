@@ -17,6 +17,7 @@ from factwright.parents import Parent
 from factwright_bench import grid, summary
 from factwright_cluster.history import History
 from factwright_core.errors import InputError
+from factwright_core.results import Result
 
 _IDS_SHOWN = 20
 _BEFORE_THE_JUDGE = (
@@ -71,7 +72,7 @@ def rescore(arguments: Namespace) -> Report:
 
 
 @contextlib.contextmanager
-def _parent(arguments: Namespace, flags: Mapping[str, object]) -> Iterator[tuple[Parent, Watcher]]:
+def _parent(arguments: Namespace, flags: Mapping[str, object]) -> Iterator[tuple[Parent, Watcher[Result]]]:
     with History(Path(arguments.run)) as record, Progress() as progress:
         parent = Parent(record, flags, arguments.config, only=arguments.claim, limit=arguments.limit)
         yield parent, Watcher(progress.start, progress.advance)

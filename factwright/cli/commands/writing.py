@@ -21,6 +21,7 @@ _LISTED = 8
 
 def write(arguments: Namespace) -> Report:
     from factwright import articles
+    from factwright.engine import Watcher
 
     source = Path(arguments.source)
     if (source / RESULTS).is_file():
@@ -33,7 +34,7 @@ def write(arguments: Namespace) -> Report:
             raise InputError("Give --out a folder for the articles.")
     out, engine = Path(arguments.out or source / publishing.IN_A_RUN), articles.engine(settings_of(arguments))
     with Progress() as progress:
-        watcher = articles.Watcher(progress.start, progress.advance)
+        watcher = Watcher(progress.start, progress.advance)
         summary = articles.summary(out, engine.complete(articles.write(engine, wanted, out, arguments.limit, watcher)))
 
     if unjudged:

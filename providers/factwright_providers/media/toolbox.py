@@ -27,6 +27,7 @@ class Toolbox:
         self._session = aiohttp.ClientSession()
         self._decode = functools.lru_cache(maxsize=4)(lambda data: decoding.decode(data, "", settings.media))
         self.web = Web(settings)
+        self.read_text = ocr.read_text
 
     async def close(self) -> None:
         await self._session.close()
@@ -41,7 +42,7 @@ class Toolbox:
     def inspect(self, data: bytes) -> Inspection:
         media, lettering = self._decode(data), dict[str, Lettering]()
         for frame in media.frames[:: -(-len(media.frames) // _FRAMES_READ)]:
-            if words := " ".join(line.text for line in ocr.read_text(frame.jpeg) if line.confidence >= _LEGIBLE):
+            if words := " ".join(line.text for line in self.read_text(frame.jpeg) if line.confidence >= _LEGIBLE):
                 lettering.setdefault(words, Lettering(words, frame.seconds))
         return Inspection(
             metadata=metadata.read_metadata(media),

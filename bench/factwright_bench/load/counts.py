@@ -1,0 +1,30 @@
+"""What the simulated servers have seen."""
+
+import time
+
+import msgspec
+
+from factwright_core import wire
+
+
+class Counts(msgspec.Struct, kw_only=True):
+    """Seconds are the simulation's own, and so compressed."""
+
+    calls: int = 0
+    """Model calls that were answered. Only they count towards tokens and seconds."""
+    input_tokens: int = 0
+    output_tokens: int = 0
+    busy_seconds: float = 0
+    """What prefill and decoding take at the stated rates. A late timer adds nothing."""
+    queued_seconds: float = 0
+    searches: int = 0
+    pages: int = 0
+    arrivals: dict[str, list[float]] = {}
+    """When each distinct request came, in seconds since the epoch, by the `fingerprint` of its prompt or address."""
+
+    def note(self, request: str) -> None:
+        self.arrivals.setdefault(fingerprint(request), []).append(time.time())
+
+
+def fingerprint(request: str) -> str:
+    return wire.digest(request.encode())[:16]

@@ -1,0 +1,117 @@
+"""What a run under load comes to."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import msgspec
+
+from factwright_bench.load.counts import Counts
+from factwright_bench.load.meter import SIMULATOR, Meter
+from factwright_cluster.history import History
+from factwright_core.records import Span, Spend
+
+FORMAT = 1
+COMPARED = ("input_tokens_per_claim", "output_tokens_per_claim", "calls_per_claim", "depth", "slot_seconds_per_claim")
+
+
+class Figures(msgspec.Struct, frozen=True, kw_only=True):
+    """Read again by dry runs: only ever add fields, with defaults. docs/scale.md defines each."""
+
+    format: int = FORMAT
+    simulated: tuple[str, ...]
+    preset: str | None
+    slots: int | None
+    compression: float
+    claims: int
+    failed: int
+    startup_seconds: float
+    seconds: float
+    claims_per_second: float
+    efficiency: float | None
+    input_tokens_per_claim: float
+    output_tokens_per_claim: float
+    calls_per_claim: float
+    depth: float
+    searches_per_claim: float
+    pages_per_claim: float
+    slot_seconds_per_claim: float | None
+    seconds_per_claim: float
+    cpu_seconds: float | None = None
+    cpu_ms_per_claim: float | None = None
+    cpu_share: float | None = None
+    cpu_ms_by_process: dict[str, float] = {}
+    peak_memory_mb: int | None = None
+    paper: "Figures | None" = None
+    paper_ratio: dict[str, float] = {}
+
+    def beside(self, paper: "Figures") -> "Figures":
+        pairs = {name: (getattr(paper, name), getattr(self, name)) for name in COMPARED}
+        ratio = {name: round(theirs / ours, 2) for name, (theirs, ours) in pairs.items() if ours}
+        return msgspec.structs.replace(self, paper=paper, paper_ratio=ratio)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Trial:
+    """How a run was made, and what was seen of it from outside."""
+
+    simulated: tuple[str, ...]
+    preset: str | None
+    slots: int
+    compression: float
+    claims: int
+    failed: int
+    startup_seconds: float
+    seconds: float
+    claim_seconds: float
+    """Summed over the claims."""
+    counts: Counts
+
+
+def figures(trial: Trial, record: History) -> Figures:
+    """Whatever a simulated server has counted is taken from it, and only the rest from the record."""
+    counts, claims, simulated = trial.counts, trial.claims, "model" in trial.simulated
+    spend: Counts | Spend = counts if simulated else record.spend()
+    return Figures(
+        simulated=trial.simulated,
+        preset=trial.preset,
+        slots=trial.slots if simulated else None,
+        compression=trial.compression,
+        claims=claims,
+        failed=trial.failed,
+        startup_seconds=round(trial.startup_seconds, 1),
+        seconds=round(trial.seconds, 1),
+        claims_per_second=round(claims / trial.seconds, 3),
+        efficiency=round(counts.busy_seconds / (trial.slots * trial.seconds), 3) if simulated else None,
+        input_tokens_per_claim=round(spend.input_tokens / claims),
+        output_tokens_per_claim=round(spend.output_tokens / claims),
+        calls_per_claim=round(spend.calls / claims, 2),
+        depth=round(sum(depth(x for _, x in record.spans(claim.id)) for claim in record.claims()) / claims, 2),
+        searches_per_claim=round(record.spend().searches / claims, 2),
+        pages_per_claim=round((counts.pages if "web" in trial.simulated else record.spend().fetches) / claims, 2),
+        slot_seconds_per_claim=round(counts.busy_seconds * trial.compression / claims, 2) if simulated else None,
+        seconds_per_claim=round(max(0, trial.claim_seconds - counts.queued_seconds) * trial.compression / claims, 1),
+    )
+
+
+def with_costs(plain: Figures, meter: Meter, cores: int) -> Figures:
+    spent = meter.seconds()
+    own = sum(seconds for role, seconds in spent.items() if role != SIMULATOR)
+    dearest = sorted(spent, key=lambda role: -spent[role])
+    return msgspec.structs.replace(
+        plain,
+        cpu_seconds=round(own, 1),
+        cpu_ms_per_claim=round(1000 * own / plain.claims, 1),
+        cpu_share=round(own * plain.claims_per_second / plain.claims / cores, 3),
+        cpu_ms_by_process={role: round(1000 * spent[role] / plain.claims, 1) for role in dearest},
+        peak_memory_mb=round(meter.peak_bytes / 1e6),
+    )
+
+
+def depth(spans: Iterable[Span]) -> int:
+    """The longest chain of model calls in which each began after the one before it had ended."""
+    chain, free_at = 0, -math.inf
+    for end, start in sorted((x.end, x.start) for x in spans if x.attributes.get("gen_ai.operation.name") == "chat"):
+        if start >= free_at:
+            chain, free_at = chain + 1, end
+    return chain

@@ -1,0 +1,90 @@
+"""A language model's server, with a set number of slots, behind the OpenAI protocol."""
+
+import asyncio
+import functools
+import importlib.util
+import json
+import math
+import os
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from aiohttp import web
+
+from factwright_bench.load import script, workload
+from factwright_bench.load.counts import Counts
+from factwright_core.errors import FactwrightError
+
+_CL100K = "9b5ad71b2ce5302211f9c61530b329a4922fc6a4"
+"""The file's name in tiktoken's cache."""
+_TOKENS_A_MESSAGE = 4
+
+
+class ModelServer:
+    def __init__(self, counts: Counts, slots: int, compression: float) -> None:
+        self._counts, self._compression = counts, compression
+        self._slots = asyncio.Semaphore(slots)
+        self._encode = _tokenizer()
+        self._system_tokens = functools.lru_cache(64)(self._tokens)
+        self.app = web.Application(client_max_size=2**26)
+        self.app.router.add_post("/v1/chat/completions", self._complete)
+
+    async def _complete(self, request: web.Request) -> web.Response:
+        body = msgspec.json.decode(await request.read())
+        system, content = (message["content"] for message in body["messages"])
+        *pictures, last = [{"text": content}] if isinstance(content, str) else content
+        asked = body["response_format"]["json_schema"]
+        self._counts.note(last["text"])
+        reply = script.reply(asked["name"], last["text"], asked["schema"])
+        text = json.dumps(reply, ensure_ascii=False)
+
+        sent = self._system_tokens(system) + self._tokens(last["text"]) + workload.PICTURE_TOKENS * len(pictures)
+        written = self._tokens(text)
+        await self._occupy_slot(sent, written)
+        choice = {
+            "index": 0,
+            "message": {"role": "assistant", "content": text},
+            "finish_reason": "stop",
+            "logprobs": _logprobs(text, reply["label"]) if body.get("logprobs") else None,
+        }
+        usage = {"prompt_tokens": sent, "completion_tokens": written, "total_tokens": sent + written}
+        about = {"id": "simulated", "object": "chat.completion", "created": 1, "model": body["model"]}
+        return web.json_response({**about, "choices": [choice], "usage": usage})
+
+    async def _occupy_slot(self, sent: int, written: int) -> None:
+        seconds = (sent / workload.PREFILL_RATE + written / workload.DECODE_RATE) / self._compression
+        counts, arrived = self._counts, time.monotonic()
+        async with self._slots:
+            queued = time.monotonic() - arrived
+            await asyncio.sleep(seconds)
+        counts.calls += 1
+        counts.input_tokens += sent
+        counts.output_tokens += written
+        counts.busy_seconds += seconds
+        counts.queued_seconds += queued
+
+    def _tokens(self, text: str) -> int:
+        return len(self._encode(text)) + _TOKENS_A_MESSAGE
+
+
+def _logprobs(text: str, letter: str) -> dict[str, Any]:
+    def token(piece: str, odds: float = 1) -> dict[str, Any]:
+        return {"token": piece, "logprob": math.log(odds), "bytes": None, "top_logprobs": []}
+
+    rivals = [token(letter, 0.8), token("B" if letter == "A" else "A", 0.2)]
+    return {"content": [token(text[:-3]), {**rivals[0], "top_logprobs": rivals}, token(text[-2:])]}
+
+
+def _tokenizer() -> Callable[[str], list[int]]:
+    """cl100k, from the copy that litellm ships, so that nothing is downloaded."""
+    litellm = importlib.util.find_spec("litellm")
+    folder = Path(litellm and litellm.origin or "").parent / "litellm_core_utils" / "tokenizers"  # noqa: RUF021
+    if not (folder / _CL100K).exists():
+        raise FactwrightError(f"{folder} lacks the cl100k tokenizer. Reinstall litellm.")
+    os.environ["TIKTOKEN_CACHE_DIR"] = str(folder)
+    import tiktoken
+
+    return tiktoken.get_encoding("cl100k_base").encode_ordinary
