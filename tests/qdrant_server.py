@@ -26,6 +26,9 @@ class QdrantServer(Server):
                 return engine.create_collection(name, body.vectors, body.sparse_vectors)
             case "PUT", ["collections", name, "points"]:
                 return engine.upsert(name, models.PointsList(**request.json).points) and done
+            case "POST", ["collections", name, "points"]:
+                body = models.PointRequest(**request.json)
+                return [x.model_dump() for x in engine.retrieve(name, body.ids, body.with_payload, body.with_vector)]
             case "POST", ["collections", name, "points", "scroll"]:
                 body = models.ScrollRequest(**request.json)
                 points, offset = engine.scroll(name, limit=body.limit, offset=body.offset)

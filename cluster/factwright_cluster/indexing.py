@@ -1,21 +1,22 @@
 """The actor that owns Qdrant, the corpus and the knowledge store."""
 
 import asyncio
+import contextlib
 import functools
 import itertools
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
-from qdrant_client import QdrantClient
 
 from factwright_cluster.actor import Actor
 from factwright_core import urls, vectors
 from factwright_core.context import Context, Peers
 from factwright_core.imaging import SearchCorpusMedia, Sighting
 from factwright_core.inference import EmbedForIndex
-from factwright_core.pages import Fetched, Hit, Page, ReadCorpus, Results, SearchCorpus
+from factwright_core.pages import Fetched, Hit, Indexed, Page, ReadCorpus, ReadIndexed, Results, SearchCorpus
 from factwright_core.setup import Prepare, Setup
+from factwright_core.tasks import cancel
 from factwright_core.wire import Header
 from factwright_providers import corpus, index, knowledge
 
@@ -27,16 +28,22 @@ _BATCH = 512
 
 @dataclass(frozen=True, eq=False)
 class _Library:
-    client: QdrantClient
     pages: dict[str, Page]
     index: index.CorpusIndex
     warnings: tuple[str, ...]
+
+    def indexed(self, url: str) -> Indexed | None:
+        page = self.pages.get(urls.canonical(url))
+        if page is None or (rows := self.index.vectors(page)) is None:
+            return None
+        return Indexed(replace(page, media=()), vectors.pack(rows))
 
 
 class Indexing(Actor):
     def __init__(self, setup: Setup, peers: Peers) -> None:
         super().__init__(setup, peers)
         self._opening: asyncio.Task[_Library] | None = None
+        self._held = contextlib.ExitStack()
         self._gallery = functools.cache(self._open_gallery)
         self._shelf = functools.lru_cache(self.settings.claims_at_once)(self._open_shelf)
 
@@ -76,6 +83,13 @@ class Indexing(Actor):
 
         return await self.record(ctx, message, live)
 
+    async def on_read_indexed(self, ctx: Context, message: ReadIndexed) -> tuple[Indexed | None, ...]:
+        async def live() -> tuple[Indexed | None, ...]:
+            library = await self._library(ctx)
+            return await self.compute(lambda: tuple(map(library.indexed, message.urls)))
+
+        return await self.record(ctx, message, live)
+
     async def on_search_media(self, ctx: Context, message: SearchCorpusMedia) -> tuple[Sighting, ...]:
         def find(library: _Library, data: bytes) -> tuple[Sighting, ...]:
             from factwright_providers.media.decoding import decode
@@ -89,8 +103,8 @@ class Indexing(Actor):
         return await self.record(ctx, message, live)
 
     async def close(self) -> None:
-        if self._opening and self._opening.done() and not self._opening.exception():
-            self._opening.result().client.close()
+        await cancel([self._opening] if self._opening else [])
+        await self.compute(self._held.close)
 
     async def _library(self, ctx: Context) -> _Library:
         """Opened by the first message, which after a restart is not `Prepare`."""
@@ -100,15 +114,14 @@ class Indexing(Actor):
     async def _open(self, ctx: Context) -> _Library:
         settings = self.settings
         pages, warnings = await self.compute(lambda: corpus.read_corpus(settings.corpus, settings.cache))
-        client = await self.compute(lambda: index.connect(settings))
-        name = index.collection_name(settings)
-        passages = await self.compute(lambda: index.CorpusIndex(client, name, [*pages.values()]))
+        points = await self.compute(lambda: self._held.enter_context(contextlib.closing(index.connect(settings))))
+        passages = await self.compute(lambda: index.CorpusIndex(points, [*pages.values()]))
         missing = await self.compute(passages.prune)
         for start in range(0, len(missing), _BATCH):
             batch = missing[start : start + _BATCH]
             rows = await ctx.call(EmbedForIndex(texts=tuple(passage.indexed for passage in batch)))
             await self.compute(functools.partial(passages.add, batch, vectors.unpack(rows)))
-        return _Library(client, pages, passages, tuple(warnings))
+        return _Library(pages, passages, tuple(warnings))
 
     def _open_shelf(self, claim: str) -> knowledge.Shelf:
         assert self.settings.knowledge_store
@@ -118,7 +131,8 @@ class Indexing(Actor):
         """The index of the corpus's media, and what had to be left out. A text-only run never comes here."""
         from factwright_providers.media.index import PictureIndex
 
-        gallery = PictureIndex(library.client, f"{index.collection_name(self.settings)}-media", self.settings.media)
+        client = self._held.enter_context(contextlib.closing(index.connect_for_media(self.settings)))
+        gallery = PictureIndex(client, f"{index.collection_name(self.settings)}-media", self.settings.media)
         return gallery, gallery.sync(
             (page.url, path) for page in library.pages.values() for path in page.media
         ).problems

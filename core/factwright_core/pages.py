@@ -5,6 +5,7 @@ from typing import Literal, Protocol
 
 import msgspec
 
+from factwright_core.inference import Vectors
 from factwright_core.wire import Effect
 
 
@@ -103,6 +104,20 @@ class ReadCorpus(Effect[Fetched], frozen=True, kw_only=True):
     url: str
     claim: str | None = None
     """Whose file of the knowledge store to look in first. Being in the key, it keeps that page from other claims."""
+
+
+class Indexed(msgspec.Struct, frozen=True):
+    page: Page
+    vectors: Vectors
+    """One for each of `text.passages(page.text)`."""
+
+
+class ReadIndexed(Effect[tuple[Indexed | None, ...]], frozen=True, kw_only=True):
+    """Pages of the corpus with what the index knows of them, so that they need not be embedded again."""
+
+    role = "index"
+
+    urls: tuple[str, ...]
 
 
 class Pacer(Protocol):

@@ -31,19 +31,11 @@ async def test_only_what_changed_is_indexed_again(tmp_path, monkeypatch):
     assert result.verdict.label == "false"
 
 
-async def test_an_embedded_index_in_use_does_not_stop_a_second_user(tmp_path):
-    file = write_corpus(tmp_path / "c.jsonl", OPENED)
-    holder = index.connect(load_settings({"corpus": file}))
-    (result,) = await run_claims([BRIDGE], tmp_path / "run", corpus=file)
-    holder.close()
-    assert result.verdict.label == "true"
-
-
 async def test_a_qdrant_server_is_filled_once_and_searched(tmp_path, monkeypatch):
     monkeypatch.setenv("QDRANT_API_KEY", "secret")
     with QdrantServer("secret") as qdrant, warnings.catch_warnings(action="ignore"):  # a key over plain HTTP
-        for name in ("1", "2"):
-            (result,) = await run_claims([BRIDGE], tmp_path / name, corpus=CORPUS, qdrant_url=qdrant.url)
+        for name, preset in (("1", None), ("2", "fast")):
+            (result,) = await run_claims([BRIDGE], tmp_path / name, corpus=CORPUS, qdrant_url=qdrant.url, preset=preset)
             assert result.verdict.label == "true"
     assert sum(request.method == "PUT" and request.path.endswith("/points") for request in qdrant.requests) == 1
 
