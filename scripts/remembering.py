@@ -24,10 +24,11 @@ def recorded(run):
             reply = wire.open_answer(request, wire.raw_answer(zlib.decompress(answered)))
             if kind == "SearchCorpus":
                 yield (kind, (request.limit, request.until, True), request.query), list(reply.hits)
+            elif kind == "Embed":
+                yield from zip([(kind, request.query, x) for x in request.texts], vectors.unpack(reply), strict=True)
             else:
-                about = request.statement if kind == "Entail" else request.query
-                values = vectors.unpack(reply) if kind == "Embed" else reply
-                yield from zip([(kind, about, one) for one in request.texts], values, strict=True)
+                pairs = [(request.query, x) if kind == "Rerank" else (x, request.statement) for x in request.texts]
+                yield from zip([(kind, request.int8, pair) for pair in pairs], reply, strict=True)
 
 
 def remember_scores(*runs):
@@ -39,13 +40,15 @@ def remember_scores(*runs):
             memory.update(zip([(kind, about, one) for one in new], compute(new), strict=True))
         return tuple(memory[kind, about, one] for one in texts)
 
-    embed, rerank, entail = Encoders.embed, Encoders.rerank, Encoders.entail
+    embed, rerank, entail = Encoders.embed, Encoders.rerank_pairs, Encoders.entail_pairs
     Encoders.embed = lambda self, texts, query=False: np.array(
         recalled("Embed", query, texts, lambda new: embed(self, new, query))
     )
-    Encoders.rerank = lambda self, query, texts: recalled("Rerank", query, texts, lambda new: rerank(self, query, new))
-    Encoders.entail = lambda self, claim, texts, english: recalled(
-        "Entail", claim, texts, lambda new: entail(self, claim, new, english)
+    Encoders.rerank_pairs = lambda self, pairs, int8=False: recalled(
+        "Rerank", int8, pairs, lambda new: rerank(self, new, int8)
+    )
+    Encoders.entail_pairs = lambda self, pairs, english, int8=False: recalled(
+        "Entail", int8, pairs, lambda new: entail(self, new, english, int8)
     )
     search = index.CorpusIndex.search
     index.CorpusIndex.search = lambda self, query, vector, limit, until=None: recalled(

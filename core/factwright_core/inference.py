@@ -94,6 +94,8 @@ class Rerank(Effect[tuple[float, ...]], frozen=True, kw_only=True):
 
     query: str
     texts: tuple[str, ...]
+    int8: bool = False
+    """Rougher arithmetic will do, where it is faster."""
 
 
 class Entail(Effect[tuple[Entailment, ...]], frozen=True, kw_only=True):
@@ -103,3 +105,4 @@ class Entail(Effect[tuple[Entailment, ...]], frozen=True, kw_only=True):
     texts: tuple[str, ...]
     english: bool
     """Whether all of it is English, for which there is a better model."""
+    int8: bool = False

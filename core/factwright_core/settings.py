@@ -25,6 +25,7 @@ PRESETS: dict[str, dict[str, object]] = {
         "leaks": "claim-date",
         "llm.judge_basis": "samples",
         "llm.judge_samples": 3,
+        "llm.steps": "full",
         "search.sourcing": False,
         "search.reading": "pages",
         "search.rounds": 2,
@@ -35,8 +36,30 @@ PRESETS: dict[str, dict[str, object]] = {
         "search.evidence": 64,
         "search.undated": "drop",
     },
-    "fast": {"model": LOCAL, "search_model": None, "judge": None, "max_iterations": 1, "search.rounds": 1},
-    "thorough": {"search.rounds": 2, "search.pages": 24, "search.passages": 24, "search.evidence": 32},
+    "fast": {
+        "model": LOCAL,
+        "search_model": None,
+        "judge": None,
+        "max_iterations": 1,
+        "search.rounds": 1,
+        "search.queries": 1,
+        "search.passages": 12,
+        "search.evidence": 12,
+        "search.links": 0,
+        "ranking.skim": True,
+        "ranking.weighed": 4,
+        "ranking.int8": True,
+    },
+    "thorough": {
+        "search.rounds": 2,
+        "search.queries": 5,
+        "search.results": 30,
+        "search.pages": 24,
+        "search.passages": 24,
+        "search.links": 6,
+        "search.evidence": 32,
+        "ranking.weighed": 16,
+    },
 }
 
 
@@ -60,6 +83,7 @@ class LlmSettings(Section, frozen=True, kw_only=True):
     writer_tokens: Count = 1536
     judge_samples: Count = 3
     judge_basis: Literal["auto", "samples"] = "auto"
+    steps: Literal["lean", "full"] | None = None
     timeout: Positive = 180
     attempts: Count = 4
     images: Annotated[int, Meta(ge=0)] = 4
@@ -73,6 +97,7 @@ class EncoderSettings(Section, frozen=True, kw_only=True):
     device: Literal["auto", "cpu", "cuda", "mps"] = "auto"
     precision: Literal["auto", "float32", "bfloat16"] = "auto"
     replicas: Count = 1
+    batches: Literal["auto", "shared", "separate"] = "auto"
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -93,6 +118,15 @@ class SearchSettings(Section, frozen=True, kw_only=True):
     undated: Literal["keep", "drop"] = "keep"
     fact_checkers: str | None = None
     priors: str | None = None
+
+
+class RankingSettings(Section, frozen=True, kw_only=True):
+    """How much the encoders compute for one claim."""
+
+    skim: bool = False
+    weighed: Count = 12
+    """How many quotes are put to the NLI encoder, which is by far the slowest step on a processor."""
+    int8: bool = False
 
 
 class HttpSettings(Section, frozen=True, kw_only=True):
@@ -143,6 +177,7 @@ class Settings(Section, frozen=True, kw_only=True):
     llm: LlmSettings = LlmSettings()
     encoders: EncoderSettings = EncoderSettings()
     search: SearchSettings = SearchSettings()
+    ranking: RankingSettings = RankingSettings()
     http: HttpSettings = HttpSettings()
     media: MediaSettings = MediaSettings()
     learn: LearnSettings = LearnSettings()
@@ -154,11 +189,12 @@ class Settings(Section, frozen=True, kw_only=True):
     models: dict[str, ModelSettings] = msgspec.field(default_factory=dict)
 
     def under(self, preset: str) -> "Settings":
-        """These settings, with those of the preset in place of their own."""
+        """These settings, with those of the preset in place of their own. `thorough` lowers none."""
         values = msgspec.to_builtins(self)
         for name, value in {**PRESETS[preset], "preset": preset}.items():
             section, _, last = name.rpartition(".")
-            (values[section] if section else values)[last] = value
+            table = values[section] if section else values
+            table[last] = max(value, table[last]) if preset == "thorough" and section else value
         return msgspec.convert(values, Settings)
 
     def model_for(self, role: ModelRole) -> str:

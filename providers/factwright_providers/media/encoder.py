@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from factwright_core.errors import InputError
+from factwright_providers.networks import hardware
 
 Vectors = NDArray[np.float32]
 
@@ -74,10 +75,7 @@ class ImageEncoder:
     def _model(self) -> Any:
         import torch
 
-        has_cuda = torch.cuda.is_available()
-        device = ("cuda" if has_cuda else "cpu") if self._device == "auto" else self._device
-        if not {"cpu": True, "cuda": has_cuda, "mps": torch.backends.mps.is_available()}[device]:
-            raise InputError(f'media.device: this machine has no {device} device. Use "auto".')
+        device = hardware.device(self._device, "media.device")
         return self._load("AutoModel", dtype=torch.float32).to(device).eval()
 
     @functools.cached_property
