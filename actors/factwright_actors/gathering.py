@@ -12,7 +12,8 @@ from factwright_actors.leaks import LeakGuard
 from factwright_actors.sourcing import Log
 from factwright_core.context import Context
 from factwright_core.errors import ClaimBudgetError
-from factwright_core.pages import Fetched, FetchPage, Hit, Page, ReadCorpus
+from factwright_core.inference import Vectors
+from factwright_core.pages import Fetched, FetchPage, Hit, Indexed, Page, ReadCorpus, ReadIndexed
 from factwright_core.results import Evidence
 from factwright_core.settings import Settings
 from factwright_core.tasks import cancel, together
@@ -25,6 +26,8 @@ class Document:
     page: Page
     kind: Literal["page", "snippet"]
     fetched: Fetched
+    vectors: Vectors | None = None
+    """Of its passages, if they came with it from the index."""
 
     def quoted(self, quote: str, relevance: float = 0.0) -> Evidence:
         page = self.page
@@ -43,7 +46,8 @@ class Document:
 async def gather(
     ctx: Context, settings: Settings, hits: Sequence[Hit], guard: LeakGuard, log: Log, *, patient: bool = False
 ) -> list[Document]:
-    fetches = [asyncio.ensure_future(_fetch(ctx, settings, hit.url, guard, log)) for hit in hits]
+    indexed = await _indexed(ctx, settings, hits)
+    fetches = [asyncio.ensure_future(_fetch(ctx, settings, x.url, indexed.get(x.url), guard, log)) for x in hits]
     try:
         awaited = tuple(range(len(hits)))
         if settings.uses_web and hits and not patient:
@@ -56,8 +60,16 @@ async def gather(
     finally:
         await cancel(fetches)
     slow = Fetched(problem="too slow, and there was enough to read")
-    documents = [_admit(hit, arrived.get(i, slow), guard, log) for i, hit in enumerate(hits)]
+    documents = [_admit(hit, arrived.get(i, slow), indexed.get(hit.url), guard, log) for i, hit in enumerate(hits)]
     return [document for document in documents if document]
+
+
+async def _indexed(ctx: Context, settings: Settings, hits: Sequence[Hit]) -> dict[str, Indexed]:
+    """A knowledge store's copy of a page comes before the corpus's, and has no vectors."""
+    if not (settings.ranking.skim and settings.corpus and hits) or settings.knowledge_store:
+        return {}
+    wanted = tuple(hit.url for hit in hits)
+    return {url: found for url, found in zip(wanted, await ctx.call(ReadIndexed(urls=wanted)), strict=True) if found}
 
 
 async def _timely(fetches: Sequence[asyncio.Future[Fetched]], wanted: int, patience: float) -> tuple[int, ...]:
@@ -68,9 +80,12 @@ async def _timely(fetches: Sequence[asyncio.Future[Fetched]], wanted: int, patie
     return tuple(i for i, fetch in enumerate(fetches) if fetch.done())
 
 
-async def _fetch(ctx: Context, settings: Settings, url: str, guard: LeakGuard, log: Log) -> Fetched:
-    own = ctx.header.claim if settings.knowledge_store else None
-    fetched = await ctx.call(ReadCorpus(url=url, claim=own)) if settings.uses_corpus else Fetched()
+async def _fetch(
+    ctx: Context, settings: Settings, url: str, indexed: Indexed | None, guard: LeakGuard, log: Log
+) -> Fetched:
+    fetched = Fetched(page=indexed.page if indexed else None)
+    if settings.uses_corpus and not indexed:
+        fetched = await ctx.call(ReadCorpus(url=url, claim=ctx.header.claim if settings.knowledge_store else None))
     if not settings.uses_web:
         return fetched
     try:
@@ -85,14 +100,14 @@ async def _fetch(ctx: Context, settings: Settings, url: str, guard: LeakGuard, l
     return fetched
 
 
-def _admit(hit: Hit, fetched: Fetched, guard: LeakGuard, log: Log) -> Document | None:
+def _admit(hit: Hit, fetched: Fetched, indexed: Indexed | None, guard: LeakGuard, log: Log) -> Document | None:
     if page := fetched.page:
         if reason := guard.page(hit, fetched):
             log.mark(hit.url, "blocked", reason)
             return None
         log.mark(hit.url, "read", f"from an archived copy of {fetched.archived}" if fetched.archived else "")
         page = replace(page, url=hit.url, title=page.title or hit.title, published=page.published or hit.published)
-        return Document(page, "page", fetched)
+        return Document(page, "page", fetched, indexed.vectors if indexed and fetched.page is indexed.page else None)
     if reason := guard.route(fetched):
         log.mark(hit.url, "blocked", reason)
         return None

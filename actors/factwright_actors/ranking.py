@@ -2,7 +2,7 @@
 
 import collections
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,12 +16,15 @@ from factwright_actors.standing import Standing
 from factwright_core import text, vectors
 from factwright_core.context import Context
 from factwright_core.inference import Embed, Rerank
+from factwright_core.pages import Page
 from factwright_core.results import Evidence
-from factwright_core.settings import SearchSettings
+from factwright_core.settings import Settings
 from factwright_core.tasks import together
 
 _BLOCK, _BLOCKS_PER_PAGE = 16, 4
 """A page is embedded in blocks of passages, each once a run. Of a long one, keywords choose the blocks."""
+_SKIMMED = 4
+"""The passages of a page that are looked at when skimming."""
 _QUOTES_PER_PAGE = 3
 _QUERY_WEIGHT, _KEYWORD_WEIGHT = 0.3, 0.05
 _OFF_TOPIC = 0.001
@@ -31,6 +34,9 @@ _ADDRESSES_A_MODEL = re.compile(
     r"|\b(?:AI|LLM|language model|assistant)s?\b[^.]{0,60}\b(?:fetch|visit|follow|open)\b",
     re.IGNORECASE,
 )
+
+_Block = tuple[list[str], vectors.Matrix]
+"""Passages, and their vectors."""
 
 
 @dataclass(frozen=True)
@@ -43,26 +49,24 @@ class Ranked:
 
 async def rank(
     ctx: Context,
-    settings: SearchSettings,
+    settings: Settings,
     queries: Sequence[Query],
     documents: Sequence[Document],
     standing: Standing,
     held: Sequence[Evidence],
     log: Log,
 ) -> Ranked:
-    claim = log.dossier.claim.text
-    asked = (claim, *(query.text for query in queries if query.text != claim))
+    claim, limits, skim = log.dossier.claim.text, settings.search, settings.ranking.skim
+    asked = (claim, *(query.text for query in queries if query.text != claim and not skim))
     targets = vectors.unpack(await ctx.call(Embed(texts=asked, query=True)))
-    scored = await together(_score(ctx, document, asked, targets, standing) for document in documents)
+    scored = await together(_score(ctx, document, asked, targets, standing, skim) for document in documents)
     held = [item for item in held if item.media is None]
     candidates = [item for page in scored for item in page[:_QUOTES_PER_PAGE]]
-    contenders = ledger.best_first([*held, *_originals(candidates, held, log)])[
-        : max(settings.evidence, settings.passages)
-    ]
-    passages = [item for item in contenders if item not in held][: settings.passages]
+    contenders = ledger.best_first([*held, *_originals(candidates, held, log)])[: max(limits.evidence, limits.passages)]
+    passages = [item for item in contenders if item not in held][: limits.passages]
     if passages:
         texts = tuple(text.in_context(item.url, item.title, item.quote) for item in passages)
-        bearings = await ctx.call(Rerank(query=claim, texts=texts))
+        bearings = await ctx.call(Rerank(query=claim, texts=texts, int8=settings.ranking.int8))
         passages = [
             replace(x, bearing=bearing) for x, bearing in zip(passages, bearings, strict=True) if bearing >= _OFF_TOPIC
         ]
@@ -82,19 +86,22 @@ async def closest(ctx: Context, claim: str, document: Document) -> str | None:
 
 
 async def _score(
-    ctx: Context, document: Document, asked: Sequence[str], targets: vectors.Matrix, standing: Standing
+    ctx: Context,
+    document: Document,
+    asked: Sequence[str],
+    targets: vectors.Matrix,
+    standing: Standing,
+    skim: bool = False,
 ) -> list[Evidence]:
     """The passages of one page, best first."""
     page, wanted = document.page, text.vocabulary(asked[0])
-    pieces = list(dict.fromkeys(text.passages(page.text)))
-    pieces = [piece for piece in pieces if len(piece.encode()) >= _SHORTEST] or pieces
-    blocks = _likeliest_blocks(pieces, text.vocabulary(" ".join(asked)))
-    embedded = await together(
-        ctx.call(Embed(texts=tuple(text.in_context(page.url, page.title, x) for x in block))) for block in blocks
-    )
+    if document.vectors:
+        blocks = [_nearest(page, vectors.unpack(document.vectors), targets[0])]
+    else:
+        blocks = await _embedded(ctx, page, text.vocabulary(" ".join(asked)), skim)
     bonus, found = standing.of(page.url, page.title), []
-    for block, rows in zip(blocks, embedded, strict=True):
-        closeness = vectors.unpack(rows) @ targets.T
+    for block, rows in blocks:
+        closeness = rows @ targets.T
         meaning = (1 - _QUERY_WEIGHT) * closeness[:, 0] + _QUERY_WEIGHT * closeness.max(axis=1)
         for piece, near in zip(block, meaning, strict=True):
             shared = len(wanted & text.vocabulary(piece)) / max(1, len(wanted))
@@ -103,9 +110,32 @@ async def _score(
     return sorted(found, key=lambda item: -item.relevance)
 
 
-def _likeliest_blocks(pieces: list[str], wanted: frozenset[str]) -> list[list[str]]:
-    blocks = [pieces[start : start + _BLOCK] for start in range(0, len(pieces), _BLOCK)]
-    if len(blocks) <= _BLOCKS_PER_PAGE:
+def _nearest(page: Page, rows: vectors.Matrix, target: vectors.Matrix) -> _Block:
+    known = dict(zip(text.passages(page.text), rows, strict=True))
+    pieces = sorted(_quotable(known), key=lambda piece: -float(known[piece] @ target))[:_SKIMMED]
+    return pieces, np.array([known[piece] for piece in pieces])
+
+
+async def _embedded(ctx: Context, page: Page, wanted: frozenset[str], skim: bool) -> list[_Block]:
+    pieces = _quotable(text.passages(page.text))
+    if skim and pieces:
+        blocks = [[piece for (piece,) in _likeliest_blocks(pieces, wanted, 1, _SKIMMED)]]
+    else:
+        blocks = _likeliest_blocks(pieces, wanted, _BLOCK, _BLOCKS_PER_PAGE)
+    embedded = await together(
+        ctx.call(Embed(texts=tuple(text.in_context(page.url, page.title, x) for x in block))) for block in blocks
+    )
+    return list(zip(blocks, map(vectors.unpack, embedded), strict=True))
+
+
+def _quotable(passages: Iterable[str]) -> list[str]:
+    pieces = list(dict.fromkeys(passages))
+    return [piece for piece in pieces if len(piece.encode()) >= _SHORTEST] or pieces
+
+
+def _likeliest_blocks(pieces: list[str], wanted: frozenset[str], size: int, limit: int) -> list[list[str]]:
+    blocks = [pieces[start : start + size] for start in range(0, len(pieces), size)]
+    if len(blocks) <= limit:
         return blocks
     matches = {piece: wanted.intersection(text.keywords(piece)) for piece in pieces}
     spread = collections.Counter(word for found in matches.values() for word in found)
@@ -113,7 +143,7 @@ def _likeliest_blocks(pieces: list[str], wanted: frozenset[str]) -> list[list[st
     def promise(block: list[str]) -> float:
         return round(max(sum(spread[word] ** -0.5 for word in matches[piece]) for piece in block), 6)
 
-    return sorted(blocks, key=promise, reverse=True)[:_BLOCKS_PER_PAGE]
+    return sorted(blocks, key=promise, reverse=True)[:limit]
 
 
 def _originals(candidates: Sequence[Evidence], held: Sequence[Evidence], log: Log) -> list[Evidence]:

@@ -52,7 +52,7 @@ async def research(ctx: Context, setup: Setup, task: Research) -> Findings:
                 evidence += await whole_pages.read(step, reasoner, task, documents, log)
                 break
             held = [*task.dossier.evidence, *evidence]
-            ranked = await ranking.rank(step, settings.search, queries, documents, standing, held, log)
+            ranked = await ranking.rank(step, settings, queries, documents, standing, held, log)
             if not ranked.passages:
                 break
             leads = _allowed(ranked.leads, guard, log) if links_left and hop < _HOPS else []

@@ -29,18 +29,21 @@ __all__ = [
 
 def steering(setup: Setup) -> Steering:
     if (name := setup.settings.model_for("planner")) == LOCAL:
-        return local_planner.LocalSteering()
-    return llm_planner.ModelSteering(Model(name, "planner", setup.settings.llm.images), setup.guidance.strategy)
+        return local_planner.LocalSteering(setup.settings.ranking)
+    llm = setup.settings.llm
+    return llm_planner.ModelSteering(Model(name, "planner", llm.images), setup.guidance.strategy, llm.steps != "full")
 
 
 def reading(settings: Settings) -> Reading:
     if (name := settings.model_for("search")) == LOCAL:
-        return local_search.LocalReading(settings.search)
-    return llm_search.ModelReading(Model(name, "search", settings.llm.images), settings.search)
+        return local_search.LocalReading(settings.search, settings.ranking)
+    return llm_search.ModelReading(
+        Model(name, "search", settings.llm.images), settings.search, settings.llm.steps != "full"
+    )
 
 
 def judging(settings: Settings) -> Judging:
     if (name := settings.model_for("judge")) == LOCAL:
-        return local_judge.LocalJudging()
+        return local_judge.LocalJudging(settings.ranking)
     llm = settings.llm
     return llm_judge.ModelJudging(Model(name, "judge", llm.images), llm.judge_samples, llm.judge_basis == "samples")

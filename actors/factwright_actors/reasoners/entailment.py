@@ -12,9 +12,9 @@ from factwright_core.claims import Claim
 from factwright_core.context import Context
 from factwright_core.inference import Entail
 from factwright_core.results import Entailment, Evidence, Stance
+from factwright_core.settings import RankingSettings
 
-WEIGHED = 12
-"""How many of the best quotes are put to the NLI encoder, which is by far the slowest step on a processor."""
+WEIGHED = RankingSettings().weighed
 DECISIVE = 0.5
 
 _ON_TOPIC, _ON_TOPIC_TO_REFUTE = 0.05, 0.3
@@ -29,30 +29,41 @@ _DENIAL = regex.compile(
 )
 
 
-async def entail(ctx: Context, statement: str, english: bool, texts: Sequence[str]) -> list[Entailment]:
+async def entail(
+    ctx: Context, statement: str, english: bool, texts: Sequence[str], int8: bool = False
+) -> list[Entailment]:
     """What each text says to the statement; `english` is whether that is in English."""
     groups: dict[bool, list[str]] = {}
     for one in texts:
         groups.setdefault(english and languages.detect(one) == "en", []).append(one)
     readings: dict[str, Entailment] = {}
     for in_english, group in groups.items():
-        found = await ctx.call(Entail(statement=statement, texts=tuple(group), english=in_english))
+        found = await ctx.call(Entail(statement=statement, texts=tuple(group), english=in_english, int8=int8))
         readings.update(zip(group, found, strict=True))
     return [readings[one] for one in texts]
 
 
-async def measured(ctx: Context, claim: Claim, evidence: Sequence[Evidence]) -> list[Evidence]:
+def worth_weighing(evidence: Sequence[Evidence], settings: RankingSettings) -> list[Evidence]:
+    """Of evidence that is best first, the best. Where only a few can be read, the reranker chooses among those:
+    it knows better than the embedder which of them speak to the claim."""
+    best = evidence[: max(WEIGHED, settings.weighed)]
+    chosen = sorted(best, key=lambda x: (x.kind == "observation", x.topic != "origin", -_bearing(x)))
+    return [item for item in best if item in chosen[: settings.weighed]]
+
+
+async def measured(ctx: Context, claim: Claim, evidence: Sequence[Evidence], int8: bool = False) -> list[Evidence]:
     """The evidence, each piece with its entailment. What is known is not asked again."""
     unread = [item for item in evidence if item.entailment is None and item.kind != "observation"]
-    readings = await entail(ctx, claim.text, claim.language == "en", [item.quote for item in unread])
+    readings = await entail(ctx, claim.text, claim.language == "en", [item.quote for item in unread], int8)
     read = {item: replace(item, entailment=x) for item, x in zip(unread, readings, strict=True)}
     return [read.get(item, item) for item in evidence]
 
 
-def forces(claim: Claim, evidence: Sequence[Evidence]) -> dict[str, Entailment]:
+def forces(claim: Claim, evidence: Sequence[Evidence], skim: bool = False) -> dict[str, Entailment]:
     """How strongly each quote, by id, speaks for the claim and against it. This corrects two habits of NLI:
-    it finds contradiction in unrelated text, and support wherever a rumour is repeated, even to be denied."""
-    read = [(item, item.entailment) for item in evidence if item.entailment]
+    it finds contradiction in unrelated text, and support wherever a rumour is repeated, even to be denied.
+    When one may `skim`, a denial counts even in a quote that NLI has not read."""
+    read = [(x, x.entailment or Entailment(0, 0)) for x in evidence if x.entailment or (skim and x.url)]
     best = max((item.relevance for item, _ in read), default=0)
     denials = {item.id: _bearing(item) * _denies(claim, item) for item, _ in read}
     credit = 1 - _RUMOUR_DISCOUNT * max(denials.values(), default=0)

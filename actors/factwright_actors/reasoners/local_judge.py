@@ -1,6 +1,7 @@
 """The verdict, from the NLI encoder. Nothing here is fitted: weak evidence gives "unknown"."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from msgspec.structs import replace
 
@@ -12,17 +13,26 @@ from factwright_core.context import Context
 from factwright_core.dossiers import Dossier
 from factwright_core.labels import Label, Scheme
 from factwright_core.results import Evidence
+from factwright_core.settings import RankingSettings
 
 
+@dataclass(frozen=True)
 class LocalJudging:
+    ranking: RankingSettings
+
     async def weigh(self, ctx: Context, dossier: Dossier, scheme: Scheme) -> Opinion:
-        weighed = await entailment.measured(ctx, dossier.claim, dossier.evidence[: entailment.WEIGHED])
-        evidence = [*weighed, *dossier.evidence[entailment.WEIGHED :]]
-        forces = local_media.forces(replace(dossier, evidence=tuple(evidence)))
+        chosen = entailment.worth_weighing(dossier.evidence, self.ranking)
+        read = await entailment.measured(ctx, dossier.claim, chosen, self.ranking.int8)
+        weighed = dict(zip(chosen, read, strict=True))
+        evidence = [weighed.get(item, item) for item in dossier.evidence]
+        forces = local_media.forces(replace(dossier, evidence=tuple(evidence)), self.ranking.skim)
         support, refute = [x.support for x in forces.values()], [x.refute for x in forces.values()]
         shares = spread(scheme, max(support, default=0), max(refute, default=0), sum(support), sum(refute))
+        denials = {name for name, force in forces.items() if self.ranking.skim and force.refute}
         seen = [
-            replace(x, stance=entailment.stance(forces[x.id])) if x.entailment or x.topic == "altered" else x
+            replace(x, stance=entailment.stance(forces[x.id]))
+            if x.entailment or x.topic == "altered" or x.id in denials
+            else x
             for x in evidence
         ]
         return Opinion(

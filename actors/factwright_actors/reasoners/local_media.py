@@ -12,14 +12,14 @@ _BESIDE_THE_ORIGIN = 0.3
 """What other pages' contradictions count for once the origin's own caption is known."""
 
 
-def forces(dossier: Dossier) -> dict[str, Entailment]:
+def forces(dossier: Dossier, skim: bool = False) -> dict[str, Entailment]:
     """Only the earliest page that carries the media can speak for the claim. Any page can speak against it."""
     claim = dossier.claim
     if not dossier.media:
-        return entailment.forces(claim, dossier.evidence)
+        return entailment.forces(claim, dossier.evidence, skim)
     origins = [item for item in dossier.evidence if item.is_copy and item.topic == "origin"]
     others = [item for item in dossier.evidence if item.media is None]
-    said = entailment.forces(claim, others)
+    said = entailment.forces(claim, others, skim)
     found = dict.fromkeys((item.id for item in dossier.evidence), Entailment(0, 0))
     for item in others:  # NLI takes any other scene for a contradiction of "this picture shows"
         found[item.id] = Entailment(

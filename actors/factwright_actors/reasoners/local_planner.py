@@ -1,7 +1,9 @@
 """The planner's decisions, made by rules and encoders. It follows the blueprint's declared actions."""
 
 import datetime
+import itertools
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from msgspec.structs import replace
 
@@ -15,19 +17,29 @@ from factwright_core.claims import Claim
 from factwright_core.context import Context
 from factwright_core.dossiers import Dossier
 from factwright_core.inference import Embed
-from factwright_core.results import Check, Evidence
+from factwright_core.results import Check, Entailment, Evidence
+from factwright_core.settings import RankingSettings
 
 _FEATURE_WEIGHT = 0.1
 _STALE = datetime.timedelta(days=365)
 _CITED = 3
 
 
+@dataclass(frozen=True)
 class LocalSteering:
+    ranking: RankingSettings
+
     async def choose(self, ctx: Context, claim: Claim, candidates: Sequence[Blueprint]) -> Blueprint:
         (target,) = vectors.unpack(await ctx.call(Embed(texts=(claim.text,), query=True)))
+        known: dict[str, float] = {}
+        if self.ranking.skim:  # one request, in place of two for each blueprint
+            hints = tuple(itertools.chain.from_iterable(map(_hints, candidates)))
+            known = dict(zip(hints, await _closeness(ctx, hints, target), strict=True))
 
         async def likeness(texts: tuple[str, ...]) -> float:
-            return float((vectors.unpack(await ctx.call(Embed(texts=texts))) @ target).max()) if texts else 0
+            if known or not texts:
+                return max((known[one] for one in texts), default=0)
+            return max(await _closeness(ctx, texts, target))
 
         def shown(names: Sequence[str]) -> bool:
             return any(features.FEATURES[name](claim) for name in names)
@@ -54,13 +66,22 @@ class LocalSteering:
         captions = {x.id: x for x in await measured(ctx, dossier.claim, [x for x in dossier.evidence if x.is_copy])}
         dossier = replace(dossier, evidence=tuple(captions.get(item.id, item) for item in dossier.evidence))
         named = {parts.PREFIX + part.name: part for part in parts.find(dossier.claim)}
-        checks = [_settle(check.id, named.get(check.id), dossier) for check in dossier.checks]
+        sides = forces(dossier, self.ranking.skim)
+        checks = [_settle(check.id, named.get(check.id), dossier, sides) for check in dossier.checks]
         return Review(checks, _way(at, ways, any(check.open for check in checks)) if ways else None)
 
 
-def _settle(name: str, part: parts.Part | None, dossier: Dossier) -> Check:
+def _hints(blueprint: Blueprint) -> tuple[str, ...]:
+    hints = blueprint.selector_hints
+    return blueprint.description, *hints.positive.examples, *hints.negative.examples
+
+
+async def _closeness(ctx: Context, texts: tuple[str, ...], target: vectors.Matrix) -> list[float]:
+    return [float(near) for near in vectors.unpack(await ctx.call(Embed(texts=texts))) @ target]
+
+
+def _settle(name: str, part: parts.Part | None, dossier: Dossier, sides: dict[str, Entailment]) -> Check:
     """NLI speaks of the claim as a whole. A part is settled only by a quote that also has, or replaces, its words."""
-    sides = forces(dossier)
     backing = [item for item in dossier.evidence if stance(sides[item.id]) == "supports"]
     against = [item for item in dossier.evidence if stance(sides[item.id]) == "refutes"]
     if name == ledger.ORIGIN.id:

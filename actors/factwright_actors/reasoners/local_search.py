@@ -14,7 +14,7 @@ from factwright_core.imaging import Attachment
 from factwright_core.media import Place
 from factwright_core.pages import Hit
 from factwright_core.results import Evidence
-from factwright_core.settings import SearchSettings
+from factwright_core.settings import RankingSettings, SearchSettings
 
 _FEEDBACK_QUOTES, _FEEDBACK_NAMES = 5, 3
 _DOMAINS = 4
@@ -23,6 +23,7 @@ _DOMAINS = 4
 @dataclass(frozen=True)
 class LocalReading:
     settings: SearchSettings
+    ranking: RankingSettings
 
     async def source(self, ctx: Context, task: Research, domains: Sequence[str]) -> Sequence[Query]:
         dossier = task.dossier
@@ -38,8 +39,10 @@ class LocalReading:
     async def extract(
         self, ctx: Context, task: Research, passages: Sequence[Evidence], leads: Sequence[Lead]
     ) -> Extract:
-        leading = ledger.best_first([*(x for x in task.dossier.evidence if x.url), *passages])[: entailment.WEIGHED]
-        weighed = await entailment.measured(ctx, task.dossier.claim, [x for x in passages if x in leading])
+        ranked = ledger.best_first([*(x for x in task.dossier.evidence if x.url), *passages])
+        leading = entailment.worth_weighing(ranked, self.ranking)
+        new = [x for x in passages if x in leading]
+        weighed = await entailment.measured(ctx, task.dossier.claim, new, self.ranking.int8)
         return Extract([*weighed, *(x for x in passages if x not in leading)], leads)
 
     async def locate(self, ctx: Context, media: Attachment) -> Sequence[Place]:
