@@ -63,6 +63,8 @@ class Sighting(msgspec.Struct, frozen=True):
 
     url: str
     comparison: Comparison
+    still: str | None = None
+    """The digest of a JPEG of that copy, so that a reader of the record can see it."""
 
 
 class DownloadMedia(Effect[Downloaded], frozen=True, kw_only=True):
