@@ -11,7 +11,7 @@ from factwright_core.claims import Claim
 from factwright_core.errors import InputError
 from factwright_core.features import FEATURES
 from factwright_core.labels import Label, Scheme
-from factwright_core.results import Evidence, Result, Verdict
+from factwright_core.results import Evidence, Outcome, Result, Verdict
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,7 +42,13 @@ class Case:
     @functools.cached_property
     def pages(self) -> list[str]:
         """Those that the judge saw, best first."""
-        return list(dict.fromkeys(urls.canonical(item.url) for item in self.evidence if item.url))
+        quoted = dict.fromkeys(item.url for item in self.evidence if item.url)
+        return list(dict.fromkeys(map(urls.canonical, quoted)))
+
+    @functools.cached_property
+    def outcomes(self) -> dict[str, Outcome]:
+        """What became of every page that was considered."""
+        return {urls.canonical(x.url): x.outcome for x in self.result.sources} if self.result else {}
 
     @functools.cached_property
     def held(self) -> list[bool]:

@@ -10,7 +10,6 @@ import numpy as np
 from factwright_bench import measures
 from factwright_bench.cases import Case
 from factwright_bench.metrics import Measure
-from factwright_core import urls
 
 Fate = Literal["unseen", "skipped", "blocked", "failed", "read", "used"]
 Stage = Literal["failure", "budget", "sourcing", "selection", "leak policy", "fetching", "reading", "judge", "unknown"]
@@ -57,12 +56,15 @@ class Fault(msgspec.Struct, frozen=True, kw_only=True):
 
 def fates(case: Case) -> list[Fate]:
     """What became of each gold source."""
-    considered = case.result.sources if case.result and case.sources else ()
-    # In an ablation, a page that the parent's judge saw may have been taken away.
-    outcomes: dict[str, Fate] = {
-        urls.canonical(x.url): "read" if x.outcome == "used" else x.outcome for x in considered
-    }
-    return ["used" if page in case.pages else outcomes.get(page, "unseen") for page in case.sources]
+
+    def fate(page: str) -> Fate:
+        if page in case.pages:
+            return "used"
+        # In an ablation, a page that the parent's judge saw may have been taken away.
+        outcome = case.outcomes.get(page)
+        return "read" if outcome == "used" else outcome or "unseen"
+
+    return list(map(fate, case.sources))
 
 
 def funnel(cases: Sequence[Case]) -> Funnel | None:

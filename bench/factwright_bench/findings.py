@@ -1,6 +1,7 @@
 """Gold findings, and whether the evidence holds them. Nothing here loads a model."""
 
-from collections.abc import Iterable, Sequence
+import functools
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import Literal
 
@@ -8,6 +9,7 @@ import msgspec
 
 from factwright_bench import extraction
 from factwright_bench.gold import Finding, Gold
+from factwright_bench.keyed import numbered_lines
 from factwright_core import text, wire
 from factwright_core.errors import InputError, refuse_newer
 from factwright_core.files import write_whole
@@ -62,6 +64,7 @@ def quote_digest(quote: str) -> str:
     return wire.digest(quote.encode())[:16]
 
 
+@functools.lru_cache(256)
 def _stems(words: str) -> frozenset[str]:
     """Short Latin words are mostly grammar; a word's ending is mostly inflection."""
     return frozenset(x[:_STEM] for x in text.vocabulary(words) if len(x) > 3 or not (x.isascii() and x.isalpha()))
@@ -71,9 +74,9 @@ def write_findings(path: Path, findings: Iterable[Findings]) -> None:
     write_whole(path, msgspec.json.Encoder().encode_lines(list(findings)))
 
 
-def read_findings(path: Path) -> dict[str, Findings]:
+def read_findings(path: Path, only: Collection[str] | None = None) -> dict[str, Findings]:
     try:
-        lines = msgspec.json.Decoder(dict[str, object]).decode_lines(path.read_bytes())
+        lines = [msgspec.json.decode(line, type=dict[str, object]) for _, line in numbered_lines(path, only)]
         for line in lines:
             refuse_newer(path, line.get("format"), FORMAT)
         return {one.id: one for one in msgspec.convert(lines, list[Findings])}

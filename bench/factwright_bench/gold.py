@@ -1,10 +1,11 @@
 """What the people who labelled a claim found, and a run's `gold.jsonl`."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 import msgspec
 
+from factwright_bench.keyed import numbered_lines
 from factwright_core.errors import InputError, refuse_newer
 from factwright_core.files import write_whole
 from factwright_core.labels import Scheme
@@ -43,15 +44,14 @@ def write_gold(path: Path, gold: Iterable[Gold], scheme: Scheme) -> None:
     write_whole(path, msgspec.json.Encoder().encode_lines(lines))
 
 
-def read_gold(path: Path) -> tuple[Gold, ...]:
+def read_gold(path: Path, only: Collection[str] | None = None) -> tuple[Gold, ...]:
     """The gold data at `path`; none if there is no such file, as in a run on unlabelled claims."""
     try:
-        lines = path.read_bytes().splitlines()
+        return tuple(_decode(line, f"{path}, line {n}") for n, line in numbered_lines(path, only))
     except FileNotFoundError:
         return ()
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}. Check the path.") from None
-    return tuple(_decode(line, f"{path}, line {n}") for n, line in enumerate(lines, 1) if line.strip())
 
 
 def _decode(line: bytes, place: str) -> Gold:

@@ -10,9 +10,11 @@ from typing import Any, NamedTuple, Self
 import msgspec
 
 from factwright_cluster.store import INHERITED, OUTRUN, OWN, Store
+from factwright_core.claims import Claim
 from factwright_core.dossiers import State
 from factwright_core.errors import InputError
 from factwright_core.labels import Scheme
+from factwright_core.results import Result
 
 _DIGEST = re.compile(rb"\xd9\x20([0-9a-f]{32})")
 """How a blob's digest looks inside MessagePack."""
@@ -57,13 +59,24 @@ class History(Store):
         # A read-only connection leaves the log's files behind, and the last ordinary one folds a log into the file.
         if path.with_name(f"{path.name}-wal").exists():
             return f"{super()._address(path)}?mode=ro"
-        writable = os.access(path, os.W_OK) and os.access(path.parent, os.W_OK)
-        return super()._address(path) + ("" if writable else "?immutable=1")
+        return super()._address(path) + ("" if self._takes_locks(path) else "?immutable=1")
+
+    def _takes_locks(self, path: Path) -> bool:
+        """They need files beside the record, and keep a long reading whole if the run is resumed meanwhile."""
+        return os.access(path, os.W_OK) and os.access(path.parent, os.W_OK)
 
     def scheme(self) -> Scheme:
         if (scheme := self.meta("scheme", Scheme)) is None:
             raise InputError(f"{self.path} holds no checked claims. Give a folder that `factwright run` made.")
         return scheme
+
+    def claim(self, key: str) -> Claim | None:
+        row = self._one("SELECT json FROM claims WHERE id = ?", key)
+        return msgspec.json.decode(row[0], type=Claim) if row else None
+
+    def result(self, claim: str) -> Result | None:
+        row = self._one("SELECT json FROM results WHERE claim = ?", claim)
+        return msgspec.json.decode(row[0], type=Result) if row else None
 
     def fingerprint(self) -> str:
         """Tells this run from any other, and stays the same as it grows or moves."""

@@ -123,5 +123,12 @@ def _articles(outcome: Outcome) -> bytes:
         for n in cluster.members
     }
     nowhere = dict.fromkeys(("cluster", "blueprint"))
-    rows = [msgspec.structs.asdict(x) | {**places.get(x.id, nowhere)} for x in (*outcome.cases, *outcome.dropped)]
+    positions = {
+        case.id: [round(x, 3) for x in position]
+        for case, position in zip(outcome.cases, outcome.induction.positions, strict=True)
+    }
+    rows = [
+        msgspec.structs.asdict(x) | {**places.get(x.id, nowhere), "position": positions.get(x.id)}
+        for x in (*outcome.cases, *outcome.dropped)
+    ]
     return msgspec.json.Encoder().encode_lines(rows)

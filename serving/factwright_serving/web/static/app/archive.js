@@ -1,0 +1,80 @@
+// An export's stand-in for the server: the same routes, answered from what export.py wrote.
+"use strict";
+
+const ARCHIVE_ROUTES = {
+  runs: () => ({ entries: boot.archive.runs, more: false }),
+  run: ({ run }) => archivedRun(run).heading,
+  tally: ({ run }) => held(archivedRun(run).tally, "This export holds one claim, and not its run."),
+  scores: ({ run }) => held(archivedRun(run).scores, "This export holds one claim, and not its run."),
+  claims: archivedSheet,
+  claim: async (at) => (await bundleOf(at)).claim,
+  trace: async (at) => (await bundleOf(at)).trace,
+  call: async (at) => held((await bundleOf(at)).calls[at.span], "The claim has no such span."),
+  page: async (at) => held((await bundleOf(at)).pages[at.url], "This export holds no copy of the page."),
+  picture: async (at) => held((await bundleOf(at)).pictures[at.picture], "This export holds no such picture."),
+  blueprints: ({ run }) => (run ? archivedRun(run) : boot.archive).blueprints,
+  map: () => boot.archive.map,
+};
+
+const bundles = new Map();
+
+function readArchive(route, parameters) {
+  return ARCHIVE_ROUTES[route](parameters);
+}
+
+function held(value, otherwise) {
+  if (value === undefined) throw new Refusal(otherwise, 404);
+  return value;
+}
+
+function archivedRun(name) {
+  return held(boot.archive.runs.find((run) => run.name === name), `This export has no run called “${name}”.`);
+}
+
+/** All about one claim. In a folder it is a script of its own, which calls `receiveBundle`. */
+function bundleOf({ run, claim }) {
+  const { lines, bundles: all } = archivedRun(run);
+  const bundle = held(all[lines.findIndex((line) => line.id === claim)], `This export has no claim “${claim}”.`);
+  if (typeof bundle !== "string") return bundle;
+  if (!bundles.has(bundle)) {
+    const loading = new Promise((resolve, reject) => {
+      const script = Object.assign(document.createElement("script"), { src: bundle, resolve });
+      script.onerror = () => {
+        bundles.delete(bundle);
+        reject(new Refusal(`${bundle} is missing. Keep the export's folder together, and unpack it if it is zipped.`));
+      };
+      document.head.append(script);
+    });
+    bundles.set(bundle, loading);
+  }
+  return bundles.get(bundle);
+}
+
+function receiveBundle(json) {
+  document.currentScript.resolve(JSON.parse(json));
+}
+
+/** As `choose` and `differing` in table.py. */
+function archivedSheet({ run, against, search = "", sort, descending, offset = 0, ...filters }) {
+  let lines = archivedRun(run).lines;
+  if (against) {
+    const keyOf = (line) => JSON.stringify([line.id, line.claim]);
+    const ended = (line) => line.outcome !== "pending";
+    const theirs = new Map(archivedRun(against).lines.filter(ended).map((line) => [keyOf(line), line]));
+    lines = lines.filter(ended).map((line) => ({ ...line, other: theirs.get(keyOf(line)) }));
+    lines = lines.filter((line) => line.other && line.other.given !== line.given);
+  }
+  const words = search.toLowerCase().split(/\s+/);
+  lines = lines.filter(
+    (line) =>
+      Object.entries(filters).every(([name, wanted]) => !wanted || line[name] === wanted) &&
+      words.every((word) => `${line.id} ${line.claim}`.toLowerCase().includes(word)),
+  );
+  if (sort) {
+    const value = (line) => line[sort]?.toLowerCase?.() ?? line[sort];
+    const order = (a, b) => ((value(a) > value(b)) - (value(a) < value(b))) * (descending ? -1 : 1);
+    lines = [...lines.filter((line) => value(line) !== null).sort(order), ...lines.filter((x) => value(x) === null)];
+  }
+  const { size } = boot.archive;
+  return { lines: lines.slice(Number(offset), Number(offset) + size), total: lines.length, size };
+}

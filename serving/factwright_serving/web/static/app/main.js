@@ -1,0 +1,110 @@
+// The frame around every view, and the start of the app.
+"use strict";
+
+const chosenTheme = remembered("localStorage", "factwright.theme");
+
+function viewNamed(name) {
+  const views = {
+    "": Home,
+    runs: RunsView,
+    run: RunView,
+    result: ClaimView,
+    trace: ClaimView,
+    compare: CompareView,
+    blueprints: BlueprintsView,
+    ...(boot.checking && { job: JobView }),
+  };
+  return Object.hasOwn(views, name) ? views[name] : NoSuchView;
+}
+
+function Home() {
+  if (boot.checking) return html`<${CheckView} />`;
+  const claim = boot.archive?.claim;
+  if (claim != null && boot.archive.runs.length) {
+    return html`<${Redirect} to=${link("result", { run: boot.archive.runs[0].name, claim })} />`;
+  }
+  return html`<${Loaded} from=${useData("runs", {})}>
+    ${({ entries }) => {
+      const only = entries.length === 1 && link("run", { run: entries[0].name });
+      return html`<${Redirect} to=${only || link(entries.length ? "runs" : "blueprints")} />`;
+    }}
+  <//>`;
+}
+
+function NoSuchView() {
+  useTitle("Not found");
+  return html`<${Empty} title="There is no such page"><a href="#/">Go to the start</a><//>`;
+}
+
+/** Each section's name, link and views. */
+function sections() {
+  const reading = ["runs", "run", "result", "trace"];
+  const compare = ["Compare", link("compare", { claim: boot.archive?.claim }), ["compare"]];
+  if (boot.archive?.claim != null) return [["Check", "#/", reading], ...(boot.archive.runs.length > 1 ? [compare] : [])];
+  return [
+    ...(boot.checking ? [["Check", "#/", ["", "job"]]] : []),
+    [boot.checking ? "History" : "Runs", link("runs"), reading],
+    compare,
+    ["Blueprints", link("blueprints"), ["blueprints"]],
+  ];
+}
+
+function ThemeSwitch() {
+  const preference = matchMedia("(prefers-color-scheme: dark)");
+  const [, update] = useState();
+  const dark = chosenTheme.get() ? chosenTheme.get() === "dark" : preference.matches;
+  useLayoutEffect(() => {
+    document.documentElement.dataset.theme = chosenTheme.get() ?? "";
+    dispatchEvent(new Event("themechange"));
+    preference.addEventListener("change", update);
+    return () => preference.removeEventListener("change", update);
+  });
+  const flip = (event) => {
+    chosenTheme.set(dark !== preference.matches ? null : dark ? "light" : "dark");
+    update(event);
+  };
+  const name = `Switch to the ${dark ? "light" : "dark"} theme`;
+  return html`<button class="quiet" onClick=${flip} aria-label=${name} title=${name}>
+    <${Icon} name=${dark ? "sun" : "moon"} />
+  </button>`;
+}
+
+function KeyForm({ done }) {
+  const submit = (event) => {
+    event.preventDefault();
+    apiKey.set(event.target.elements.key.value.trim());
+    done();
+  };
+  return html`<form class="card key stack" onSubmit=${submit}>
+    <h1>This server needs a key</h1>
+    ${apiKey.get() && html`<${Notice} tone="false" role="alert">That key was not accepted.<//>`}
+    <label>API key <input name="key" type="password" required pattern="\\s*[!-~]+\\s*" autocomplete="off" autofocus /></label>
+    <p class="muted">Whoever runs the server gives keys out. Yours is kept only until you close this tab.</p>
+    <button class="primary">Continue</button>
+  </form>`;
+}
+
+function App() {
+  const { view, at, place } = useAddress();
+  const [locked, setLocked] = useState(false);
+  const [fault, clearFault] = preactHooks.useErrorBoundary((error) => console.error(error));
+  useEffect(() => fault && clearFault(), [place]);
+  useWindowEvent("keywanted", () => (recentAnswers.clear(), setLocked(true)));
+  const forgetKey = () => (apiKey.set(null), location.reload());
+  const skip = (event) => (event.preventDefault(), document.querySelector("main").focus());
+  let content = html`<${viewNamed(view)} view=${view} at=${at} />`;
+  if (fault) content = html`<${Failure} error=${fault} retry=${clearFault} />`;
+  if (locked) content = html`<${KeyForm} done=${() => setLocked(false)} />`;
+  return html`<header class="masthead">
+      <a class="skip" href="#/" onClick=${skip}>Skip to the content</a>
+      <a class="wordmark" href="#/" aria-label="Factwright"><${Icon} name="tick" /><span>Factwright</span></a>
+      <nav aria-label="Sections">
+        ${sections().map(([name, href, views]) => html`<a href=${href} aria-current=${views.includes(view) && "page"}>${name}</a>`)}
+      </nav>
+      ${apiKey.get() && !locked && html`<button class="quiet" onClick=${forgetKey} aria-label="Forget the key" title="Forget the key"><${Icon} name="key" /></button>`}
+      <${ThemeSwitch} />
+    </header>
+    <main tabindex="-1">${content}</main>`;
+}
+
+addEventListener("DOMContentLoaded", () => preact.render(html`<${App} />`, document.getElementById("app")));

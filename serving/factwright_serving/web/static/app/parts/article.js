@@ -1,0 +1,57 @@
+// The cited article: written on request where claims can be checked, and else as the run has it.
+"use strict";
+
+function sentenceText(sentence) {
+  return sentence.attributed || sentence.text;
+}
+
+function articleText({ headline, paragraphs, references, notices }) {
+  const cited = (sentence) => sentenceText(sentence) + sentence.references.map((number) => `[${number}]`).join("");
+  const sources = references.map(({ title, name, url }, n) => `[${n + 1}] ${title || name}, ${url}`).join("\n");
+  const body = paragraphs.map((paragraph) => paragraph.map(cited).join(" "));
+  return [headline, ...body, sources, ...notices.map((notice) => notice.message)].filter(Boolean).join("\n\n");
+}
+
+function Article({ article }) {
+  const sentence = (one) => html`${sentenceText(one)}${one.references.map((number) => html`<sup>[${number}]</sup>`)}${" "}`;
+  return html`<article class="card article" lang=${article.language} dir="auto">
+    <h3>${article.headline}</h3>
+    ${article.paragraphs.map((paragraph) => html`<p>${paragraph.map(sentence)}</p>`)}
+    <ol class="small">
+      ${article.references.map(
+        ({ url, title, name, published }) => html`<li>
+          <${External} url=${url}>${title || url}<//> <span class="muted">${[name, published].filter(Boolean).join(", ")}</span>
+        </li>`,
+      )}
+    </ol>
+  </article>`;
+}
+
+function ArticleSection({ run, detail }) {
+  const [asked, setAsked] = useState({});
+  const written = asked.written ?? detail.written;
+  const write = () => {
+    setAsked({ busy: true });
+    requestJson(`v1/checks/${encodeURIComponent(run)}/article`).then(
+      (answer) => setAsked({ written: answer }),
+      (error) => setAsked({ error }),
+    );
+  };
+  if (written) {
+    const buttons = html`<div class="actions">
+      <${CopyButton} text=${articleText(written.article)}>Copy the text<//>
+      <${CopyButton} text=${written.markdown}>Copy as Markdown<//>
+    </div>`;
+    const note = `Written by ${modelName(written.article.writer)}. Read it before you publish it.`;
+    return html`<${Section} title="Article" aside=${buttons} note=${note}><${Article} article=${written.article} /><//>`;
+  }
+  if (!detail.result.verdict || boot.archive) return null;
+  if (!boot.checking) {
+    const note = html`None has been written. <code>factwright write RUN</code> writes one for each verdict.`;
+    return html`<${Section} title="Article" note=${note} />`;
+  }
+  return html`<${Section} title="Article" note="A short fact-check from this evidence, with a citation for each statement." class="stack">
+    ${asked.error && html`<${Notice} tone="false" role="alert">${asked.error.message}<//>`}
+    ${asked.busy ? html`<${Waiting}>Writing…<//>` : html`<button onClick=${write}><${Icon} name="page" />Write the article</button>`}
+  <//>`;
+}

@@ -1,0 +1,105 @@
+// Quotes, and each in the page that it came from.
+"use strict";
+
+const STANCES = {
+  supports: ["true", "Supports the claim"],
+  refutes: ["false", "Against the claim"],
+};
+
+const MATCHES = { exact: "The same picture", partial: "An edited copy or a part", unconfirmed: "Only a lookalike" };
+
+function EvidenceItem({ item, chosen, pageLink, remark }) {
+  const stance = STANCES[item.stance];
+  const source = item.url ? html`<${External} url=${item.url}>${siteOf(item.url)}<//>` : "Observed by our own tools";
+  return html`<li class="evidence ${chosen ? "chosen" : ""}" ref=${useArrival(chosen)} tabindex="-1">
+    <span class="tag">${item.id}</span>
+    <div>
+      ${item.url ? html`<blockquote dir="auto">${item.quote}</blockquote>` : html`<p dir="auto">${item.quote}</p>`}
+      ${item.takeaway && html`<p class="note"><em>The model's reading:</em> <bdi>${item.takeaway}</bdi></p>`}
+      <div class="spread">
+        <${Facts}
+          of=${[
+            stance && html`<${Mark} tone=${stance[0]}>${stance[1]}<//>`,
+            source,
+            item.published && day(item.published),
+            item.archived && `archived ${day(item.archived)}`,
+            item.kind === "snippet" && "a search snippet only",
+            item.match && MATCHES[item.match],
+            remark,
+          ]}
+        />
+        ${pageLink && html`<a class="small" href=${pageLink} aria-label="See ${item.id} in its page">See in its page</a>`}
+      </div>
+    </div>
+  </li>`;
+}
+
+/** What the rationale cites comes first, and the long tail is folded away. */
+function EvidenceList({ evidence, rationale = "", chosen, pageLink, remark, fewest = 6 }) {
+  const [unfolded, setUnfolded] = useState(false);
+  if (!evidence.length) return html`<p class="muted">No evidence was found.</p>`;
+  const ids = new Set(rationale.match(/\bE\d+\b/g));
+  const cited = evidence.filter((item) => ids.has(item.id));
+  const all = [...cited, ...evidence.filter((item) => !ids.has(item.id))];
+  const first = Math.max(fewest, cited.length);
+  const shown = unfolded || all.findIndex((item) => item.id === chosen) >= first ? all : all.slice(0, first);
+  return html`<ol class="quotes">
+      ${shown.map(
+        (item) => html`<${EvidenceItem}
+          key=${item.id} item=${item} chosen=${item.id === chosen} pageLink=${pageLink?.(item)} remark=${remark?.(item)}
+        />`,
+      )}
+    </ol>
+    ${shown.length < all.length && html`<button onClick=${() => setUnfolded(true)}>Show ${all.length - first} more</button>`}`;
+}
+
+function hasStoredPage(item) {
+  return item.url && item.kind !== "snippet" && (!boot.archive || boot.archive.pages);
+}
+
+function PageDialog({ of, item, closed }) {
+  const dialog = useRef();
+  const page = useData("page", { ...of, url: item.url });
+  const title = useId();
+  useLayoutEffect(() => dialog.current.showModal(), []);
+  useEffect(() => dialog.current.querySelector("mark.chosen")?.scrollIntoView({ block: "center" }), [page.data]);
+  const close = () => dialog.current.close();
+  const part = ({ text, evidence }) =>
+    evidence ? html`<mark class=${evidence.includes(item.id) && "chosen"} title=${evidence.join(", ")}>${text}</mark>` : text;
+  return html`<dialog ref=${dialog} aria-labelledby=${title} onClose=${closed} onClick=${(event) => event.target === dialog.current && close()}>
+    <header>
+      <div>
+        <h2 id=${title} dir="auto">${item.title || siteOf(item.url)}</h2>
+        <${Facts}
+          of=${[
+            html`<${External} url=${item.url} />`,
+            item.published && day(item.published),
+            page.data?.archived ? `as archived on ${day(page.data.archived)}` : "as it was read for this check",
+          ]}
+        />
+      </div>
+      <button class="quiet" onClick=${close} aria-label="Close" autofocus><${Icon} name="cross" /></button>
+    </header>
+    <div class="body" tabindex="0" role="group" aria-label="The page's text">
+      <${Loaded} from=${page}>
+        ${({ parts }) => html`
+          ${!parts.some(({ evidence }) => evidence?.includes(item.id)) &&
+          html`<${Notice}>This copy does not have the quote: <q dir="auto">${item.quote}</q><//>`}
+          <div class="page-text">${paragraphsOf(parts).map((line) => html`<p dir="auto">${line.map(part)}</p>`)}</div>
+        `}
+      <//>
+    </div>
+  </dialog>`;
+}
+
+/** The parts, cut again at the ends of lines, and listed by line. */
+function paragraphsOf(parts) {
+  const lines = [[]];
+  for (const part of parts) {
+    part.text.split("\n").forEach((text, n) => {
+      if (n) lines.push([]);
+      if (text) lines.at(-1).push({ ...part, text });
+    });
+  }
+  return lines.filter((line) => line.length);
+}

@@ -1,0 +1,85 @@
+// A claim's result against what its fact-checkers found.
+"use strict";
+
+const STAGES = {
+  failure: "The check ended without a verdict.",
+  judge: "It saw at least half of the gold evidence.",
+  budget: "The claim's budget cut the search short.",
+  sourcing: "The gold sources never came up in a search.",
+  selection: "The gold sources were among the results, but were passed over.",
+  "leak policy": "The gold sources were kept out as leaks.",
+  fetching: "The gold sources could not be fetched.",
+  reading: "The gold sources were read, but their findings were not quoted.",
+  unknown: "The claim has no gold evidence to tell by.",
+};
+
+const FATES = {
+  unseen: ["false", "false", "Never came up"],
+  skipped: ["false", "false", "Passed over"],
+  blocked: ["mixed", "warning", "Blocked as a leak"],
+  failed: ["mixed", "warning", "Not fetched"],
+  read: ["mixed", "mixed", "Read, then dropped"],
+  used: ["true", "true", "Shown to the judge"],
+};
+
+/** Also the outcomes of any source, which are fates under the same names. */
+function Fate({ of }) {
+  const [tone, icon, name] = FATES[of];
+  return html`<${Mark} tone=${tone} icon=${icon}>${name}<//>`;
+}
+
+function GoldVerdict({ detail, callLink }) {
+  const { gold, outcome, result } = detail;
+  if (!gold.label) return null;
+  const shown = gold.sources.filter((source) => source.fate === "used").length;
+  return html`<div class="card gold">
+    <div class="spread">
+      <${Facts}
+        of=${[
+          html`<strong><${Outcome} of=${outcome} /></strong>`,
+          outcome === "wrong" && html`Judged <strong>${sentenceCase(result.verdict.label)}</strong>`,
+          html`The gold label is <strong>${sentenceCase(gold.label)}</strong>`,
+        ]}
+      />
+      ${callLink && html`<a href=${callLink}>${outcome === "failed" ? "See where it failed" : "See the call behind the verdict"}</a>`}
+    </div>
+    ${(gold.stage || gold.sources.length > 0) && outcome !== "pending" &&
+    html`<p class="note">
+      ${gold.stage && gold.stage !== "failure" && html`Most likely at fault: <strong>${gold.stage}</strong>. ${STAGES[gold.stage]} `}
+      ${gold.sources.length > 0 && `The judge saw ${shown} of ${count(gold.sources.length, "gold source")}.`}
+    </p>`}
+  </div>`;
+}
+
+function SourceList({ sources }) {
+  return html`<ul class="fates">
+    ${sources.map(
+      ({ url, fate, outcome, reason }) => html`<li>
+        <${Fate} of=${fate ?? outcome} />
+        <div><${External} url=${url} />${reason && html`<p class="note" dir="auto">${reason}</p>`}</div>
+      </li>`,
+    )}
+  </ul>`;
+}
+
+function GoldEvidence({ gold }) {
+  if (!gold.sources.length && !gold.findings.length) return null;
+  const missedFirst = [...gold.sources].sort((a, b) => (a.fate === "used") - (b.fate === "used"));
+  return html`<${Section} title="What the fact-checkers used" note="No agent could see any of this.">
+    <div class="halves">
+      ${gold.sources.length > 0 && html`<div class="card"><h3>Gold sources</h3><${SourceList} sources=${missedFirst} /></div>`}
+      ${gold.findings.length > 0 &&
+      html`<div class="card">
+        <h3>Gold findings</h3>
+        <ul class="fates">
+          ${gold.findings.map(
+            ([{ question, text }, seen]) => html`<li>
+              <${Mark} tone=${String(seen)}>${seen ? "Quoted" : "Missed"}<//>
+              <div>${question && html`<p class="note" dir="auto">${question}</p>`}<p dir="auto">${text}</p></div>
+            </li>`,
+          )}
+        </ul>
+      </div>`}
+    </div>
+  <//>`;
+}

@@ -1,0 +1,60 @@
+// The ledger of checks: as it stands, and as it changed.
+"use strict";
+
+const STATUSES = {
+  supported: ["true", "true", "Supported"],
+  refuted: ["false", "false", "Refuted"],
+  unclear: ["mixed", "unknown", "Unclear"],
+  unchecked: ["unknown", "open", "Not checked"],
+};
+
+function isOpen(check) {
+  return check.status === "unclear" || check.status === "unchecked";
+}
+
+function Status({ of }) {
+  const [tone, icon, name] = STATUSES[of.status];
+  return html`<${Mark} tone=${tone} icon=${icon}>${name}<//>`;
+}
+
+function CheckList({ checks, evidence = [], linkTo }) {
+  return html`<ul class="checks">
+    ${checks.map(
+      (check) => html`<li key=${check.id + check.status}>
+        <p dir="auto">${check.description || sentenceCase(check.id)}</p>
+        <p class="small">
+          <${Status} of=${check} /> ${" "}
+          ${linkTo && html`<${Cited} text=${check.evidence.join(" ")} evidence=${evidence} linkTo=${linkTo} />`}
+        </p>
+      </li>`,
+    )}
+  </ul>`;
+}
+
+/** A row for each check and a column for each of `ledgers`, which are pairs of a heading and its checks. */
+function LedgerTable({ label, ledgers, absent, chosen }) {
+  const checks = new Map(ledgers.flatMap(([, list]) => list).map((check) => [check.id, check]));
+  if (!checks.size) return html`<p class="muted">No checks were opened.</p>`;
+  const cell = (id, column) => {
+    const [now, before] = [column, column - 1].map((n) => ledgers[n]?.[1].find((check) => check.id === id));
+    const classes = [now && now.status === before?.status && "same", column === chosen && "chosen"];
+    return html`<td class=${classes.filter(Boolean).join(" ")}>
+      ${now ? html`<${Status} of=${now} />` : html`<span class="muted">${absent}</span>`}
+    </td>`;
+  };
+  return html`<${Scroller} label=${label}>
+    <table class="ledger">
+      <thead>
+        <tr><th>Check</th>${ledgers.map(([name], n) => html`<th class=${n === chosen && "chosen"}><bdi>${name}</bdi></th>`)}</tr>
+      </thead>
+      <tbody>
+        ${[...checks.values()].map(
+          ({ id, description }) => html`<tr>
+            <th scope="row"><span dir="auto">${description || sentenceCase(id)}</span></th>
+            ${ledgers.map((_, column) => cell(id, column))}
+          </tr>`,
+        )}
+      </tbody>
+    </table>
+  <//>`;
+}

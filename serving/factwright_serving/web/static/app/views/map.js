@@ -1,0 +1,67 @@
+// The map of strategy space: a point for each article that a pool was learned from.
+"use strict";
+
+const POINT_SHAPES = ["circle", "triangle", "rect", "rectRot", "crossRot", "cross", "star"];
+const SERIES_COLOURS = 8;
+const SCATTER = 0.012;
+
+/** Equal fingerprints lie on one spot, and would look like one article. So they are spread as a sunflower's seeds are. */
+function spreadOut(points) {
+  const extent = Math.max(...points.map(({ position }) => position[0])) - Math.min(...points.map(({ position }) => position[0]));
+  const near = (value) => Math.round(value / (extent * SCATTER || 1));
+  return [...grouped(points, ({ position }) => position.map(near).join()).values()].flatMap((same) =>
+    same.map((point, n) => {
+      const radius = (extent * SCATTER * Math.sqrt(n)) / (points.length > 500 ? 4 : 1);
+      return { ...point, x: point.position[0] + radius * Math.cos(2.4 * n), y: point.position[1] + radius * Math.sin(2.4 * n) };
+    }),
+  );
+}
+
+function mapConfiguration(points, by) {
+  const groups = [...grouped(spreadOut(points), (point) => point[by])].sort((a, b) => !a[0] - !b[0] || b[1].length - a[1].length);
+  const series = ([name, data], n) => {
+    const colour = themeColour(name ? `series-${n % SERIES_COLOURS}` : "line-strong");
+    const label = `${name ? sentenceCase(name) : "In no cluster"} (${count(data.length)})`;
+    const pointStyle = POINT_SHAPES[n % POINT_SHAPES.length];
+    return { label, data, pointStyle, backgroundColor: colour, borderColor: colour, radius: points.length > 500 ? 2.5 : 5 };
+  };
+  const callbacks = { title: ([{ raw }]) => wrapped(raw.statement, 48), label: ({ dataset }) => dataset.label };
+  return {
+    type: "scatter",
+    data: { datasets: groups.map(series) },
+    options: {
+      parsing: false,
+      layout: { padding: 8 },
+      scales: { x: { display: false }, y: { display: false } },
+      plugins: {
+        legend: { position: "bottom", align: "start", labels: { usePointStyle: true, boxHeight: 8, color: themeColour("ink") } },
+        tooltip: { usePointStyle: true, filter: (_, n) => n === 0, callbacks },
+      },
+    },
+  };
+}
+
+function StrategyMap({ at }) {
+  const by = at.by === "cluster" ? "cluster" : "blueprint";
+  const body = ({ points, clusters, drawing }) => {
+    if (!points.length && !drawing) {
+      return html`<${Empty} title="These blueprints have no map">
+        <p>Only a pool that <code>factwright learn</code> made has one. Name it with <code>--guidance POOL</code>.</p>
+      <//>`;
+    }
+    const options = [["blueprint", "Marked by blueprint"], ["cluster", "Marked by cluster"]];
+    const chooser = !drawing && html`<${Select} label="Marking" value=${by} options=${options} choose=${(value) => refine({ by: value })} />`;
+    const label = "Articles, placed by how they were verified. The list below has the same groups.";
+    const merged = ([name, own]) => html`<li>
+      <a href=${link("blueprints", { name })}>${sentenceCase(name)}</a>
+      <${Facts} of=${own.map(([, cluster, size]) => `${cluster} (${count(size)})`)} />
+    </li>`;
+    return html`<${Section} class="card" title="How the articles were verified" aside=${chooser} note="Each point is a published fact-check. Those that lie close were verified in the same way.">
+        ${drawing ? html`<img class="drawing" src=${drawing} alt=${label} />` : html`<${Plot} tall label=${label} of=${[points, by]} configure=${() => mapConfiguration(points, by)} />`}
+      <//>
+      <${Section} class="card" title="The clusters that each blueprint merged">
+        <ul class="listing">${[...grouped(clusters, ([blueprint]) => blueprint)].map(merged)}</ul>
+      <//>`;
+  };
+  return html`<${Loaded} from=${useData("map", {})}>${body}<//>`;
+}
