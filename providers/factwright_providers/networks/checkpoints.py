@@ -9,15 +9,18 @@ from typing import Any
 import huggingface_hub
 import torch
 from safetensors.torch import load_file
-from tokenizers import Tokenizer
+from tokenizers import Tokenizer, pre_tokenizers
 from torch import Tensor
 from torch.nn import functional
 
+from factwright_core import wire
 from factwright_providers.networks import MAX_TOKENS
 
 _FILES = _CONFIG, _TOKENIZER, _WEIGHTS = "config.json", "tokenizer.json", "model.safetensors"
+_PIECES = "sentencepiece.bpe.model"
 _INPUT_STEPS, _WEIGHT_STEPS = 255, 63
 """AVX2 adds two products in sixteen bits, so weights get only seven."""
+_tokenizers: dict[str, Tokenizer] = {}
 
 
 class Linear:
@@ -52,9 +55,7 @@ class Checkpoint:
     def __init__(self, name: str, precision: str) -> None:
         folder = _folder(name)
         self.config: dict[str, Any] = json.loads((folder / _CONFIG).read_text())
-        self.tokenizer = Tokenizer.from_file(str(folder / _TOKENIZER))
-        self.tokenizer.enable_truncation(MAX_TOKENS)
-        self.tokenizer.no_padding()
+        self.tokenizer = _tokenizer(folder)
         self._dtype = getattr(torch, precision)
         stored = load_file(folder / _WEIGHTS)
         self._stored = {key.removeprefix("roberta.").removeprefix("deberta."): x for key, x in stored.items()}
@@ -67,11 +68,29 @@ class Checkpoint:
 
     def linear(self, *names: str) -> Linear:
         """Layers that take the same input are joined into one."""
-        return Linear(*(torch.cat([self.tensor(f"{name}.{part}") for name in names]) for part in ("weight", "bias")))
+        weights, biases = ([self._stored[f"{name}.{part}"] for name in names] for part in ("weight", "bias"))
+        weight = torch.cat(weights) if len(names) > 1 else weights[0]
+        return Linear(weight.to(self._dtype), torch.cat(biases).to(self._dtype))
 
     def norm(self, name: str) -> Callable[[Tensor], Tensor]:
         weight, bias = self.tensor(f"{name}.weight"), self.tensor(f"{name}.bias")
         return lambda rows: functional.layer_norm(rows, weight.shape, weight, bias, self.config["layer_norm_eps"])
+
+
+def _tokenizer(folder: Path) -> Tokenizer:
+    """One takes a second to build, so models that have the same SentencePiece vocabulary share it."""
+    pieces = folder / _PIECES
+    key = wire.digest(pieces.read_bytes()) if pieces.exists() else str(folder)
+    if key not in _tokenizers:
+        tokenizer = Tokenizer.from_file(str(folder / _TOKENIZER))
+        tokenizer.enable_truncation(MAX_TOKENS)
+        tokenizer.no_padding()
+        if pieces.exists():  # the files differ in what they do to spaces, and transformers overrides them so
+            tokenizer.pre_tokenizer = pre_tokenizers.Sequence(
+                [pre_tokenizers.WhitespaceSplit(), pre_tokenizers.Metaspace()]
+            )
+        _tokenizers[key] = tokenizer
+    return _tokenizers[key]
 
 
 def _folder(name: str) -> Path:
@@ -79,7 +98,7 @@ def _folder(name: str) -> Path:
     if all(isinstance(path, str) for path in cached):
         return Path(str(cached[0])).parent
     # With every description, or sentence-transformers would later find half a model in the cache and guess the rest.
-    wanted = ["*.json", "*.model", _WEIGHTS]
+    wanted = ["*.json", _PIECES, _WEIGHTS]
     return Path(
         huggingface_hub.snapshot_download(name, allow_patterns=wanted, ignore_patterns=["*onnx*", "openvino/*"])
     )

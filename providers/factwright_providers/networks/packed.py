@@ -99,7 +99,7 @@ class RobertaEmbedder(_Roberta):
 
     def embed(self, texts: Sequence[str], query: bool) -> Matrix:
         with torch.inference_mode():
-            rows: Matrix = functional.normalize(self._first_tokens([text.strip() for text in texts]).float()).numpy()
+            rows: Matrix = functional.normalize(self._first_tokens(texts).float()).numpy()
         return rows
 
 
