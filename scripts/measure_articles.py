@@ -13,6 +13,7 @@ import random
 import shelve
 import shutil
 import sys
+import types
 import textwrap
 from pathlib import Path
 from statistics import fmean
@@ -41,16 +42,21 @@ WALLS = [
 
 def keep_scores(out):
     """Makes the cross-encoders answer from a file whatever they have answered before."""
-    compute = Encoders._logits
+    load = Encoders._classifier
 
-    def logits(self, model, pairs, batches=1):
-        keys = [wire.digest(wire.encode((model.model.name_or_path, pair))) for pair in pairs]
-        with shelve.open(out / "scores") as kept:
-            if new := {key: pair for key, pair in zip(keys, pairs, strict=True) if key not in kept}:
-                kept.update(zip(new, compute(self, model, list(new.values()), batches), strict=True))
-            return np.array([kept[key] for key in keys])
+    def classifier(self, role):
+        model, name = load(self, role), getattr(self._settings, role)
 
-    Encoders._logits = logits
+        def logits(pairs, int8):
+            keys = [wire.digest(wire.encode((name, pair, int8))) for pair in pairs]
+            with shelve.open(out / "scores") as kept:
+                if new := {key: pair for key, pair in zip(keys, pairs, strict=True) if key not in kept}:
+                    kept.update(zip(new, model.logits(list(new.values()), int8), strict=True))
+                return np.array([kept[key] for key in keys])
+
+        return types.SimpleNamespace(labels=model.labels, logits=logits)
+
+    Encoders._classifier = classifier
 
 
 def written(claims, out, limit):
@@ -195,7 +201,7 @@ class Direct:
     encoders = Encoders(EncoderSettings())
 
     async def call(self, message):
-        return self.encoders.entail(message.statement, message.texts, message.english)
+        return self.encoders.entail_pairs([(text, message.statement) for text in message.texts], message.english)
 
 
 def verifier(data, out, limit=349):

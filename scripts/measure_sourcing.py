@@ -51,8 +51,8 @@ ARMS = {
 }
 
 
-def no_nli(self, claim, texts, english):
-    return tuple(Entailment(0, 0) for _ in texts)
+def no_nli(self, pairs, english, int8=False):
+    return tuple(Entailment(0, 0) for _ in pairs)
 
 
 class Bench:
@@ -82,7 +82,7 @@ class Bench:
         settings = load_settings({"corpus": self.corpus})
         pages = [*self.pages.values()]
         client = index.connect(settings)
-        library = index.CorpusIndex(client, index.collection_name(settings), pages)
+        library = index.CorpusIndex(client, pages)
         assert not library.prune(), "RUN must have used this cache folder"
         encoders, turn = Encoders(settings.encoders), threading.Lock()
         with Site() as site, contextlib.closing(client):
@@ -128,7 +128,7 @@ def main(data, run, *arms):
             bench.audit(results)
             bench.report(arm, results)
         else:
-            with ARMS[arm](), mock.patch.object(Encoders, "entail", no_nli):
+            with ARMS[arm](), mock.patch.object(Encoders, "entail_pairs", no_nli):
                 bench.report(arm, bench.run(corpus=bench.corpus), ("recall_at_10", "failed"))
 
 

@@ -4,7 +4,7 @@ import functools
 
 from msgspec.structs import replace
 
-from factwright_actors import judge, media, planner, search
+from factwright_actors import judge, languages, media, planner, search
 from factwright_cluster.actor import Actor
 from factwright_core.context import Context, Peers
 from factwright_core.dossiers import Dossier, Examine, Findings, Investigate, Judge, Research, Ruling
@@ -22,13 +22,19 @@ class Agent(Actor):
         return self._at(ctx.header.effort)
 
 
-class Planning(Agent):
+class Reader(Agent):
+    def __init__(self, setup: Setup, peers: Peers) -> None:
+        super().__init__(setup, peers)
+        self._thread.submit(languages.detect, "")  # loads the identifier while the encoders load
+
+
+class Planning(Reader):
     async def on_investigate(self, ctx: Context, message: Investigate) -> Dossier:
         async with ctx.agent("planner") as ctx:
             return await planner.investigate(ctx, self.setup_for(ctx), message)
 
 
-class Searching(Agent):
+class Searching(Reader):
     async def on_research(self, ctx: Context, message: Research) -> Findings:
         async with ctx.agent("search") as ctx:
             return await search.research(ctx, self.setup_for(ctx), message)

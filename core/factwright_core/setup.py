@@ -5,7 +5,7 @@ import msgspec
 from factwright_core import wire
 from factwright_core.guidance import Guidance
 from factwright_core.learned import Learned
-from factwright_core.settings import Settings
+from factwright_core.settings import RankingSettings, Settings
 from factwright_core.wire import Effort, Message
 
 SourcePriors = dict[str, dict[str, float]]
@@ -53,6 +53,7 @@ class Setup(msgspec.Struct, frozen=True, kw_only=True):
                 "priors": wire.digest(wire.encode(self.priors)),
             },
             **({"knowledge_store": self.knowledge} if self.knowledge else {}),
+            **({"ranking": msgspec.to_builtins(settings.ranking)} if settings.ranking != RankingSettings() else {}),
             **(learned if self.learned else {}),
         }
 

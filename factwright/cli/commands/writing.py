@@ -92,7 +92,7 @@ def nli(settings: Settings, model: str) -> entailing.Nli:
 
     def entailments(pairs: list[tuple[str, str]]) -> list[float]:
         try:
-            return [reading.support for reading in encoders.entail_pairs(pairs, english=True, batches=4)]
+            return [reading.support for reading in encoders.entail_pairs(pairs, english=True)]
         except InputError as error:
             raise InputError(str(error).replace("encoders.nli_english", "--nli")) from None
 
