@@ -1,6 +1,5 @@
 """What a request must pass before any route sees it."""
 
-import ipaddress
 from urllib.parse import urlsplit
 
 from fastapi import FastAPI
@@ -9,18 +8,12 @@ from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from factwright_serving import problems
+from factwright_serving.listening import is_loopback
 
 _OPEN_REQUESTS = 512
 _FULL_BODIES = 8
 """How many bodies of the largest size may be in memory at once."""
 PROBES = ("/healthz", "/readyz")
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return host == "localhost" or ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return False
 
 
 def local_only(app: FastAPI) -> None:

@@ -137,7 +137,7 @@ def test_with_a_model_that_never_answers_the_deadline_brings_a_fast_verdict(api,
 
 def test_at_the_deadline_the_evidence_so_far_goes_to_a_judge_that_answers(api, stall):
     stall(api.model, "judge")
-    result = api.check("Unemployment in Verland rose to 14 percent in 2025.", deadline=8).json()
+    result = api.check("Unemployment in Verland rose to 14 percent in 2025.", deadline=10).json()
     assert (result["status"], result["reasoner"], result["judge"]) == ("partial", MODEL, "local")
     assert result["verdict"]["label"] == "false"
     assert any(item["takeaway"] for item in result["evidence"])

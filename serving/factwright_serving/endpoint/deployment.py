@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from fastapi import FastAPI
 
-from factwright_cluster import on_ray
+from factwright_serving import on_serve
 from factwright_serving.endpoint.crew import Offer
 
 LOG = "serve.log"
@@ -23,7 +23,7 @@ class Standing(NamedTuple):
 
 class Endpoint:
     def __init__(self, offer: Callable[[], Offer]) -> None:
-        on_ray.settle_in()
+        on_serve.settle_in()
         from factwright_serving.endpoint.service import Service
 
         self._service = Service(offer())

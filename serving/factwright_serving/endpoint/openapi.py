@@ -18,6 +18,11 @@ _TYPES = (
 )
 _PLACE = "#/components/schemas/{name}"
 _FORM = "CheckForm"
+_LINKS = {
+    ("/v1/checks", "200"): ("check", ("get_result", "get_trace", "get_article")),
+    ("/v1/jobs", "202"): ("job", ("get_job", "follow_a_job", "cancel_a_job")),
+}
+"""The operations that take the `id` of a reply."""
 _LATER = {"Retry-After": {"description": "Seconds.", "required": True, "schema": {"type": "integer", "minimum": 1}}}
 
 
@@ -48,6 +53,10 @@ def document(app: FastAPI, *, locked: bool) -> dict[str, Any]:
     whole = get_openapi(title=app.title, version=app.version, summary=app.summary, routes=app.routes)
     _, schemas = msgspec.json.schema_components(_TYPES, ref_template=_PLACE)
     whole["components"] = {"schemas": {**schemas, _FORM: _as_form(schemas[orders.CheckRequest.__name__])}}
+    for (path, status), (parameter, targets) in _LINKS.items():
+        whole["paths"][path]["post"]["responses"][status]["links"] = {
+            name: {"operationId": name, "parameters": {parameter: "$response.body#/id"}} for name in targets
+        }
     if locked:
         whole["components"]["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
         for path, operations in whole["paths"].items():

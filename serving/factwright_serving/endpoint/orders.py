@@ -92,8 +92,10 @@ async def _form(request: Request) -> tuple[dict[str, Any], list[bytes]]:
 def _from_form(fields: dict[str, Any], files: list[bytes]) -> Order:
     if len(files) + len(fields["media"]) > _MOST_MEDIA:
         raise HTTPException(422, f"media: a claim may have {_MOST_MEDIA} pictures and videos.")
+    with contextlib.suppress(KeyError, ValueError):
+        fields["deadline"] = float(fields["deadline"])
     with _explained():
-        return _order(msgspec.convert(fields, CheckRequest, strict=False), files)
+        return _order(msgspec.convert(fields, CheckRequest), files)
 
 
 def _from_json(body: bytes, batch: bool) -> list[Order]:
