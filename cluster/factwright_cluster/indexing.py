@@ -5,6 +5,7 @@ import contextlib
 import functools
 import itertools
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -14,6 +15,7 @@ from factwright_core import urls, vectors
 from factwright_core.context import Context, Peers
 from factwright_core.imaging import SearchCorpusMedia, Sighting
 from factwright_core.inference import EmbedForIndex
+from factwright_core.media import Match, read_file
 from factwright_core.pages import Fetched, Hit, Indexed, Page, ReadCorpus, ReadIndexed, Results, SearchCorpus
 from factwright_core.setup import Prepare, Setup
 from factwright_core.tasks import cancel
@@ -91,14 +93,20 @@ class Indexing(Actor):
         return await self.record(ctx, message, live)
 
     async def on_search_media(self, ctx: Context, message: SearchCorpusMedia) -> tuple[Sighting, ...]:
-        def find(library: _Library, data: bytes) -> tuple[Sighting, ...]:
+        def find(library: _Library, data: bytes) -> list[tuple[Match, bytes]]:
             from factwright_providers.media.decoding import decode
+            from factwright_providers.media.preview import preview
 
-            matches = self._gallery(library)[0].find(decode(data, "media", self.settings.media))
-            return tuple(Sighting(match.url, match.comparison) for match in matches)
+            settings = self.settings.media
+            return [
+                (x, preview(read_file(Path(x.path), settings), settings, x.comparison.copies[0].origin_seconds))
+                for x in self._gallery(library)[0].find(decode(data, "media", settings))
+            ]
 
         async def live() -> tuple[Sighting, ...]:
-            return await self.compute(functools.partial(find, await self._library(ctx), await ctx.load(message.digest)))
+            library, data = await self._library(ctx), await ctx.load(message.digest)
+            found = await self.compute(functools.partial(find, library, data))
+            return tuple([Sighting(x.url, x.comparison, await ctx.store(jpeg)) for x, jpeg in found])
 
         return await self.record(ctx, message, live)
 
