@@ -42,9 +42,7 @@ class Encoders:
         logits = self._reranker.logits(pairs, int8)[:, 0]
         return tuple(round(float(x), _DIGITS) for x in 1 / (1 + np.exp(-logits)))
 
-    def entail_pairs(
-        self, pairs: Sequence[Pair], english: bool, int8: bool = False, batches: int = 1
-    ) -> tuple[Entailment, ...]:
+    def entail_pairs(self, pairs: Sequence[Pair], english: bool, int8: bool = False) -> tuple[Entailment, ...]:
         """Each pair is a text and a statement."""
         model, columns = self._nli("nli_english" if english else "nli_other")
         odds = np.exp(model.logits(pairs, int8))
