@@ -1,6 +1,7 @@
 """The endpoint on Ray Serve. It is one replica, because it owns the data folder; the work is done by its actors."""
 
 import logging.handlers
+import os
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -12,6 +13,7 @@ from factwright_serving.endpoint.crew import Offer
 LOG = "serve.log"
 
 _HEAD = {"resources": {"node:__internal_head__": 0.001}}
+_THREADS = "OMP_NUM_THREADS"
 _LOG_BYTES = 10_000_000
 
 
@@ -22,8 +24,10 @@ class Standing(NamedTuple):
 
 
 class Endpoint:
-    def __init__(self, offer: Callable[[], Offer]) -> None:
+    def __init__(self, offer: Callable[[], Offer], threads: str) -> None:
         on_serve.settle_in()
+        os.environ.pop(_THREADS, None)  # Ray has set it to 1, which the encoders would take for the operator's wish
+        os.environ.update({_THREADS: threads} if threads else {})
         from factwright_serving.endpoint.service import Service
 
         self._service = Service(offer())
@@ -62,4 +66,4 @@ def application(offer: Callable[[], Offer], node: str | None = None) -> Any:
         graceful_shutdown_wait_loop_s=0.2,
         logging_config={"enable_access_log": False},
     )
-    return deployment.bind(offer)
+    return deployment.bind(offer, os.environ.get(_THREADS, "") if node else "")
