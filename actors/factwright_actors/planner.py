@@ -1,5 +1,7 @@
 """The planner walks a blueprint's graph, one node an iteration, and returns a dossier."""
 
+import asyncio
+
 from msgspec.structs import replace
 
 from factwright_actors import languages, ledger, parts, reasoners, router
@@ -12,6 +14,7 @@ from factwright_core.errors import ClaimBudgetError
 from factwright_core.imaging import Attachment
 from factwright_core.results import Check
 from factwright_core.setup import Setup
+from factwright_core.tasks import together
 
 MAX_ACTIONS = 3
 
@@ -27,8 +30,7 @@ async def investigate(ctx: Context, setup: Setup, task: Investigate) -> Dossier:
     state = task.state or _opening(claim, media, setup.guidance.fallback, {})
     try:
         if task.state is None:
-            routed = await router.route(ctx, reasoner, setup, claim)
-            state = _opening(claim, media, routed, await reasoner.question(ctx, claim))
+            state = _opening(claim, media, *await _orient(ctx, reasoner, setup, claim))
             await ctx.note("iteration-0", state)
         blueprint = state.blueprint
         assert blueprint is not None
@@ -43,6 +45,16 @@ async def investigate(ctx: Context, setup: Setup, task: Investigate) -> Dossier:
     except ClaimBudgetError as error:
         return ledger.add(state.dossier, Findings.cut_short(error), setup.settings.search.evidence)
     return state.dossier
+
+
+async def _orient(ctx: Context, reasoner: Steering, setup: Setup, claim: Claim) -> tuple[Blueprint, dict[str, str]]:
+    """The claim's blueprint and its questions. Under a budget they are asked for in turn, as it may allow only one."""
+    if setup.settings.llm.steps == "full" or setup.settings.budgeted:
+        return await router.route(ctx, reasoner, setup, claim), await reasoner.question(ctx, claim)
+    routing = asyncio.ensure_future(router.route(ctx, reasoner, setup, claim))
+    questioning = asyncio.ensure_future(reasoner.question(ctx, claim))
+    await together((routing, questioning))
+    return routing.result(), questioning.result()
 
 
 def _opening(claim: Claim, media: tuple[Attachment, ...], blueprint: Blueprint, questions: dict[str, str]) -> State:

@@ -1,7 +1,9 @@
 """A run's folder, as the driver sees it: claimed by one process, and resumed only as the same run."""
 
 import contextlib
+import functools
 import importlib.metadata
+import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,8 +12,8 @@ from typing import Any, Literal
 import filelock
 import msgspec
 
-from factwright_cluster.inheritance import for_the_record
-from factwright_cluster.store import FILE, Store
+from factwright_cluster.inheritance import for_the_record, with_steps
+from factwright_cluster.store import FILE, Store, unwritable
 from factwright_core import wire
 from factwright_core.calibration import Calibration
 from factwright_core.claims import Claim
@@ -20,7 +22,7 @@ from factwright_core.errors import InputError
 from factwright_core.files import write_whole
 from factwright_core.labels import Scheme
 from factwright_core.results import Result
-from factwright_core.settings import SearchSettings
+from factwright_core.settings import LOCAL, SearchSettings
 from factwright_core.setup import Setup
 
 RESULTS = "results.jsonl"
@@ -52,8 +54,8 @@ class Terms:
 
 
 class RunFolder:
-    def __init__(self, path: Path, store: Store, terms: Terms, claims: Sequence[Claim]) -> None:
-        self.path, self.terms, self.store = path, terms, store
+    def __init__(self, path: Path, store: Store, setup: Setup, terms: Terms, claims: Sequence[Claim]) -> None:
+        self.path, self.store, self.setup, self.terms = path, store, setup, terms
         done = {result.id for result in self.finished()}
         self.unfinished = [claim for claim in claims if claim.id not in done]
         self.rewrite(self.finished())
@@ -65,11 +67,12 @@ class RunFolder:
         return self.store.note(claim.id, OPENING, Opening) or Opening()
 
     def append(self, result: Result) -> None:
-        with (self.path / RESULTS).open("a", encoding="utf-8") as lines:
+        with _writing(self.path), (self.path / RESULTS).open("a", encoding="utf-8") as lines:
             lines.write(result.to_json() + "\n")
 
     def rewrite(self, results: Iterable[Result]) -> None:
-        write_whole(self.path / RESULTS, (msgspec.json.encode(result) + b"\n" for result in results))
+        with _writing(self.path):
+            write_whole(self.path / RESULTS, (msgspec.json.encode(result) + b"\n" for result in results))
 
 
 @contextlib.contextmanager
@@ -80,9 +83,10 @@ def open_run(
     is left in input order."""
     path = path.absolute()
     with open_record(path) as store:
-        with store.transaction():
+        with _writing(path), store.transaction():
+            setup = _as_begun(store, setup)
             _enrol(path, store, setup, terms, claims, wanted)
-            folder, recorded = RunFolder(path, store, terms, wanted), for_the_record(setup)
+            folder, recorded = RunFolder(path, store, setup, terms, wanted), for_the_record(setup)
             # Providers may change when a run is resumed, so each claim remembers its own.
             store.put_notes((claim.id for claim in folder.unfinished), SETUP, wire.encode(recorded))
             if folder.unfinished:
@@ -98,6 +102,14 @@ def open_record(path: Path) -> Iterator[Store]:
     """The record in the folder `path`, made if need be, which no other command may write until the block ends."""
     with _claimed(path), contextlib.closing(Store(path, create=True)) as store:
         yield store
+
+
+@contextlib.contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, sqlite3.OperationalError) as error:
+        raise unwritable(path, error) from None
 
 
 @contextlib.contextmanager
@@ -142,14 +154,33 @@ def _enrol(
             store.put_meta(name, value)
     store.put_meta("guidance", setup.guidance)
     store.put_meta("fact_checkers", setup.fact_checkers)
-    store.put_meta("version", importlib.metadata.version("factwright"))
+    store.put_meta("version", _version())
     ids = {claim.id for claim in (*enrolled, *wanted)}
     store.put_claims(claim for claim in claims if claim.id in ids)
+
+
+@functools.cache
+def _version() -> str:
+    return importlib.metadata.version("factwright")
+
+
+def _as_begun(store: Store, setup: Setup) -> Setup:
+    """Unless told otherwise, a run goes on with the model calls that it began with."""
+    before = store.meta("identity", dict[str, Any])
+    if before and "steps" not in before and store.has_answers() and setup.settings.llm.steps is None and _lean(setup):
+        return with_steps(setup, "full")
+    return setup
+
+
+def _lean(setup: Setup) -> bool:
+    settings = setup.settings
+    return settings.llm.steps != "full" and {settings.model, settings.model_for("search")} != {LOCAL}
 
 
 def _identity(setup: Setup, terms: Terms) -> dict[str, Any]:
     calibration = terms.calibration and wire.digest(wire.encode(terms.calibration))
     more = {"judge_basis": setup.settings.llm.judge_basis, "calibration": calibration, "lineage": terms.lineage}
+    more |= {"steps": "lean"} if _lean(setup) else {}
     return msgspec.json.decode(
         msgspec.json.encode({**setup.identity(), **more, "labels": terms.scheme}), type=dict[str, Any]
     )

@@ -1,7 +1,7 @@
 """What a run keeps of its settings, so that it can be entered again without the files and flags that made it."""
 
 import ipaddress
-from typing import Any
+from typing import Any, Literal
 from urllib.parse import urlsplit
 
 import msgspec
@@ -14,7 +14,7 @@ from factwright_core.setup import Setup
 
 _WHOLE = (
     *("corpus", "knowledge_store", "web", "providers", "model", "search_model", "judge", "guidance", "leaks"),
-    *("max_iterations", "llm", "search", "routing", "claim_budget"),
+    *("max_iterations", "search", "ranking", "routing", "claim_budget"),
 )
 _ENCODERS = ("embedder", "reranker", "nli_english", "nli_other")
 _MEDIA = ("providers", "key_frames", "encoder", "candidates", "geolocator")
@@ -23,19 +23,24 @@ UNKNOWN_CORPUS = "the parent's corpus"
 
 
 def heritable(settings: Settings) -> dict[str, Any]:
-    """The settings that shape a check."""
+    """The settings that shape a check. A run that does not state its `llm.steps` is from before there was a choice."""
     plain = msgspec.to_builtins(settings)
     return {
         **{name: plain[name] for name in _WHOLE},
+        "llm": {**plain["llm"], "steps": settings.llm.steps or "full"},
         "encoders": {name: plain["encoders"][name] for name in _ENCODERS},
         "media": {name: plain["media"][name] for name in _MEDIA},
     }
 
 
+def with_steps(setup: Setup, steps: Literal["lean", "full"]) -> Setup:
+    return replace(setup, settings=replace(setup.settings, llm=replace(setup.settings.llm, steps=steps)))
+
+
 def for_the_record(setup: Setup) -> Setup:
     """Keys, plug-ins and other machines' addresses are left out: a record is passed around, and must neither give
     a secret away nor decide where its reader's keys are sent."""
-    settings = setup.settings
+    settings = with_steps(setup, setup.settings.llm.steps or "lean").settings
     servers = {
         x: settings.models.get(x, ModelSettings()).api_base or settings.api_base for x in settings.language_models
     }

@@ -11,7 +11,7 @@ import msgspec
 
 from factwright_core import wire
 from factwright_core.claims import Claim
-from factwright_core.errors import InputError, refuse_newer
+from factwright_core.errors import InputError, RecordError, refuse_newer
 from factwright_core.records import Commit, Span, Spend
 from factwright_core.results import Result, Usage
 
@@ -24,8 +24,7 @@ INHERITED = "factwright.inherited"
 OWN = f"""json_extract(attributes, '$."{INHERITED}"') IS NULL"""
 OUTRUN = "an earlier answer stands"
 
-_PACKED_ALREADY = 4_000_000
-"""Larger blobs are media, and compressing one would hold up every other commit for nothing."""
+_SAMPLE, _WORTH_PACKING = 1024, 0.9
 _APPLICATION_ID = int.from_bytes(b"FcWr")
 _SCHEMA = f"""
 BEGIN;
@@ -201,13 +200,24 @@ class Store:
     def put_blob(self, data: bytes) -> str:
         digest = wire.digest(data)
         if not self._one("SELECT 1 FROM blobs WHERE digest = ?", digest):
-            packed = zlib.compress(data, 3 if len(data) < _PACKED_ALREADY else 0)
-            self._db.execute("INSERT INTO blobs VALUES (?, ?)", (digest, packed))
+            self._db.execute("INSERT INTO blobs VALUES (?, ?)", (digest, _packed(data)))
         return digest
 
     def _one(self, query: str, *values: str) -> sqlite3.Row:
         row: sqlite3.Row = self._db.execute(query, values).fetchone()
         return row
+
+
+def unwritable(folder: Path, error: Exception) -> RecordError:
+    why = error.strerror if isinstance(error, OSError) else error
+    return RecordError(f"{folder} cannot be written: {why}. If the disk is full, make room and repeat the command.")
+
+
+def _packed(data: bytes) -> bytes:
+    """Vectors and media do not shrink, and trying would hold up every other commit."""
+    sample = data[len(data) // 2 : len(data) // 2 + _SAMPLE]
+    shrinks = len(sample) < _SAMPLE or len(zlib.compress(sample, 1)) < _WORTH_PACKING * _SAMPLE
+    return zlib.compress(data, 1 if shrinks else 0)
 
 
 def _json(value: object) -> str:

@@ -32,6 +32,10 @@ class ReplayError(FactwrightError):
     """A replayed claim asks for something that the record does not hold. Fails that claim."""
 
 
+class RecordError(FactwrightError):
+    """A run's folder cannot be written. Ends the run, resumably, since any further call would be paid for and lost."""
+
+
 class ClaimBudgetError(FactwrightError):
     """A call would take one claim past its budget."""
 

@@ -46,6 +46,8 @@ class _Review(msgspec.Struct):
 class ModelSteering:
     model: Model
     strategy: str
+    lean: bool = False
+    """Take a node's actions as they are written. The sourcing step fits them to the claim in any case."""
 
     async def choose(self, ctx: Context, claim: Claim, candidates: Sequence[Blueprint]) -> Blueprint:
         named = {blueprint.name: blueprint for blueprint in candidates}
@@ -64,9 +66,14 @@ class ModelSteering:
     async def plan(
         self, ctx: Context, dossier: Dossier, at: Position, allowed: Sequence[ActionKind]
     ) -> Sequence[Action]:
+        declared = [x for x in at.node.actions if x.action in allowed]
+        # The sourcing step is shown neither a strategy nor the pictures, so the planner must put those into words.
+        has_more_to_say = self.strategy or (dossier.media and not dossier.queries)
+        if self.lean and declared and all(x.intent for x in declared) and not has_more_to_say:
+            return declared
         step = record(action=one_of(allowed), intent=words(200), query_guidance=words(200))
         schema = record(actions=several(step, most=3, least=0 if dossier.queries or dossier.evidence else 1))
-        suggested = [f"{x.action}: {x.intent} {x.query_guidance}" for x in at.node.actions if x.action in allowed]
+        suggested = [f"{x.action}: {x.intent} {x.query_guidance}" for x in declared]
         fields = {
             "actions": rendering.bullets(f"{kind}: {_ACTIONS[kind]}" for kind in allowed),
             "suggested": rendering.bullets(suggested),

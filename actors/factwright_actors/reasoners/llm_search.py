@@ -73,6 +73,8 @@ class _Guesses(msgspec.Struct):
 class ModelReading:
     model: Model
     settings: SearchSettings
+    lean: bool = False
+    """Read the results that rank first. The encoders choose among their passages in any case."""
 
     async def source(self, ctx: Context, task: Research, domains: Sequence[str]) -> Sequence[Query]:
         dossier = task.dossier
@@ -122,6 +124,9 @@ class ModelReading:
         return [Query(text=x, language=dossier.claim.language or "en") for x in reply.queries[:most]]
 
     async def select(self, ctx: Context, task: Research, hits: Sequence[Hit], limit: int) -> Sequence[Hit]:
+        if self.lean:
+            return hits[:limit]
+
         async def ask(shown: Sequence[Hit]) -> list[Hit]:
             listing = "\n".join(
                 rendering.fence(
