@@ -1,9 +1,10 @@
 # The thesis's Tables 1 and 2: six retrievals of 1,000 claims, five judges, and eight evidence arms.
 #
+#     factwright serve-models examples/models/paper.yaml --ray-address auto    # and leave it running
 #     factwright learn veritas_2025.json --out examples/pool --model gemini/gemini-3-flash
 #     factwright experiment examples/paper.yaml --claims veritas_2026_q1.zip --out runs/paper
 #
-# Correct the models' names to those that your providers and servers use. Without `preset: paper`, the same grid
+# Correct the hosted models' names to those that your providers use. Without `preset: paper`, the same grid
 # measures Factwright's own way of searching and reading.
 format: 1
 claims: veritas_2026_q1.zip
@@ -15,8 +16,8 @@ settings:
   timeout: 3600
   models:
     google/gemma-4-31B-it: {api_base: "http://localhost:8000/v1"}
-    Qwen/Qwen3.5-35B-A3B: {api_base: "http://localhost:8001/v1"}
-    Qwen/Qwen3.5-397B-A17B: {api_base: "http://localhost:8002/v1"}
+    Qwen/Qwen3.5-35B-A3B: {api_base: "http://localhost:8000/v1"}
+    Qwen/Qwen3.5-397B-A17B: {api_base: "http://localhost:8000/v1"}
 planners:
   Gemini 3 Flash: gemini/gemini-3-flash
   Gemma 4 31B: google/gemma-4-31B-it

@@ -1,0 +1,13 @@
+"""Language models behind one OpenAI-compatible route. docs/models.md describes them."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from factwright_serving.models import hosting, lineup
+
+__all__ = ["application"]
+
+
+def application(args: Mapping[str, Any]) -> Any:
+    """The builder for `serve run` and KubeRay: `factwright_serving.models:application`. `args` are a line-up."""
+    return hosting.application(lineup.from_arguments(args))

@@ -1,0 +1,1 @@
+"""A small engine for machines without a GPU: transformers, with batching and constrained replies."""

@@ -1,0 +1,101 @@
+"""A line-up on Ray Serve."""
+
+import contextlib
+import logging
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from factwright_core.errors import FactwrightError, InputError
+from factwright_serving import on_serve
+from factwright_serving.models import on_vllm
+from factwright_serving.models.lineup import Lineup
+
+log = logging.getLogger("factwright")
+
+
+class CpuModels:
+    """One replica has all the models: more would only share the same cores."""
+
+    def __init__(self, lineup: Lineup) -> None:
+        on_serve.settle_in()
+        os.environ.setdefault("GOMP_SPINCOUNT", "10000")  # spinning for long starves the encoders
+        from factwright_serving.models.cpu.engine import Engine
+
+        self._engines = {model.name: Engine(model) for model in lineup.models}
+
+    def __serve_build_asgi_app__(self) -> Any:
+        from factwright_serving.models.cpu.routes import routes
+
+        return routes(self._engines)
+
+
+def application(lineup: Lineup) -> Any:
+    if lineup.engine == "vllm":
+        return on_vllm.application(lineup)
+    from ray import serve
+
+    deployment = serve.deployment(
+        serve.ingress()(CpuModels),
+        name="cpu",
+        ray_actor_options={"num_cpus": 0},
+        max_ongoing_requests=1024,  # each engine has a queue of its own
+        max_constructor_retry_count=1,
+        graceful_shutdown_wait_loop_s=0.2,
+        logging_config={"enable_access_log": False},
+    )
+    return deployment.bind(lineup)
+
+
+@contextlib.contextmanager
+def hosted(lineup: Lineup, address: str | None, host: str, port: int) -> Iterator[None]:
+    """In this block, the models answer."""
+    if lineup.engine == "vllm":
+        on_vllm.require()
+        if not address:
+            _keep_vllm_at_home()
+    logs: Path | None = None
+
+    def build() -> Any:
+        import ray
+
+        nonlocal logs
+        if not address:
+            logs = Path(ray.nodes()[0]["RayletSocketName"]).parents[1] / "logs"
+        if lineup.engine == "vllm" and (lacking := " ".join(on_vllm.shortages(lineup, ray.cluster_resources()))):
+            if not address:
+                raise InputError(f"{lacking} Change `gpus`, `replicas` or `accelerator`, or give --ray-address.")
+            log.warning("%s Waiting for the cluster to grow.", lacking)
+        return application(lineup)
+
+    with contextlib.ExitStack() as stack:
+        try:
+            stack.enter_context(on_serve.served(build, "models", address, host, port))
+        except RuntimeError as error:
+            raise _failure(str(error).strip(), logs) from None
+        yield
+
+
+def _keep_vllm_at_home() -> None:
+    """A local Ray has a home of its own, which goes with it. vLLM's processes run none of our code, and would put
+    weights and compiled kernels there."""
+    os.environ.setdefault("XDG_CACHE_HOME", str(Path.home() / ".cache"))
+    os.environ.setdefault("FLASHINFER_WORKSPACE_BASE", str(Path.home()))
+    os.environ.setdefault("VLLM_HOST_IP", "127.0.0.1")
+
+
+def _failure(report: str, logs: Path | None) -> FactwrightError:
+    """Serve's report ends with a replica's traceback. Why vLLM failed is only in logs that go with a local Ray."""
+    _, ours, message = report.rpartition(f"{InputError.__name__}: ")
+    if ours:
+        return InputError(message)
+    where = "Ray's dashboard"
+    if logs:
+        where = tempfile.mkdtemp(prefix="factwright-logs-")
+        for file in logs.glob("worker-*"):
+            shutil.copy(file, where)
+    last = report.rpartition("\n")[2]
+    return FactwrightError(f"The models did not start: {last}\nThe replicas' logs are in {where}.")

@@ -1,0 +1,43 @@
+import contextlib
+import json
+import re
+import signal
+
+import yaml
+
+from tests.end_to_end.processes import Running
+from tests.helpers import BRIDGE, CORPUS
+
+SMOL = {"name": "smol", "source": "HuggingFaceTB/SmolLM2-135M-Instruct"}
+
+
+def write_lineup(folder, *models, **more):
+    (folder / "models.yaml").write_text(yaml.safe_dump({**more, "models": list(models)}))
+    return folder / "models.yaml"
+
+
+@contextlib.contextmanager
+def hosted(file):
+    """Runs `serve-models`, and gives the address that it announces. Ctrl-C must then leave no process."""
+    with Running("serve-models", file, "--port", 0, "--json") as command:
+        said = ""
+        while not (ready := re.search(r"Ready\. .* --api-base (\S+)\. ", said)):
+            said += (line := command.driver.stderr.readline())
+            assert line, said
+        command.look()
+        yield ready[1]
+        command.driver.send_signal(signal.SIGINT)
+        code, stderr = command.end()
+        assert (code, json.loads(command.stdout)["api_base"]) == (0, ready[1]), stderr
+
+
+def check_a_claim(cli, base, *more):
+    """A model this small reasons badly, so what it decides is not looked at."""
+    small = ["max_iterations=1", "search.queries=1", "search.pages=2", "search.passages=2", "llm.timeout=1200"]
+    settings = [word for pair in small for word in ("--set", pair)]
+    model = ["--model", "smol", "--api-base", base, "--timeout", 3000]
+    result = cli("check", BRIDGE, "--corpus", CORPUS, *model, *settings, *more, "--json").json
+    assert (result["status"], result["reasoner"]) == ("done", "smol")
+    assert result["usage"]["model_calls"] >= 3 and result["usage"]["output_tokens"] > 0
+    assert abs(sum(result["verdict"]["probabilities"].values()) - 1) < 0.01
+    return result
