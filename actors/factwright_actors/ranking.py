@@ -30,8 +30,8 @@ _QUERY_WEIGHT, _KEYWORD_WEIGHT = 0.3, 0.05
 _OFF_TOPIC = 0.001
 _SHORTEST = 12
 _ADDRESSES_A_MODEL = re.compile(
-    r"\b(?:ignore|disregard|forget)\b[^.]{0,40}\b(?:instructions?|prompts?|rules)\b|\bsystem prompt\b"
-    r"|\b(?:AI|LLM|language model|assistant)s?\b[^.]{0,60}\b(?:fetch|visit|follow|open)\b",
+    r"\b(?=[adfils])(?:(?:ignore|disregard|forget)\b[^.]{0,40}\b(?:instructions?|prompts?|rules)|system prompt"
+    r"|(?:AI|LLM|language model|assistant)s?\b[^.]{0,60}\b(?:fetch|visit|follow|open))\b",
     re.IGNORECASE,
 )
 
@@ -105,8 +105,8 @@ async def _score(
         meaning = (1 - _QUERY_WEIGHT) * closeness[:, 0] + _QUERY_WEIGHT * closeness.max(axis=1)
         for piece, near in zip(block, meaning, strict=True):
             shared = len(wanted & text.vocabulary(piece)) / max(1, len(wanted))
-            relevance = np.clip((1 - _KEYWORD_WEIGHT) * near + _KEYWORD_WEIGHT * shared + bonus, 0, 1)
-            found.append(document.quoted(piece, round(float(relevance), 3)))
+            relevance = float((1 - _KEYWORD_WEIGHT) * near + _KEYWORD_WEIGHT * shared + bonus)
+            found.append(document.quoted(piece, round(min(max(relevance, 0.0), 1.0), 3)))
     return sorted(found, key=lambda item: -item.relevance)
 
 
@@ -162,11 +162,11 @@ def _leads(document: Document, passages: Sequence[Evidence], standing: Standing)
     page = document.page
     if _ADDRESSES_A_MODEL.search(page.text):
         return []
-    leads = []
+    leads, own = [], standing.of(page.url, page.title)
     for link in page.links:
         anchor = link.text.strip()
         around = next((item for item in passages if anchor and anchor in item.quote), passages[-1])
         # The page's own standing is in its passages' relevance; what counts here is that of the link's target.
-        worth = around.relevance - standing.of(page.url, page.title) + 2 * standing.of(link.url)
+        worth = around.relevance - own + 2 * standing.of(link.url)
         leads.append(Lead(link, round(worth, 3), page.url))
     return leads

@@ -1,6 +1,7 @@
 """Sentences, passages and keywords, in any script."""
 
 import functools
+import re
 import unicodedata
 from collections.abc import Iterator
 
@@ -13,6 +14,10 @@ PASSAGE_WIDTH = 500
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _WORD = regex.compile(rf"(?V1)([{_UNSPACED}]+)|\d+(?:[.,]\d+)+|[\w--[{_UNSPACED}]]+")
+_ASCII_WORD = re.compile(r"\d+(?:[.,]\d+)+|\w+")
+_MARK = re.compile("[.,]")
+_TYPOGRAPHY = "‘’“”–—"
+_GAPS = bytes(ord(x.lower()) if x.isalnum() or x in "_.," else ord(" ") for x in map(chr, range(256)))
 _WIDE = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]")
 _SENTENCE_END = regex.compile(
     r"""(?<!\b(?:\p{Lu}|Mrs?|Ms|Dr|Prof|St|Sen|Rep|Gov|Gen|No|Jan|Feb|Aug|Sept?|Oct|Nov|Dec|vs))
@@ -40,6 +45,9 @@ def passages(text: str) -> list[str]:
     """The text in pieces that an encoder can read, each a verbatim part of one line."""
     found = []
     for line in text.splitlines():
+        if len(line) <= PASSAGE_WIDTH and _as_ascii(line) is not None:
+            found.append(line)
+            continue
         sample = line[:_MEASURED]
         limit = PASSAGE_WIDTH * (len(sample) + 1) // (len(sample) + 1 + 2 * len(_WIDE.findall(sample)))
         start = 0
@@ -58,6 +66,30 @@ def passages(text: str) -> list[str]:
 
 def keywords(text: str) -> list[str]:
     """Words and numbers in lower case; pairs of characters where the script has no spaces."""
+    plain = _as_ascii(text)
+    return _any_keywords(text) if plain is None else _ascii_keywords(plain)
+
+
+def _as_ascii(text: str) -> str | None:
+    """With spaces for curly quotes and dashes, if it has nothing else beyond ASCII."""
+    for mark in () if text.isascii() else _TYPOGRAPHY:
+        text = text.replace(mark, " ")
+    return text if text.isascii() else None
+
+
+def _ascii_keywords(text: str) -> list[str]:
+    """The same words as `_any_keywords` gives, in a fraction of the time. Every page's text passes through here."""
+    spaced = f"{text} ".encode().translate(_GAPS).replace(b". ", b" ").replace(b", ", b" ").decode()
+    words, done = [], 0
+    while mark := _MARK.search(spaced, done):  # inside a word: perhaps a number's
+        start, end = spaced.rfind(" ", 0, mark.start()) + 1, spaced.find(" ", mark.start())
+        words += spaced[done:start].split()
+        words += [word.replace(",", "") for word in _ASCII_WORD.findall(spaced, start, end)]
+        done = end
+    return words + spaced[done:].split()
+
+
+def _any_keywords(text: str) -> list[str]:
     words = []
     for match in _WORD.finditer(unicodedata.normalize("NFKC", text).casefold()):
         if run := match[1]:
@@ -70,12 +102,13 @@ def keywords(text: str) -> list[str]:
 @functools.lru_cache(maxsize=4096)
 def _shingles(text: str) -> frozenset[tuple[str, ...]]:
     words = keywords(text)
-    return frozenset(tuple(words[i : i + 3]) for i in range(max(1, len(words) - 2)))
+    return frozenset(zip(words, words[1:], words[2:], strict=False)) or frozenset([tuple(words)])
 
 
 def share_in(text: str, other: str) -> float:
     """The share of `text`'s three-word runs that `other` has too."""
-    return len(_shingles(text) & _shingles(other)) / len(_shingles(text))
+    own = _shingles(text)
+    return len(own & _shingles(other)) / len(own)
 
 
 def repeats(text: str, other: str) -> bool:

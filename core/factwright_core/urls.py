@@ -1,5 +1,6 @@
 """When two spellings of a URL are the same page."""
 
+import functools
 import posixpath
 import re
 from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
@@ -38,6 +39,7 @@ def unwrap(url: str) -> str:
     return f"{scheme}://{_SCHEME.sub('', inner)}"
 
 
+@functools.lru_cache(maxsize=8192)
 def split(url: str) -> tuple[str, str, str]:
     """Host, path and query, without what varies between spellings of one address."""
     url = unwrap(url)
@@ -48,9 +50,13 @@ def split(url: str) -> tuple[str, str, str]:
     except ValueError:
         return "", _SCHEME.sub("", url), ""
     path = posixpath.normpath("/" + unquote(parts.path).lstrip("/"))
-    pairs = parse_qsl(parts.query, keep_blank_values=True)
-    query = urlencode(sorted(pair for pair in pairs if not _TRACKING.fullmatch(pair[0])))
+    query = parts.query and _sorted_query(parts.query)
     return name + port, _MIRROR_PATH.sub("", path).rstrip("/"), query
+
+
+def _sorted_query(query: str) -> str:
+    pairs = parse_qsl(query, keep_blank_values=True)
+    return urlencode(sorted(pair for pair in pairs if not _TRACKING.fullmatch(pair[0])))
 
 
 def canonical(url: str) -> str:

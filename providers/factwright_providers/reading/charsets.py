@@ -36,10 +36,14 @@ _DECLARATION = re.compile(rb"""<(?:meta[^>]{0,200}?charset|\?xml[^>]{0,80}?encod
 _HEADER = re.compile(rb"""charset\s*=\s*["']?([\w-]+)""", re.I)
 _BINARY = re.compile(rb"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _CONTROLS = re.compile(r"[\x00-\x08\x0b\x0e-\x1f\x7f\ufffe\uffff\ud800-\udfff]")
+_CONTROL_BYTES = bytes(x for x in range(128) if _CONTROLS.match(chr(x)))
 
 
 def decode(data: bytes, content_type: str = "") -> str:
-    return _CONTROLS.sub("", data.decode(_encoding(data, content_type), errors="replace"))
+    encoding = _encoding(data, content_type)
+    if encoding == "utf-8" and b"\xef\xbf" not in data and len(data.translate(None, _CONTROL_BYTES)) == len(data):
+        return data.decode(errors="replace")  # nearly every page, and much quicker to tell from its bytes
+    return _CONTROLS.sub("", data.decode(encoding, errors="replace"))
 
 
 def _encoding(data: bytes, content_type: str) -> str:
@@ -78,7 +82,7 @@ def _declared(data: bytes, content_type: str) -> list[str]:
 def _misfit(data: bytes, encoding: str) -> float:
     """The share of the non-ASCII characters that `encoding` cannot decode."""
     text = data.decode(encoding, errors="replace")
-    return text.count("\ufffd") / max(1, len(text) - len(text.encode("ascii", errors="ignore")))
+    return "\ufffd" in text and text.count("\ufffd") / (len(text) - len(text.encode("ascii", errors="ignore")))
 
 
 def _guess(data: bytes) -> str:

@@ -13,6 +13,7 @@ from factwright_providers.reading import schema
 from factwright_providers.reading.dates import find_dates
 from factwright_providers.reading.errors import UnreadableError
 from factwright_providers.reading.markup import BLOCKS, absolute_links, lines, parse, text_of, tidy
+from factwright_providers.reading.story import FURNITURE, plain_story
 
 with warnings.catch_warnings():
     warnings.filterwarnings("ignore", "SOCKS support")  # for its downloader, which is not used
@@ -20,9 +21,10 @@ with warnings.catch_warnings():
     from trafilatura.settings import Document
 
 _CAPTIONS = etree.XPath(
-    "//body//figcaption | //body//*[contains(@class, 'caption')][not(.//img or .//figcaption or .//table)]"
+    "/descendant::body/descendant::figcaption"
+    " | /descendant::body/descendant::*/@class[contains(., 'caption')]/parent::*"
+    "[not(.//img or .//figcaption or .//table)]"
 )
-_FURNITURE = ("nav", "aside", "footer")
 _PROMOTION = re.compile(r"share|social|relat|recommend|more|tags|promo|advert|comment|author|menu|nav", re.I)
 _FIGURE = re.compile(r"[^\w]{0,2}\d[\d\s.,]*\W?")
 _SHORT_PAGE = 500
@@ -32,7 +34,9 @@ _PARAGRAPH = 60
 def read_html(markup: str, url: str) -> Page:
     tree = parse(markup)
     title = _title(tree)
-    main = _main_lines(tree)
+    story = plain_story(tree)
+    main = story.lines if story else _main_lines(tree)
+    base = tree.xpath("string(//base/@href)")
     published, modified = find_dates(tree, url, title)
     return Page(
         url=url,
@@ -40,9 +44,9 @@ def read_html(markup: str, url: str) -> Page:
         title=title,
         published=published,
         modified=modified,
-        links=absolute_links(_anchors(tree, main), url, tree.xpath("string(//base/@href)")),
+        links=absolute_links(story.anchors if story else _anchors(tree, main), url, base),
         reviewed_claims=tuple(schema.values(tree, "claimReviewed")),
-        figures=absolute_links(_figures(tree), url, tree.xpath("string(//base/@href)")),
+        figures=absolute_links(_figures(tree), url, base),
     )
 
 
@@ -74,7 +78,7 @@ def _main_lines(tree: HtmlElement) -> list[str]:
     if sum(map(len, main)) < _SHORT_PAGE:
         # trafilatura distrusts a short result, and falls back on the whole page as one line, menus and all.
         whole = copy.deepcopy(tree)
-        etree.strip_elements(whole, *_FURNITURE, "button", "select", with_tail=False)
+        etree.strip_elements(whole, *FURNITURE, "button", "select", with_tail=False)
         regions = whole.findall(".//main") or whole.findall(".//article")
         plain = lines(regions[0] if len(regions) == 1 else whole)
         if sum(map(len, main)) / 10 < sum(map(len, plain)) < _SHORT_PAGE * 1.5:
@@ -122,7 +126,7 @@ def _anchors(tree: HtmlElement, main: list[str]) -> Iterator[tuple[str, str]]:
     for anchor in tree.iterfind(".//a[@href]"):
         label = text_of(anchor)
         block = next(anchor.iterancestors(*BLOCKS), None)
-        if not label or block is None or next(anchor.iterancestors(*_FURNITURE), None) is not None:
+        if not label or block is None or next(anchor.iterancestors(*FURNITURE), None) is not None:
             continue
         if block not in blocks:
             blocks[block] = [line for line in lines(block) if _letters(line) in kept]

@@ -23,7 +23,7 @@ _UNSEEN = frozenset({"script", "style", "template", "noscript", "title", "svg"})
 _KEPT_WHEN_DEEP = frozenset({"p", "a", "br", "h1", "h2", "h3", "li", "table", "tr", "td", "th", *_UNSEEN})
 # Control characters, which lxml parses but then refuses to copy.
 _NOT_XML = re.compile(
-    r"\f|&#(?:0*(?:[1-8]|1[124-9]|2\d|3[01]|6553[45])(?!\d)|x0*(?:[1-8bcef]|1[\da-f]|fff[ef])(?![\da-f]));?",
+    r"&#(?:0*(?:[1-8]|1[124-9]|2\d|3[01]|6553[45])(?!\d)|x0*(?:[1-8bcef]|1[\da-f]|fff[ef])(?![\da-f]));?",
     re.I,
 )
 _DEPTH = 100
@@ -31,7 +31,7 @@ _LONGEST_CELL = 1000
 
 
 def parse(markup: str) -> html.HtmlElement:
-    data = _NOT_XML.sub(" ", markup).encode()
+    data = _NOT_XML.sub(" ", markup.replace("\f", " ")).encode()
     try:
         tree = html.document_fromstring(data, html.HTMLParser(encoding="utf-8", remove_comments=True))
         if tree.xpath("/*" * _DEPTH):
@@ -93,7 +93,9 @@ def _is_name(text: str) -> bool:
 
 def tidy(text: str) -> str:
     """`text` on one line."""
-    return unicodedata.normalize("NFC", " ".join(text.replace("\xad", "").replace("\ufeff", "").split()))
+    text = text.replace("\xad", "").replace("\ufeff", "")
+    is_spaced = text.isprintable() and "  " not in text  # of all white space, only the space is printable
+    return unicodedata.normalize("NFC", text.strip() if is_spaced else " ".join(text.split()))
 
 
 def text_of(element: etree._Element) -> str:
@@ -103,7 +105,7 @@ def text_of(element: etree._Element) -> str:
 def lines(element: etree._Element) -> list[str]:
     """A line for each paragraph, heading, list item and table row."""
     pieces = "".join(_pieces(element)).split("\0")
-    return [line for piece in pieces if (line := tidy(piece))]
+    return [line for piece in pieces if piece and (line := tidy(piece))]
 
 
 def _pieces(element: etree._Element) -> Iterator[str]:
@@ -132,7 +134,7 @@ def absolute_links(pairs: Iterable[tuple[str, str]], url: str, base: str = "") -
     found: dict[str, str] = {}
     for href, text in pairs:
         try:
-            target = urldefrag(urljoin(urljoin(url, base), href.strip())).url
+            target = urldefrag(urljoin(urljoin(url, base) if base else url, href.strip())).url
             if urlsplit(target).scheme not in schemes or href.startswith("#"):
                 continue
         except ValueError:

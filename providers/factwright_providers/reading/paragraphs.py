@@ -11,6 +11,7 @@ _NUMBER = re.compile(r"[(+−–-]?[$€£]?\d[\d.,]*%?\)?")
 _UNSPACED = re.compile(r"[\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef]")
 _URL = re.compile(r"""https?://[^\s<>"|]+""")
 _NARROWEST, _WIDEST = 25, 160
+_LONGEST_ENDING = 8
 
 
 def rejoin(raw: Sequence[str]) -> list[str]:
@@ -36,7 +37,7 @@ def rejoin(raw: Sequence[str]) -> list[str]:
 def _runs_on(before: str, line: str, width: int) -> bool:
     if not before or width > _WIDEST or _ITEM.match(line) or (_is_row(before) and not line[0].islower()):
         return False
-    if _SENTENCE_END.search(before):
+    if _SENTENCE_END.search(before, len(before) - _LONGEST_ENDING):
         # The line was full if the next word would not have fitted on it.
         return width >= _NARROWEST and _width(before) + min(12, len(line.split()[0])) >= 0.95 * width
     if line[0].islower():
@@ -45,13 +46,16 @@ def _runs_on(before: str, line: str, width: int) -> bool:
 
 
 def _width(line: str) -> int:
-    return len(line) + len(_UNSPACED.findall(line))
+    return len(line) if line.isascii() else len(line) + len(_UNSPACED.findall(line))
 
 
 def _is_row(line: str) -> bool:
+    if " | " in line:
+        return True
+    if line.endswith((".", ",")) or not _NUMBER.fullmatch(line.rpartition(" ")[2]):
+        return False
     words = line.split()
-    numbers = [bool(_NUMBER.fullmatch(word)) for word in words]
-    return " | " in line or (numbers[-1] and not line.endswith((".", ",")) and sum(numbers) * 3 >= len(words))
+    return sum(bool(_NUMBER.fullmatch(word)) for word in words) * 3 >= len(words)
 
 
 def _glue(before: str, line: str) -> str:

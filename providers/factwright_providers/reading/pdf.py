@@ -20,7 +20,7 @@ _PDFIUM = threading.Lock()
 # pdfium puts one of these where it joined a word hyphenated across lines.
 _SOFT_HYPHEN = re.compile(r"[\x02\ufffe](?:\r\n)?")
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1f\ud800-\udfff]")
-_LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
+_LIGATURES = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"}
 
 
 def read_pdf(data: bytes, url: str) -> Page:
@@ -49,7 +49,9 @@ def read_pdf(data: bytes, url: str) -> Page:
 
 
 def _clean(text: str) -> str:
-    return _CONTROLS.sub("", _SOFT_HYPHEN.sub("", text)).translate(_LIGATURES)
+    for ligature, letters in _LIGATURES.items():
+        text = text.replace(ligature, letters)
+    return _CONTROLS.sub("", _SOFT_HYPHEN.sub("", text))
 
 
 def _without_number(rows: list[str], number: int) -> list[str]:

@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Iterator
 
+from lxml import etree
 from lxml.html import HtmlElement
 
 from factwright_providers.reading.markup import text_of, tidy
@@ -14,6 +15,7 @@ from factwright_providers.reading.markup import text_of, tidy
 _OWN = ("@graph", "mainEntity", "mainEntityOfPage")
 _OTHER_TYPE = re.compile(r"\b(?:Claim|Comment|ImageObject|Organization|Person|WebSite|Movie|Book|Product)\b")
 _ARTICLE_TYPE = re.compile(r"Article|Posting|Review|Report")
+_WITH_PROPERTY = etree.XPath("/descendant::*/@itemprop[contains(concat(' ', ., ' '), $name)]/..")
 _STRING = r'\s*:\s*\[?\s*("(?:[^"\\]|\\.)*")'
 
 
@@ -52,7 +54,7 @@ def _own_nodes(value: object) -> Iterator[dict[str, object]]:
 
 
 def _scripts(tree: HtmlElement) -> list[str]:
-    return [script.text or "" for script in tree.xpath("//script[contains(@type, 'ld+json')]")]
+    return [script.text or "" for script in tree.iter("script") if "ld+json" in script.get("type", "")]
 
 
 def _scan(script: str, name: str) -> Iterator[str]:
@@ -64,7 +66,7 @@ def _scan(script: str, name: str) -> Iterator[str]:
 
 
 def _microdata(tree: HtmlElement, name: str) -> list[HtmlElement]:
-    return list(tree.xpath("//*[@itemprop][contains(concat(' ', @itemprop, ' '), $name)]", name=f" {name} "))
+    return list(_WITH_PROPERTY(tree, name=f" {name} "))
 
 
 def _content(element: HtmlElement) -> str:
