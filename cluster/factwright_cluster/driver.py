@@ -9,16 +9,17 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from factwright_cluster.actor import until
+from factwright_cluster.admission import GrowingWindow, Window
 from factwright_cluster.attachments import attach
 from factwright_cluster.folder import DOSSIER, RunFolder, Terms
 from factwright_core.claims import Claim
 from factwright_core.context import Context, Peers
 from factwright_core.dossiers import Dossier, Investigate, Judge, Opening
-from factwright_core.errors import FactwrightError, InputError, RunBudgetError
+from factwright_core.errors import FactwrightError, InputError, RecordError, RunBudgetError
 from factwright_core.records import Attributes, CloseRun, Finish
 from factwright_core.results import Result, mark_used
 from factwright_core.settings import Settings
-from factwright_core.tasks import together
+from factwright_core.tasks import cancel
 from factwright_core.wire import Header
 
 T = TypeVar("T")
@@ -30,33 +31,50 @@ GRACE = 2
 async def drive(team: Peers, settings: Settings, folder: RunFolder, report: Callable[[Result], object]) -> None:
     """Checks the folder's unfinished claims."""
     run = Context(team, Header(run=str(folder.path)))
+    window = _window(settings)
 
     async def one(claim: Claim) -> None:
+        began = time.monotonic()
         result = await check(run, settings, claim, folder.terms, folder.opening(claim))
+        if result.status != "failed":
+            window.passed(time.monotonic() - began)
         folder.append(result)
         report(result)
 
-    await work_through(run, folder.unfinished, one, settings.claims_at_once)
+    await work_through(run, folder.unfinished, one, window)
 
 
-async def work_through(run: Context, items: Iterable[T], one: Callable[[T], Awaitable[None]], at_once: int) -> None:
+def _window(settings: Settings) -> Window:
+    """Only a model server can use many more claims, and a knowledge store holds each one's pages in memory."""
+    if settings.concurrency or settings.knowledge_store or not settings.language_models:
+        return Window(settings.claims_at_once)
+    return GrowingWindow(settings.claims_at_once, settings.timeout)
+
+
+async def work_through(
+    run: Context, items: Iterable[T], one: Callable[[T], Awaitable[None]], at_once: int | Window
+) -> None:
     """Closes the record afterwards. Bad settings and a spent run budget end the work, and are raised."""
-    queue = iter(items)
-    spent: list[RunBudgetError] = []
-
-    async def work() -> None:
-        while not spent and (item := next(queue, None)):
-            try:
-                await one(item)
-            except RunBudgetError as error:
-                spent.append(error)  # the others go on to their next call, so that none is paid for and lost
-
+    queue, window = iter(items), Window(at_once) if isinstance(at_once, int) else at_once
+    working: set[asyncio.Future[None]] = set()
+    spent: RunBudgetError | None = None
     try:
-        await together(work() for _ in range(at_once))
+        while True:
+            while not spent and len(working) < window.size and (item := next(queue, None)):
+                working.add(asyncio.ensure_future(one(item)))
+            if not working:
+                break
+            for ended in (await asyncio.wait(working, return_when=asyncio.FIRST_COMPLETED))[0]:
+                working.remove(ended)
+                try:
+                    ended.result()
+                except RunBudgetError as error:
+                    spent = error  # the others go on to their next call, so that none is paid for and lost
     finally:
+        await cancel(working)
         await close_record(run)
     if spent:
-        raise spent[0]
+        raise spent
 
 
 async def close_record(run: Context) -> None:
@@ -97,7 +115,7 @@ async def check(run: Context, settings: Settings, claim: Claim, terms: Terms, op
 
 def failure(error: Exception) -> str:
     """Why one claim failed. An error that concerns the whole run is raised again."""
-    if isinstance(error, InputError | RunBudgetError):
+    if isinstance(error, InputError | RecordError | RunBudgetError):
         raise error
     if isinstance(error, FactwrightError):
         return str(error)

@@ -18,24 +18,24 @@ class Forwarder:
     def __init__(self, endpoint: str, run: str) -> None:
         self._endpoint, self._run = endpoint, Path(run)
         self._waiting: collections.deque[otlp.Claimed] = collections.deque(maxlen=_MOST_WAITING)
-        self._unsent = 0
+        self.unsent = 0
         self._problem = "the collector is too slow"
         self._closing = asyncio.Event()
         self._sender = asyncio.create_task(self._send())
 
     def add(self, claim: str, span: Span) -> None:
         self._waiting.append((claim, span))
-        self._unsent += 1
+        self.unsent += 1
 
     async def close(self) -> str | None:
         """Sends what is left. Returns a warning unless every span arrived."""
         self._closing.set()
         with contextlib.suppress(TimeoutError):
             await asyncio.wait_for(self._sender, _FLUSHING)
-        if not self._unsent:
+        if not self.unsent:
             return None
         return (
-            f"otlp_endpoint: up to {self._unsent:,} spans did not arrive, because {self._problem}. The record has "
+            f"otlp_endpoint: up to {self.unsent:,} spans did not arrive, because {self._problem}. The record has "
             f"them all: send them with `factwright export {self._run} --format otlp --otlp-endpoint URL`."
         )
 
@@ -48,7 +48,7 @@ class Forwarder:
             try:
                 if batch:
                     await otlp.Collector(self._endpoint, self._run.name).send(batch)
-                self._unsent -= len(batch)
+                self.unsent -= len(batch)
             except Exception as error:
                 self._problem = str(error).rstrip(".")
                 if self._closing.is_set():

@@ -18,12 +18,14 @@ JUDGE_SHARE = 0.25
 """Of a claim's tokens and money; with one call, this is kept from the investigation so that a verdict follows."""
 
 _EXPIRY_CHECK = 5
+_FEW_LANES = 256
 
 
 @dataclass
 class _Lane:
     queue: asyncio.Lock
     opens: float = 0.0
+    waiting: int = 0
 
 
 @dataclass(frozen=True)
@@ -47,18 +49,23 @@ class Gate(Actor):
     def __init__(self, setup: Setup, peers: Peers) -> None:
         super().__init__(setup, peers)
         self._lanes: dict[str, _Lane] = {}
+        self._sweep_at = _FEW_LANES
         self._leases: dict[tuple[str, str], tuple[Header, Spend]] = {}
         self._changed = asyncio.Condition()
 
     async def on_wait(self, ctx: Context, message: Wait) -> None:
-        lane = self._lanes.setdefault(message.key, _Lane(asyncio.Lock()))
-        async with lane.queue:
-            while (delay := lane.opens - time.monotonic()) > 0:  # noqa: ASYNC110 (a pause may come meanwhile)
-                await asyncio.sleep(delay)
-            lane.opens = time.monotonic() + message.interval
+        lane = self._lane(message.key)
+        lane.waiting += 1
+        try:
+            async with lane.queue:
+                while (delay := lane.opens - time.monotonic()) > 0:  # noqa: ASYNC110 (a pause may come meanwhile)
+                    await asyncio.sleep(delay)
+                lane.opens = time.monotonic() + message.interval
+        finally:
+            lane.waiting -= 1
 
     async def on_pause(self, ctx: Context, message: Pause) -> None:
-        lane = self._lanes.setdefault(message.key, _Lane(asyncio.Lock()))
+        lane = self._lane(message.key)
         lane.opens = max(lane.opens, time.monotonic() + message.seconds)
 
     async def on_lease(self, ctx: Context, message: Lease) -> None:
@@ -75,6 +82,14 @@ class Gate(Actor):
         async with self._changed:
             self._leases.pop((ctx.header.run, message.id), None)
             self._changed.notify_all()
+
+    def _lane(self, key: str) -> _Lane:
+        """A run meets ever new hosts, so lanes that are open and empty are forgotten."""
+        if len(self._lanes) >= self._sweep_at:
+            now = time.monotonic()
+            self._lanes = {name: x for name, x in self._lanes.items() if x.waiting or x.opens > now}
+            self._sweep_at = max(_FEW_LANES, 2 * len(self._lanes))
+        return self._lanes.setdefault(key, _Lane(asyncio.Lock()))
 
     async def _fits(self, ctx: Context, lease: Lease) -> bool:
         spent, now = await ctx.call(AskTotals()), time.time()

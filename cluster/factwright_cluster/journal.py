@@ -2,23 +2,28 @@
 
 import asyncio
 import functools
+import math
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from factwright_cluster.actor import Actor
-from factwright_cluster.store import Store
+from factwright_cluster.store import Store, unwritable
 from factwright_core.context import Context, Peers
-from factwright_core.errors import FactwrightError
 from factwright_core.records import AskTotals, CloseRun, Commit, Finish, GetBlob, Note, PutBlob, Recall, Totals
 from factwright_core.results import Result
 from factwright_core.setup import Setup
+from factwright_core.tasks import cancel
 
 if TYPE_CHECKING:
     from factwright_cluster.forwarding import Forwarder
 
 T = TypeVar("T")
 Job = tuple[Callable[[Store], Any], asyncio.Future[Any]]
+
+_IDLE = 5
+"""Seconds after which a record is closed. A cancelled claim's last spans may come after `CloseRun`."""
 
 
 class Journal(Actor):
@@ -32,8 +37,13 @@ class Journal(Actor):
         self._waiting: dict[str, list[Job]] = {}
         self._writer: asyncio.Task[None] | None = None
         self._forwarders: dict[str, Forwarder] = {}
+        self._used: dict[str, float] = {}
+        self._tidier: asyncio.Task[None] | None = None
 
     async def on_recall(self, ctx: Context, message: Recall) -> bytes | None:
+        store = self._stores.get(ctx.header.run)
+        if store and self._writer and self._writer.done() and ctx.header.run in self._used:
+            return store.recall(message.key)  # nothing is on its way to the disk, so there is nothing to wait for
         return await self._do(ctx, lambda store: store.recall(message.key))
 
     async def on_commit(self, ctx: Context, message: Commit) -> bytes | None:
@@ -60,13 +70,28 @@ class Journal(Actor):
 
     async def on_close(self, ctx: Context, message: CloseRun) -> str | None:
         await self._do(ctx, lambda store: None)
-        await self.compute(lambda: self._close(ctx.header.run))
-        forwarder = self._forwarders.pop(ctx.header.run, None)
-        return await forwarder.close() if forwarder else None
+        return await self._forget(ctx.header.run)
 
     async def close(self) -> None:
-        while self._forwarders:
-            await self._forwarders.popitem()[1].close()
+        await cancel([self._tidier] if self._tidier else [])
+        for run in list(self._used):
+            await self._forget(run)
+
+    async def _tidy(self) -> None:
+        while self._used:
+            await asyncio.sleep(_IDLE)
+            for run in list(self._used):
+                # Spans that have not arrived are owed a warning at `CloseRun`, for as long as that may come.
+                owed = run in self._forwarders and self._forwarders[run].unsent
+                idle = time.monotonic() - self._used.get(run, math.inf)
+                if idle >= (self.settings.timeout if owed else _IDLE):
+                    await self._forget(run)
+
+    async def _forget(self, run: str) -> str | None:
+        self._used.pop(run, None)
+        forwarder = self._forwarders.pop(run, None)
+        await self.compute(lambda: self._close(run))
+        return await forwarder.close() if forwarder else None
 
     def _forwarder(self, endpoint: str, run: str) -> "Forwarder":
         from factwright_cluster.forwarding import Forwarder
@@ -81,6 +106,9 @@ class Journal(Actor):
     def _submit(self, ctx: Context, job: Callable[[Store], T]) -> asyncio.Future[T]:
         done: asyncio.Future[T] = asyncio.get_running_loop().create_future()
         self._waiting.setdefault(ctx.header.run, []).append((job, done))
+        self._used[ctx.header.run] = time.monotonic()
+        if self._tidier is None or self._tidier.done():
+            self._tidier = asyncio.create_task(self._tidy())
         if self._writer is None or self._writer.done():
             self._writer = asyncio.create_task(self._write())
         return done
@@ -94,7 +122,7 @@ class Journal(Actor):
                 replies = await self.compute(group)
             except Exception as error:
                 for _, done in jobs:
-                    done.set_exception(FactwrightError(f"{run}: the record cannot be written: {error}."))
+                    done.set_exception(unwritable(Path(run), error))
             else:
                 for (_, done), reply in zip(jobs, replies, strict=True):
                     done.set_result(reply)

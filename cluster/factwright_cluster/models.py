@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+import time
 
 from msgspec.structs import replace
 
@@ -21,6 +22,7 @@ _SETTINGS_AT_FAULT = {
 _THROTTLED = 429
 _MAX_THROTTLES = 10
 _MAX_BACKOFF = 30
+_PROBE_INTERVAL = 4
 _RETRY_TEMPERATURE = 0.7
 """The same prompt at temperature 0 would bring the same bad reply."""
 
@@ -29,6 +31,8 @@ class Models(Actor):
     def __init__(self, setup: Setup, peers: Peers) -> None:
         super().__init__(setup, peers)
         self._models = LanguageModels(self.settings)
+        self._down_since: dict[str, float | None] = {}
+        """For each model that has ever answered."""
 
     async def on_prepare(self, ctx: Context, message: Prepare) -> tuple[str, ...]:
         for model in self.settings.language_models:
@@ -40,10 +44,15 @@ class Models(Actor):
 
     async def on_complete(self, ctx: Context, message: Complete) -> Completion:
         request, failures, throttles = message, 0, 0
+        began = time.monotonic()
         while True:
             attempt, completion = await self._attempt(ctx, message, request)
             if attempt.completion is not None:
+                self._down_since[message.model] = None
                 return completion
+            if attempt.outage and self._may_come_back(message.model, began):
+                await asyncio.sleep(_PROBE_INTERVAL * random.uniform(0.25, 1))
+                continue
             if cure := _SETTINGS_AT_FAULT.get(attempt.status or 0):
                 raise InputError(f"model {message.model}: {attempt.problem.rstrip('.')}. {cure}")
             throttles += attempt.status == _THROTTLED
@@ -58,6 +67,14 @@ class Models(Actor):
             else:
                 provider = self._models.provider(message.model)
                 await GatePacer(ctx).pause(provider, attempt.retry_after or _backoff(throttles))
+
+    def _may_come_back(self, model: str, asked: float) -> bool:
+        """An outage is waited out for `llm.timeout`, or a restart of the server would fail every claim that is left.
+        A server that has never answered is more likely a wrong address."""
+        if model not in self._down_since:
+            return False
+        since = self._down_since[model] = self._down_since[model] or time.monotonic()
+        return time.monotonic() - min(since, asked) < self.settings.llm.timeout
 
     async def _attempt(self, ctx: Context, effect: Complete, request: Complete) -> tuple[Attempt, Completion]:
         estimate, attempt = self._models.estimate(request), Attempt()

@@ -11,10 +11,11 @@ import secrets
 import shutil
 import site
 import tempfile
-from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
+from factwright_cluster.links import RETRIES, Address, Link, Listener
 from factwright_cluster.sweeper import sweeping
 from factwright_cluster.team import Member, Pool, Team, assemble
 from factwright_core.errors import FactwrightError, InputError
@@ -22,33 +23,52 @@ from factwright_core.quiet import keep_libraries_quiet
 from factwright_core.setup import Setup
 
 _REAL_HOME = "HOME_BEFORE_FACTWRIGHT"
-_RETRIES = 5
 _GPU_SHARE = 0.1
 
 
 class RayMember:
     """Passed between processes as its name: Ray cannot promise to restart an actor that was given handles."""
 
-    def __init__(self, name: str, handle: Any = None) -> None:
-        import ray
-
-        self.name, self.handle = name, handle or ray.get_actor(name)
+    def __init__(self, name: str, create: Callable[[], Any] | None = None) -> None:
+        self.name, self._create = name, create
+        self._handle: Any = None
+        self._link = Link(lambda: _outcome(self.start().address.remote()))
+        self._encrypted = os.environ.get("RAY_USE_TLS", "").lower() in ("1", "true")
 
     def __reduce__(self) -> tuple[type, tuple[str]]:
         return RayMember, (self.name,)
 
     async def send(self, data: bytes) -> bytes:
+        """Where Ray's traffic is encrypted, ours does not go around it."""
+        reply: bytes = await (_outcome(self.start().receive.remote(data)) if self._encrypted else self._link.send(data))
+        return reply
+
+    def start(self) -> Any:
+        """The actor's handle. In the process that owns the team, the first use makes the actor."""
         import ray
 
-        call = self.handle.receive.remote(data)
-        try:
-            reply: bytes = await call
-        except asyncio.CancelledError:
-            ray.cancel(call, recursive=False)  # each actor cancels its own calls, but not its last commits
-            raise
-        except ray.exceptions.RayActorError as error:
-            raise FactwrightError(f"an actor died and did not come back: {error}") from None
-        return reply
+        self._handle = self._handle or (self._create() if self._create else ray.get_actor(self.name))
+        return self._handle
+
+    def stop(self) -> None:
+        import ray
+
+        self._link.close()
+        self._create = None
+        if self._handle:
+            ray.kill(self._handle)
+
+
+async def _outcome(call: Any) -> Any:
+    import ray
+
+    try:
+        return await call
+    except asyncio.CancelledError:
+        ray.cancel(call, recursive=False)
+        raise
+    except ray.exceptions.RayActorError as error:
+        raise FactwrightError(f"an actor died and did not come back: {error}") from None
 
 
 class Host:
@@ -60,6 +80,14 @@ class Host:
             os.environ.setdefault("GOMP_SPINCOUNT", "10000")  # spinning for long starves the other actors
         settle_in()
         self._actor = pkgutil.resolve_name(pool.actor)(setup, Team(members), *pool.arguments)
+        self._listener = Listener(self._actor.receive)
+        self._opening: asyncio.Task[Address] | None = None
+
+    async def address(self) -> Address:
+        import ray
+
+        self._opening = self._opening or asyncio.create_task(self._listener.open(ray.util.get_node_ip_address()))
+        return await asyncio.shield(self._opening)
 
     async def receive(self, data: bytes) -> bytes:
         reply: bytes = await self._actor.receive(data)
@@ -72,14 +100,16 @@ async def ray_team(setup: Setup, pools: Sequence[Pool]) -> AsyncIterator[Team]:
     with _connection.use(setup.settings.ray_address):
         import ray
 
-        team = assemble(setup, pools, _spawn)
+        team = assemble(setup, pools, _spawn, max(cores(), int(ray.cluster_resources().get("CPU", 0))))
+        members = [(pool, cast(RayMember, member)) for pool in pools for member in team.members[pool.role]]
         try:
+            for pool, member in members:
+                if not pool.for_media:
+                    member.start()
             yield team
         finally:
-            for pool in reversed(pools):  # callers first, or Ray reports their lost calls
-                for member in team.members[pool.role]:
-                    assert isinstance(member, RayMember)
-                    ray.kill(member.handle)
+            for _, member in reversed(members):  # callers first, or Ray reports their lost calls
+                member.stop()
 
 
 def connected(address: str | None) -> contextlib.AbstractContextManager[None]:
@@ -103,23 +133,25 @@ def _spawn(pool: Pool, setup: Setup, members: dict[str, list[Member]]) -> Member
     import ray
     from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
-    here = NodeAffinitySchedulingStrategy(ray.get_runtime_context().get_node_id(), soft=False)
+    node = ray.get_runtime_context().get_node_id()
     wants_gpu = pool.encodes and setup.settings.encoders.device in ("auto", "cuda")
     has_gpu = wants_gpu and ray.available_resources().get("GPU", 0) >= _GPU_SHARE
+    if has_gpu and pool.beside_driver:
+        has_gpu = any(x["NodeID"] == node and x["Resources"].get("GPU") for x in ray.nodes())
     # Ray gives each actor one compute thread, which would leave the encoders most of a machine idle.
-    threads = int(os.environ.get("OMP_NUM_THREADS") or min(8, max(1, cores() // pool.size)))
+    threads = int(os.environ.get("OMP_NUM_THREADS") or min(8, max(1, cores() // (pool.size or 1))))
     host: Any = ray.remote(type(pool.role, (Host,), {}))  # `ps` and Ray's dashboard show the class's name
     name = f"factwright-{pool.role}-{secrets.token_hex(6)}"
-    handle = host.options(
+    actor = host.options(
         name=name,
         num_cpus=0,
         num_gpus=_GPU_SHARE if has_gpu else 0,
         max_restarts=-1,
-        max_task_retries=_RETRIES,
+        max_task_retries=RETRIES,
         max_concurrency=100_000,
-        scheduling_strategy=here if pool.beside_driver else "SPREAD",
-    ).remote(pool, setup, members, threads if pool.encodes else None)
-    return RayMember(name, handle)
+        scheduling_strategy=NodeAffinitySchedulingStrategy(node, soft=False) if pool.beside_driver else "SPREAD",
+    )
+    return RayMember(name, functools.partial(actor.remote, pool, setup, members, threads if pool.encodes else None))
 
 
 def cores() -> int:

@@ -26,10 +26,9 @@ class Bequest:
 
 
 def hand_down(parent: History, folder: RunFolder, choose: Callable[[Claim, Result | None], Bequest]) -> None:
-    results = {result.id: result for result in parent.results()}
     with folder.store.transaction():
         for claim in folder.unfinished:
-            _copy(parent, folder.store, claim, choose(claim, results.get(claim.id)))
+            _copy(parent, folder.store, claim, choose(claim, parent.result(claim.id)))
 
 
 def for_replay(parent: History, claim: Claim, result: Result | None) -> Bequest:

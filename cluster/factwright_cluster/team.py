@@ -1,7 +1,7 @@
 """Which actors a set of settings needs, and how a message finds one."""
 
+import dataclasses
 import itertools
-import os
 import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -18,12 +18,16 @@ class Pool:
     role: str
     actor: str
     """`package.module.Class`. Only the actor's own process imports it."""
-    size: int = 1
+    size: int | None = 1
+    """None grows with the cluster, by one actor for every `cores_each`."""
+    cores_each: int = 16
     beside_driver: bool = False
     """It uses the driver's disk."""
     prepares: bool = False
     encodes: bool = False
     """It may run encoders, and so wants threads or a GPU."""
+    for_media: bool = False
+    """It starts only when the team is prepared for pictures and video."""
     stands_for: tuple[str, ...] = ()
     """Other roles whose messages it takes."""
     arguments: tuple[str, ...] = ()
@@ -31,6 +35,8 @@ class Pool:
 
 
 JOURNAL = Pool("journal", "factwright_cluster.journal.Journal", beside_driver=True)
+_LARGEST_POOL = 16
+"""By then the journal is the limit."""
 _AGENTS = {"media": "Examining", "search": "Searching", "judge": "Judging", "planner": "Planning"}
 
 
@@ -69,31 +75,43 @@ def services(settings: Settings, *, lazy: bool = False) -> list[Pool]:
 
 def retrieval(settings: Settings) -> list[Pool]:
     index = Pool("index", "factwright_cluster.indexing.Indexing", beside_driver=True, prepares=True, encodes=True)
+    web = Pool("web", "factwright_cluster.browsing.Browsing", pool_size(settings), cores_each=8)
     return [
         *([index] if settings.uses_corpus else []),
-        *([Pool("web", "factwright_cluster.browsing.Browsing", pool_size(settings))] if settings.uses_web else []),
-        Pool("vision", "factwright_cluster.vision.Vision", pool_size(settings), encodes=True),
+        *([web] if settings.uses_web else []),
+        Pool(
+            "vision",
+            "factwright_cluster.vision.Vision",
+            pool_size(settings),
+            cores_each=8,
+            encodes=True,
+            for_media=True,
+        ),
     ]
 
 
 def agents(settings: Settings, *roles: str) -> list[Pool]:
-    return [Pool(role, f"factwright_cluster.agents.{_AGENTS[role]}", pool_size(settings)) for role in roles or _AGENTS]
+    return [
+        Pool(role, f"factwright_cluster.agents.{_AGENTS[role]}", pool_size(settings), for_media=role == "media")
+        for role in roles or _AGENTS
+    ]
 
 
 def checking(settings: Settings) -> list[Pool]:
     return [*services(settings), *retrieval(settings), *agents(settings)]
 
 
-def pool_size(settings: Settings) -> int:
-    return settings.workers or min(4, max(1, (os.cpu_count() or 1) // 8))
+def pool_size(settings: Settings) -> int | None:
+    return settings.workers
 
 
 def assemble(
-    setup: Setup, pools: Sequence[Pool], spawn: Callable[[Pool, Setup, dict[str, list[Member]]], Member]
+    setup: Setup, pools: Sequence[Pool], spawn: Callable[[Pool, Setup, dict[str, list[Member]]], Member], cores: int = 1
 ) -> Team:
     members: dict[str, list[Member]] = {}
     for pool in pools:
-        spawned = [spawn(pool, setup, dict(members)) for _ in range(pool.size)]
+        size = pool.size or min(_LARGEST_POOL, max(1, cores // pool.cores_each))
+        spawned = [spawn(dataclasses.replace(pool, size=size), setup, dict(members)) for _ in range(size)]
         members |= dict.fromkeys((pool.role, *pool.stands_for), spawned)
     return Team(members)
 
@@ -105,5 +123,6 @@ async def prepare(team: Team, pools: Sequence[Pool], media: bool = False) -> lis
     async def ready(member: Member) -> tuple[str, ...]:
         return wire.open_answer(Prepare(), await member.send(request))
 
-    members = [member for pool in pools if pool.prepares for member in team.members[pool.role]]
+    wanted = [pool for pool in pools if pool.prepares or (media and pool.for_media)]
+    members = [member for pool in wanted for member in team.members[pool.role]]
     return [warning for warnings in await together(map(ready, members)) for warning in warnings]

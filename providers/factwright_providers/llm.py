@@ -21,6 +21,8 @@ _OVERFLOW = re.compile(
     re.IGNORECASE,
 )
 _ABOUT_IMAGES = re.compile(r"\bimage(s|_url)?\b|multi-?modal|vision", re.IGNORECASE)
+_GATEWAY_ERRORS = (502, 503, 504)
+_FREE = {"input_cost_per_token": 0, "output_cost_per_token": 0}
 _IMAGE_TOKENS = 1200
 _SECRET_VARIABLE = re.compile(r"KEY|TOKEN|SECRET|PASSWORD")
 _BYTES_PER_TOKEN = 3
@@ -37,6 +39,8 @@ class Attempt:
     """What the model wrote, when that was the problem."""
     status: int | None = None
     retry_after: float | None = None
+    outage: bool = False
+    """The server was not there, which says nothing about this request."""
 
 
 class LanguageModels:
@@ -50,6 +54,8 @@ class LanguageModels:
         self._settings = settings
         self._without_logprobs: set[str] = set()
         self._image_limits: dict[str, int] = {}
+        for model in settings.language_models:
+            self._introduce(self.route(model)["model"])
         named = {table.api_key_env for table in settings.models.values()}
         self._secrets = [
             value
@@ -81,7 +87,7 @@ class LanguageModels:
             missing = self._litellm.validate_environment(route["model"])["missing_keys"]
             if missing and all(name.endswith("_API_KEY") for name in missing):
                 raise InputError(f"model {model}: there is no key. Set {' or '.join(missing)}.")
-        if (settings.claim_budget.cost or settings.run_budget.cost) and self._cost(model, 1, 1) is None:
+        if (settings.claim_budget.cost or settings.run_budget.cost) and self.cost(model, 1, 1) is None:
             raise InputError(
                 f"model {model}: a cost budget is set, but the model's price is not known. "
                 f'Give input_price and output_price under [models."{model}"].'
@@ -150,6 +156,7 @@ class LanguageModels:
             problem=" ".join(problem.split())[:400],
             status=error.status_code,
             retry_after=float(wait) if re.fullmatch(r"\d+(\.\d+)?", wait) else None,
+            outage=error.status_code in _GATEWAY_ERRORS or _disconnected(error),
         )
 
     def route(self, model: str) -> dict[str, Any]:
@@ -164,14 +171,19 @@ class LanguageModels:
             "api_key": os.environ.get(table.api_key_env) if table.api_key_env else None,
         }
 
+    def _introduce(self, routed: str) -> None:
+        """litellm searches its price list in vain, many times a call, for a model that is not in it."""
+        if routed.startswith("hosted_vllm/"):
+            self._litellm.model_cost.setdefault(routed, {"litellm_provider": "hosted_vllm", "mode": "chat", **_FREE})
+
     def _token_cap(self, request: Complete) -> int:
         cap: int = getattr(self._settings.llm, f"{request.asker}_tokens")
         return cap
 
     def _spend(self, model: str, sent: int, received: int) -> Spend:
-        return Spend(calls=1, input_tokens=sent, output_tokens=received, cost=self._cost(model, sent, received))
+        return Spend(calls=1, input_tokens=sent, output_tokens=received, cost=self.cost(model, sent, received))
 
-    def _cost(self, model: str, sent: int, received: int) -> float | None:
+    def cost(self, model: str, sent: int, received: int) -> float | None:
         table = self.table(model)
         if table.input_price is not None or table.output_price is not None:
             return (sent * (table.input_price or 0) + received * (table.output_price or 0)) / 1e6
@@ -180,6 +192,17 @@ class LanguageModels:
         if self.route(model)["model"].startswith("hosted_vllm/") or "input_cost_per_token" not in listed:
             return None
         return float(sent * listed["input_cost_per_token"] + received * listed.get("output_cost_per_token", 0))
+
+
+def _disconnected(error: BaseException | None) -> bool:
+    """litellm reports a refused or broken connection as HTTP 500, so only its causes tell."""
+    import aiohttp
+    import httpx
+
+    broken = ConnectionError | aiohttp.ClientConnectorError | aiohttp.ServerDisconnectedError | httpx.NetworkError
+    while error and not isinstance(error, broken):
+        error = error.__cause__ or error.__context__
+    return error is not None
 
 
 def _messages(turns: Sequence[Turn], images: Sequence[bytes]) -> list[dict[str, Any]]:

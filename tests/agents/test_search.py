@@ -98,7 +98,7 @@ async def test_a_model_selects_among_all_results_by_number(web, server):
     for n in range(4):
         web.publish(f"/{n}", article("Bridge", f"Span {n} of the Skarne harbour bridge was finished in 193{n}."))
     server.habits["select"] = lambda call: {"read": [4, 2]}
-    result = await web.check(BRIDGE, search={"pages": 2}, **server.settings)
+    result = await web.check(BRIDGE, search={"pages": 2}, llm={"steps": "full"}, **server.settings)
     assert [outcomes(result)[web.site.at(f"/{n}")] for n in range(4)] == [
         "skipped",
         "used",

@@ -96,7 +96,7 @@ async def test_a_page_that_one_claim_could_not_afford_stays_unread_though_anothe
 
 async def test_retried_replies_and_resumed_claims_replay_and_a_failed_one_says_so(cli, server, tmp_path):
     settings = {"corpus": CORPUS, "max_iterations": 1, "search": {"passages": 2}, **server.settings}
-    server.first("plan", completion("not JSON"))
+    server.first("source", completion("not JSON"))
     server.habits["judge"] = lambda call: error(400, "No.")
     await run_claims([BRIDGE, JOBS], tmp_path / "run", **settings)
     server.habits["judge"] = lambda call: HABITS["judge"](call) if call.claim == BRIDGE else error(400, "No.")
