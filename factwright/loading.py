@@ -65,17 +65,15 @@ class Bench:
         """Checks `count` claims, and the first `paper` of them again under the paper preset."""
         with tempfile.TemporaryDirectory(prefix="factwright-") as name, on_ray.kept_up():
             scratch = Path(name)
-            if claims:
-                batch = Batch.read(claims, config.load_settings(self.given, self.file))
-            else:
-                batch = Batch.of(workload.claims(count, scratch), config.load_settings(self.given, self.file))
+            settings = config.load_settings(self.given, self.file)
+            batch = Batch.read(claims, settings) if claims else Batch.of(workload.claims(count, scratch), settings)
             ours = self._check(batch, count, out or scratch / "run")
             if not paper or ours.preset == "paper":
                 return ours
             thesis = dataclasses.replace(self, given={**self.given, "preset": "paper"})
             return ours.beside(thesis._check(batch, min(paper, count), scratch / "paper"))
 
-    def rescore(self, run: Path, count: int | None, out: Path | None) -> Figures:
+    def rescore(self, run: Path, count: int, out: Path | None) -> Figures:
         with History(run) as record, tempfile.TemporaryDirectory(prefix="factwright-") as scratch:
             folder = out or Path(scratch)
 

@@ -20,7 +20,8 @@ class Counts(msgspec.Struct, kw_only=True):
     searches: int = 0
     pages: int = 0
     arrivals: dict[str, list[float]] = {}
-    """When each distinct request came, in seconds since the epoch, by the `fingerprint` of its prompt or address."""
+    """When each distinct request came, in seconds since the epoch. The key is the `fingerprint` of its prompt and
+    its pictures' digests, of its query and page number, or of its address."""
 
     def note(self, request: str) -> None:
         self.arrivals.setdefault(fingerprint(request), []).append(time.time())

@@ -1,5 +1,6 @@
 """What a run under load comes to."""
 
+import collections
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -10,9 +11,21 @@ from factwright_bench.load.counts import Counts
 from factwright_bench.load.meter import SIMULATOR, Meter
 from factwright_cluster.history import History
 from factwright_core.records import Span, Spend
+from factwright_core.settings import ModelRole
 
 FORMAT = 1
 COMPARED = ("input_tokens_per_claim", "output_tokens_per_claim", "calls_per_claim", "depth", "slot_seconds_per_claim")
+
+_ASKERS: dict[object, ModelRole] = {**dict.fromkeys(("route", "parts", "plan", "review"), "planner"), "judge": "judge"}
+"""By prompt. The others are the search agent's."""
+
+
+class Share(msgspec.Struct, frozen=True, kw_only=True):
+    """What one role asks of its model, for each claim."""
+
+    calls: float
+    input_tokens: int
+    output_tokens: int
 
 
 class Figures(msgspec.Struct, frozen=True, kw_only=True):
@@ -37,6 +50,7 @@ class Figures(msgspec.Struct, frozen=True, kw_only=True):
     pages_per_claim: float
     slot_seconds_per_claim: float | None
     seconds_per_claim: float
+    roles: dict[ModelRole, Share]
     cpu_seconds: float | None = None
     cpu_ms_per_claim: float | None = None
     cpu_share: float | None = None
@@ -91,6 +105,7 @@ def figures(trial: Trial, record: History) -> Figures:
         pages_per_claim=round((counts.pages if "web" in trial.simulated else record.spend().fetches) / claims, 2),
         slot_seconds_per_claim=round(counts.busy_seconds * trial.compression / claims, 2) if simulated else None,
         seconds_per_claim=round(max(0, trial.claim_seconds - counts.queued_seconds) * trial.compression / claims, 1),
+        roles=_shares((span for _, span in record.spans()), claims),
     )
 
 
@@ -111,7 +126,27 @@ def with_costs(plain: Figures, meter: Meter, cores: int) -> Figures:
 def depth(spans: Iterable[Span]) -> int:
     """The longest chain of model calls in which each began after the one before it had ended."""
     chain, free_at = 0, -math.inf
-    for end, start in sorted((x.end, x.start) for x in spans if x.attributes.get("gen_ai.operation.name") == "chat"):
+    for end, start in sorted((x.end, x.start) for x in spans if _is_call(x)):
         if start >= free_at:
             chain, free_at = chain + 1, end
     return chain
+
+
+def _shares(spans: Iterable[Span], claims: int) -> dict[ModelRole, Share]:
+    sums: dict[ModelRole, collections.Counter[str]] = collections.defaultdict(collections.Counter)
+    for span in filter(_is_call, spans):
+        used = {name: int(span.attributes[f"gen_ai.usage.{name}_tokens"]) for name in ("input", "output")}
+        sums[_ASKERS.get(span.attributes["gen_ai.prompt.name"], "search")].update(calls=1, **used)
+    return {
+        role: Share(
+            calls=round(x["calls"] / claims, 2),
+            input_tokens=round(x["input"] / claims),
+            output_tokens=round(x["output"] / claims),
+        )
+        for role, x in sums.items()
+    }
+
+
+def _is_call(span: Span) -> bool:
+    """Whether a language model answered in it."""
+    return "gen_ai.usage.input_tokens" in span.attributes

@@ -1,6 +1,7 @@
 """A language model's server, with a set number of slots, behind the OpenAI protocol."""
 
 import asyncio
+import base64
 import functools
 import importlib.util
 import json
@@ -16,6 +17,7 @@ from aiohttp import web
 
 from factwright_bench.load import script, workload
 from factwright_bench.load.counts import Counts
+from factwright_core import wire
 from factwright_core.errors import FactwrightError
 
 _CL100K = "9b5ad71b2ce5302211f9c61530b329a4922fc6a4"
@@ -37,7 +39,8 @@ class ModelServer:
         system, content = (message["content"] for message in body["messages"])
         *pictures, last = [{"text": content}] if isinstance(content, str) else content
         asked = body["response_format"]["json_schema"]
-        self._counts.note(last["text"])
+        shown = [wire.digest(base64.b64decode(x["image_url"]["url"].partition(",")[2])) for x in pictures]
+        self._counts.note(" ".join([last["text"], *shown]))
         reply = script.reply(asked["name"], last["text"], asked["schema"])
         text = json.dumps(reply, ensure_ascii=False)
 

@@ -17,9 +17,11 @@ def declare(commands: Commands) -> None:
 
     run = commands.add("run", "check a file of claims; repeat the command to resume")
     run.add_argument("claims", metavar="CLAIMS", help="JSON Lines, JSON, CSV, TSV, xlsx, or one claim a line")
-    run.add_argument("--out", metavar="RUN", required=True, help="the run's folder")
+    run.add_argument("--out", metavar="RUN", help="the run's folder; needed but for --dry-run")
     run.add_argument("--limit", metavar="N", type=int, help="only the first N claims")
     run.add_argument("--show", action="store_true", help="print every verdict, and not only the totals")
+    run.add_argument("--dry-run", action="store_true", help="only estimate the tokens, time and cost")
+    run.add_argument("--figures", metavar="FILE", help="estimate from this output of `bench load --json`")
     add_settings(run)
 
     commands.add("inspect", "show how a claims file is read").add_argument("file", metavar="FILE")

@@ -11,7 +11,7 @@ def declare(commands: Commands) -> None:
     load = kinds.add("load", "run a fixed workload against simulated or real servers")
     load.set_defaults(command="load")
     load.add_argument("--claims", metavar="N", type=int, default=100, help="how many (default: 100)")
-    load.add_argument("--slots", metavar="N", type=int, default=16, help="of the simulated model server (default: 16)")
+    load.add_argument("--slots", metavar="N", type=int, default=12, help="of the simulated model server (default: 12)")
     load.add_argument(
         "--paper", metavar="N", type=int, default=24, help="repeat N under the paper preset (default: 24; 0 for none)"
     )

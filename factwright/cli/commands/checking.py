@@ -10,6 +10,9 @@ from factwright.cli.commands.shared import Report, given, settings_of
 from factwright.cli.progress import Progress
 from factwright_bench import summary
 from factwright_bench.datasets import read_claims
+from factwright_cluster.history import History
+from factwright_cluster.store import FILE
+from factwright_core.errors import InputError, require_limit
 
 
 def check(arguments: Namespace) -> Report:
@@ -30,16 +33,34 @@ def run(arguments: Namespace) -> Report:
     from factwright.engine import Batch, Engine, Watcher
     from factwright.inputs import load_setup
 
+    if arguments.dry_run or arguments.figures:
+        return _dry_run(arguments)
+    if not arguments.out:
+        raise InputError("--out is missing. Give the folder that the run is to be kept in.")
     settings, out = settings_of(arguments), Path(arguments.out)
     batch, engine = Batch.read(Path(arguments.claims), settings), Engine(load_setup(settings))
     with Progress() as progress:
-        results = engine.complete(engine.run(batch, out, arguments.limit, Watcher(progress.start, progress.advance)))
+        engine.complete(engine.fill(batch, out, arguments.limit, Watcher(progress.start, progress.advance)))
     scores = runs.score(out)
-    verdicts = [f"{display.result(result)}\n\n{'-' * 60}" for result in results if arguments.show]
+    verdicts = [f"{display.result(result)}\n\n{'-' * 60}" for result in runs.results(out)] if arguments.show else []
     where = f"Results are in {out / 'results.jsonl'}."
     if scores.failed:
         print("Repeat the command to retry the claims that failed.", file=sys.stderr)
     return Report(scores, "\n\n".join([*verdicts, summary.describe(scores), where]), int(scores.failed > 0))
+
+
+def _dry_run(arguments: Namespace) -> Report:
+    from factwright_bench.load import estimating
+
+    settings = settings_of(arguments)
+    require_limit(arguments.limit)
+    figures = estimating.read_figures(Path(arguments.figures or estimating.SHIPPED))
+    left = {claim.id for claim in read_claims(Path(arguments.claims), settings.cache).claims[: arguments.limit]}
+    if arguments.out and (Path(arguments.out) / FILE).exists():
+        with History(Path(arguments.out)) as record:
+            left -= {result.id for result in record.each_result() if result.status != "failed"}
+    estimate = estimating.estimate(figures, settings, len(left))
+    return Report(estimate, estimate.describe())
 
 
 def inspect(arguments: Namespace) -> Report:
