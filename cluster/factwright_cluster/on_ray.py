@@ -11,6 +11,7 @@ import secrets
 import shutil
 import site
 import tempfile
+import time
 from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, cast
@@ -24,6 +25,7 @@ from factwright_core.setup import Setup
 
 _REAL_HOME = "HOME_BEFORE_FACTWRIGHT"
 _GPU_SHARE = 0.1
+_RELOCATION = 180
 
 
 class RayMember:
@@ -32,7 +34,7 @@ class RayMember:
     def __init__(self, name: str, create: Callable[[], Any] | None = None) -> None:
         self.name, self._create = name, create
         self._handle: Any = None
-        self._link = Link(lambda: _outcome(self.start().address.remote()))
+        self._link = Link(lambda: _outcome(self.start().address))
         self._encrypted = os.environ.get("RAY_USE_TLS", "").lower() in ("1", "true")
 
     def __reduce__(self) -> tuple[type, tuple[str]]:
@@ -40,7 +42,7 @@ class RayMember:
 
     async def send(self, data: bytes) -> bytes:
         """Where Ray's traffic is encrypted, ours does not go around it."""
-        reply: bytes = await (_outcome(self.start().receive.remote(data)) if self._encrypted else self._link.send(data))
+        reply: bytes = await (_outcome(self.start().receive, data) if self._encrypted else self._link.send(data))
         return reply
 
     def start(self) -> Any:
@@ -59,16 +61,22 @@ class RayMember:
             ray.kill(self._handle)
 
 
-async def _outcome(call: Any) -> Any:
+async def _outcome(method: Any, *arguments: bytes) -> Any:
+    """Ray's own retries can run out before it has noticed that a node is gone, and moved its actors."""
     import ray
 
-    try:
-        return await call
-    except asyncio.CancelledError:
-        ray.cancel(call, recursive=False)
-        raise
-    except ray.exceptions.RayActorError as error:
-        raise FactwrightError(f"an actor died and did not come back: {error}") from None
+    patience = time.monotonic() + _RELOCATION
+    while True:
+        call = method.remote(*arguments)
+        try:
+            return await call
+        except asyncio.CancelledError:
+            ray.cancel(call, recursive=False)
+            raise
+        except ray.exceptions.RayActorError as error:
+            if not isinstance(error, ray.exceptions.ActorUnavailableError) or time.monotonic() > patience:
+                raise FactwrightError(f"an actor died and did not come back: {error}") from None
+        await asyncio.sleep(1)
 
 
 class Host:

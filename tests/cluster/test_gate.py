@@ -28,14 +28,14 @@ async def test_a_spent_run_budget_ends_the_run_resumably(server, tmp_path, budge
     assert sum(result.usage.cost for result in finished) == pytest.approx(0.1 * len(server.calls))
 
 
-@pytest.mark.parametrize("calls", [1, 4, 5, 6])
+@pytest.mark.parametrize("calls", [1, 3, 4, 5])
 async def test_a_spent_claim_budget_leaves_room_for_a_partial_verdict(server, tmp_path, calls):
     (result,) = await run_claims(
         [BRIDGE], tmp_path / "run", corpus=CORPUS, claim_budget={"calls": calls}, **server.settings
     )
     assert (result.status, len(server.calls), server.calls[-1].name) == ("partial", calls, "judge")
     assert "budget_spent" in codes(result)
-    assert bool(result.evidence) == (calls >= 5)
+    assert bool(result.evidence) == (calls >= 4)
 
 
 async def test_searches_and_fetches_have_budgets(web):

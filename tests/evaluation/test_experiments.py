@@ -37,7 +37,7 @@ def test_each_retrieval_runs_once_and_the_tables_follow(cli, server, tmp_path):
     answers["acme/harsh"], asked = with_logprobs("The record says otherwise [E1].", {"B": 1}), len(server.calls)
     tables = cli(*command).json
     assert [call.body["model"] for call in server.calls[asked:]] == ["acme/harsh"] * 4
-    assert ["Ask who would know." in call.system + call.prompt for call in server.asked("plan")] == [1, 1, 0, 0]
+    assert ["Ask who would know." in call.system + call.prompt for call in server.asked("plan")] == [1, 1]
     rows = list(csv.DictReader((out / "table1.csv").open()))
     assert [(x["Guidance"], x["Judge"]) for x in rows[:2]] == [("Strategy", "Mild"), ("Strategy", "Harsh & co")]
     assert float(rows[1]["MSE"]) == factwright.score(out / "runs/checker/strategy/harsh-co--all").mse == 2
