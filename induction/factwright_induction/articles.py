@@ -2,6 +2,7 @@
 
 import contextlib
 import datetime
+import functools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -27,7 +28,7 @@ _SHAPE = 'Write one {"url": ..., "claim": ..., "text": ...} a line, with the art
 _VIDEO_SUFFIXES = (".mp4", ".mov", ".webm", ".mkv", ".avi")
 
 
-class Article(msgspec.Struct, frozen=True, kw_only=True):
+class Article(msgspec.Struct, frozen=True, kw_only=True, dict=True):
     url: str = ""
     claim: str = ""
     title: str = ""
@@ -39,7 +40,7 @@ class Article(msgspec.Struct, frozen=True, kw_only=True):
     medium: Medium = "none"
     """What came with the claim, where the file says."""
 
-    @property
+    @functools.cached_property
     def id(self) -> str:
         return wire.digest(wire.encode(self))
 

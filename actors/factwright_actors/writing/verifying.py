@@ -18,6 +18,7 @@ MOST_CITED = 3
 _OMISSION = regex.compile(r"\.{3}|…|\[[^\]]*\]")
 _PREMISE_SENTENCES, _PREMISE_CHARACTERS = 5, 1100
 _NAME = regex.compile(r"(?<=[\s\"“(])[\p{Lu}\d]\w+")
+_FIGURE = regex.compile(r"\d+(?:[.,]\d+)*")
 _STRANGER = 0.15
 """What is left of the score for each name or figure that the sources never mention."""
 
@@ -43,6 +44,10 @@ class Witness:
     @functools.cached_property
     def vocabulary(self) -> terms.Terms:
         return terms.of(self.heading).union(*self.held)
+
+    @functools.cached_property
+    def amounts(self) -> frozenset[tuple[str, int]]:
+        return frozenset(map(_amount, _FIGURE.findall(" ".join([self.heading, *self.sentences]))))
 
     @functools.cached_property
     def _words(self) -> str:
@@ -95,8 +100,18 @@ def invention(sentence: str, witnesses: Sequence[Witness]) -> str | None:
     known = {_digits(figure) for witness in witnesses for figure in terms.figures(witness.vocabulary)}
     if missing := sorted(figure for figure in terms.figures(terms.of(sentence)) if _digits(figure) not in known):
         return f"the figure {missing[0]}"
+    written = frozenset().union(*(witness.amounts for witness in witnesses))
+    for figure in _FIGURE.findall(sentence):
+        if _amount(figure) not in written and any(digits == _digits(figure) for digits, _ in written):
+            return f"the figure {figure}"
     quoted = (found[1:-1] for found in sentences.QUOTATION.findall(sentence))
     return next((f"the words “{x}”" for x in quoted if not any(witness.has(x) for witness in witnesses)), None)
+
+
+def _amount(figure: str) -> tuple[str, int]:
+    """Its digits, and how many are decimals: 4.1 is not 41. Three after a mark may be a thousand, and do not count."""
+    _, *groups = regex.split(r"[.,]", figure)
+    return _digits(figure), len(groups[-1]) if groups and len(groups[-1]) != 3 else 0
 
 
 def _digits(figure: str) -> str:
