@@ -29,7 +29,7 @@ def test_a_batch_is_followed_by_events_and_polled(api):
     assert (events[-1][0], events[-1][1]["status"]) == ("end", "done")
     assert [item["result"]["claim"] for item in api.job(job)["checks"]] == [BRIDGE, JOBS, BRIDGE]
     assert len(api.model.asked("judge")) == 2
-    assert [data for _, data in api.events(job, **{"Last-Event-ID": "2"})][:-1] == results[2:]
+    assert [data for name, data in api.events(job, **{"Last-Event-ID": "2"}) if name == "result"] == results[2:]
 
     cached = api.post("/v1/jobs", json={"claim": JOBS}).json()
     assert (cached["status"], cached["checks"][0]["id"]) == ("done", ids[1])

@@ -56,7 +56,9 @@ def open_database(folder: Path) -> Iterator[sqlite3.Connection]:
         try:
             folder.mkdir(0o700, parents=True, exist_ok=True)
             held.enter_context(filelock.FileLock(folder / ".lock", blocking=False, thread_local=False))
-            db = held.enter_context(contextlib.closing(sqlite3.connect(folder / FILE, check_same_thread=False)))
+            # The web app reads from other threads, and cached statements are not safe between them.
+            db = sqlite3.connect(folder / FILE, check_same_thread=False, cached_statements=0)
+            held.callback(db.close)
             _prepare(db, folder / FILE)
         except filelock.Timeout:
             raise InputError(f"{folder} is in use by another server. Stop it, or give another --data.") from None

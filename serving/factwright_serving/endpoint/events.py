@@ -22,19 +22,19 @@ async def stream(service: Service, owner: str, job: str, delivered: int) -> Asyn
     told: dict[str, int] = {}
     spoke = 0.0
     while (now := service.registry.job(owner, job)) is not None:
-        running = {item.id for item in now.checks if item.status == "running"}
-        ended = service.registry.delivered(job, delivered)
-        for check in dict.fromkeys([*running, *(x for x in ended if x in told)]):
-            for step in await asyncio.to_thread(_progress, service.folder / check, told.get(check, 0)):
+        running = [item.id for item in now.checks if item.status == "running"]
+        for check in service.registry.delivered(job, delivered):
+            for step in await asyncio.to_thread(_progress, service.folder / check, told.pop(check, 0)):
                 yield _event("progress", step)
-                told[check] = step.iteration + 1
-        for check in ended:
             delivered += 1
             yield _event("result", service.registry.result(check), delivered)
         if now.ended:
             yield _event("end", now)
             return
-        told = {check: told.get(check, 0) for check in running}
+        for check in running:
+            for step in await asyncio.to_thread(_progress, service.folder / check, told.get(check, 0)):
+                yield _event("progress", step)
+                told[check] = step.iteration + 1
         if time.monotonic() - spoke > _HEARTBEAT:
             spoke = time.monotonic()
             yield b": still here\n\n"
