@@ -58,13 +58,13 @@ def test_a_job_outlives_a_killed_replica_and_a_client_that_leaves_is_noticed(tmp
 
 
 @pytest.mark.slow
-def test_a_benchmark_beside_the_server_works_or_names_the_cure_and_a_killed_server_resumes(tmp_path, server, stall):
+def test_a_benchmark_beside_the_server_works_and_a_killed_server_resumes(tmp_path, server, stall):
     slow = stall(server, "judge")
     with Served(tmp_path, *server.flags, "--concurrency", 2) as served:
         eventually(lambda: served.answers("/readyz"))
         job = served.api.submit(BRIDGE, JOBS).json()
         beside = factwright("check", BRIDGE, *served.flags)
-        assert beside.returncode == 0 or (beside.returncode, "--qdrant-url" in beside.stderr) == (2, True)
+        assert beside.returncode == 0, beside.stderr
         eventually(lambda: slow.entered)
         served.look()
         served.driver.kill()
