@@ -20,6 +20,7 @@ from factwright_core.guidance import Guidance, load_guidance
 from factwright_core.setup import Setup
 from factwright_serving import guards, listening, problems, web
 from factwright_serving.web import export
+from factwright_serving.web.errors import UNREADABLE
 
 _PORT = 8400
 _DEEPEST = 4
@@ -44,7 +45,7 @@ def view(arguments: Namespace) -> Report:
 def application(contents: export.Contents, host: str = "127.0.0.1") -> FastAPI:
     app = FastAPI(openapi_url=None)
     problems.install(app)
-    if guards.is_loopback(host):
+    if listening.is_loopback(host):
         guards.local_only(app)
     else:
         log.warning("Warning: anyone who can reach %s can read these runs.", host)
@@ -98,7 +99,7 @@ def _guidance(choice: str | None, runs: Iterable[Path]) -> tuple[Guidance | None
         return load_guidance(choice), Path(choice)
     first = None
     for run in runs:
-        with contextlib.suppress(InputError), Glance(run) as record:
+        with contextlib.suppress(*UNREADABLE), Glance(run) as record:
             guidance, setup = record.meta("guidance", Guidance), record.meta("setup", Setup)
             first, pool = first or guidance, setup and setup.settings.guidance
             if pool and (Path(pool) / learned.FOLDER).is_dir() and load_guidance(pool) == guidance:

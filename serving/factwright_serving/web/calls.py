@@ -55,22 +55,24 @@ def copies(record: Glance, claim: str, url: str) -> Iterator[Fetched]:
             yield msgspec.convert(record.plain(row.response)[request["urls"].index(url)] or {}, Fetched)
 
 
-def without_pages(whole: Call) -> Call:
-    return replace(whole, request=_withheld(whole.request), response=_withheld(whole.response))
-
-
-def _withheld(value: Any, name: str = "") -> Any:
+def without_pages(whole: Call, quotes: tuple[str, ...]) -> Call:
     """A page's text is in the answer to its fetch and, in pieces, in search results and in what models were asked.
     This goes by the names of fields, so that it holds for every effect that has them."""
-    if name == "page" and value:
-        return {**{field: value.get(field) for field in ("url", "title", "published")}, "text": _LEFT_OUT}
-    if isinstance(value, dict):
-        return {field: _withheld(x, field) for field, x in value.items()}
-    if isinstance(value, list):
-        return [_withheld(x, name) for x in value]
-    if name == "content":
-        return _FENCED.sub(rf"\1{_LEFT_OUT}\3", value)
-    return _LEFT_OUT if name in ("texts", "snippet") else value
+
+    def withheld(value: Any, name: str = "") -> Any:
+        if name == "page" and value:
+            return {**{field: value.get(field) for field in ("url", "title", "published")}, "text": _LEFT_OUT}
+        if isinstance(value, dict):
+            return {field: withheld(x, field) for field, x in value.items()}
+        if isinstance(value, list):
+            return [withheld(x, name) for x in value]
+        if name == "content":
+            return _FENCED.sub(rf"\1{_LEFT_OUT}\3", value)
+        if name in ("texts", "snippet"):  # an encoder reads a quote after its page's title
+            return next((quote for quote in quotes if value.endswith(quote)), _LEFT_OUT)
+        return value
+
+    return replace(whole, request=withheld(whole.request), response=withheld(whole.response))
 
 
 def _readable(value: Any) -> Any:

@@ -24,7 +24,7 @@ from factwright_core.errors import InputError, refuse_newer
 from factwright_core.labels import Scheme
 from factwright_core.results import Evidence, Result
 from factwright_serving.web import calls, pictures, table
-from factwright_serving.web.errors import MissingError
+from factwright_serving.web.errors import MissingError, by_name
 
 
 class GoldSource(msgspec.Struct, frozen=True):
@@ -75,11 +75,10 @@ def detail(record: Glance, key: str) -> Detail:
         raise MissingError.claim(key)
     (case,), dossier = run.cases, _dossier(record, key)
     result = _so_far(case.claim, case.result, dossier)
-    names = tuple(source if urls.is_web(source) else Path(source).name for source in case.claim.media)
     return Detail(
-        claim=replace(case.claim, media=names),
+        claim=replace(case.claim, media=tuple(by_name(source, case.claim) for source in case.claim.media)),
         outcome=table.outcome(case),
-        result=result,
+        result=replace(result, error=result.error and by_name(result.error, case.claim)),
         scheme=run.scheme,
         gold=_gold(record, case),
         media=pictures.traced(record, key, dossier.media if dossier else (), result.evidence),

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from factwright_bench import recorded, scoring
+from factwright_bench import recorded
 from factwright_cluster.glance import Glance
 from factwright_cluster.store import FILE
 from factwright_core.errors import InputError
@@ -100,7 +100,7 @@ def _run(name: str, folder: Path, contents: Contents, put: Callable[[object], ob
         }
     lines = list(map(table.line, run.cases))
     if contents.claim is None:
-        scores = scoring.score(run)
+        scores = headings.scores_so_far(run)
         lines = table.with_stages(lines, scores)
         about |= {"scores": headings.Scored(scores), "tally": table.tally(lines)}
     return {**about, "lines": lines, "bundles": [put(_bundle(name, folder, x.id, contents.pages)) for x in lines]}
@@ -113,10 +113,11 @@ def _bundle(name: str, folder: Path, claim: str, pages: bool) -> dict[str, Any]:
         shown = [x.digest for one in detail.media for x in one.attachment.stills]
         shown += [x.picture for one in detail.media for x in one.appearances if x.picture]
         read = [item.url for item in detail.result.evidence if item.url and pages]
+        quotes = tuple(item.quote for item in detail.result.evidence if item.quote)
         return {
             "claim": detail,
             "trace": trace,
-            "calls": asked if pages else {span: calls.without_pages(call) for span, call in asked.items()},
+            "calls": asked if pages else {span: calls.without_pages(call, quotes) for span, call in asked.items()},
             "pages": _those_held(read, lambda url: details.stored_page(record, claim, url)),
             "pictures": _those_held(shown, lambda picture: pictures.source(record, picture)),
         }

@@ -1,24 +1,23 @@
 """What can be said of a run without reading its results."""
 
+import dataclasses
 import itertools
-import sqlite3
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from factwright_bench import recorded
+from factwright_bench import recorded, scoring
+from factwright_bench.cases import Run
 from factwright_bench.measures import TITLES
 from factwright_bench.scoring import Scores
 from factwright_cluster.folder import Lineage
 from factwright_cluster.glance import Glance
-from factwright_core.errors import InputError
 from factwright_core.guidance import Guidance
 from factwright_core.labels import Scheme
 from factwright_serving.web import table
-
-UNREADABLE = "The check has not started yet, or its record cannot be read."
+from factwright_serving.web.errors import UNREADABLE, explained
 
 _LISTED = 25
 
@@ -73,6 +72,11 @@ def heading(record: Glance) -> Heading:
     )
 
 
+def scores_so_far(run: Run) -> Scores:
+    """Of the claims that have ended. Counting the rest as wrong would say nothing of a run that has just begun."""
+    return scoring.score(dataclasses.replace(run, cases=[case for case in run.cases if case.result]))
+
+
 def listing(runs: Mapping[str, Path], offset: int, checks: bool) -> Listing:
     """Opens no more records than it lists. One that cannot be read does not hide the others."""
 
@@ -81,8 +85,8 @@ def listing(runs: Mapping[str, Path], offset: int, checks: bool) -> Listing:
             with Glance(runs[name]) as record:
                 cases = recorded.read(record, record.ids(limit=1)).cases if checks else []
                 return Entry(name=name, heading=heading(record), check=next(map(table.line, cases), None))
-        except (InputError, sqlite3.DatabaseError, KeyError) as error:
-            return Entry(name=name, problem=UNREADABLE if checks else str(error))
+        except (*UNREADABLE, KeyError) as error:
+            return Entry(name=name, problem=explained(error, checks))
 
     names = list(itertools.islice(runs, offset, offset + _LISTED + 1))
     return Listing(list(map(entry, names[:_LISTED])), more=len(names) > _LISTED)

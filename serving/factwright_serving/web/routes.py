@@ -1,6 +1,5 @@
 """The app's routes. Names and ids are query parameters, because they may hold any character."""
 
-import sqlite3
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,10 +10,9 @@ from fastapi import APIRouter, Depends, Query, Request, Response
 from starlette.exceptions import HTTPException
 
 from factwright_cluster.glance import Glance
-from factwright_core.errors import InputError
 from factwright_core.guidance import Guidance
 from factwright_serving.web import blueprints, calls, details, export, headings, page, pictures, surveys, table, traces
-from factwright_serving.web.errors import MissingError
+from factwright_serving.web.errors import UNREADABLE, MissingError, explained
 
 router = APIRouter()
 
@@ -40,9 +38,8 @@ def _visible(request: Request) -> Iterator[Mapping[str, Path]]:
         yield _site(request).runs(request)
     except MissingError as error:
         raise HTTPException(404, str(error)) from None
-    except (InputError, sqlite3.DatabaseError) as error:
-        # The server's own paths are no business of a caller's.
-        raise HTTPException(422, headings.UNREADABLE if _site(request).checking else str(error)) from None
+    except UNREADABLE as error:
+        raise HTTPException(422, explained(error, _site(request).checking)) from None
 
 
 Settings = Annotated[Site, Depends(_site)]

@@ -12,11 +12,12 @@ from pathlib import Path
 
 import msgspec
 
-from factwright_bench import findings, recorded, scoring
+from factwright_bench import findings, recorded
 from factwright_bench.scoring import Scores
 from factwright_cluster.glance import Glance
 from factwright_core.errors import InputError
-from factwright_serving.web import table
+from factwright_serving.web import headings, table
+from factwright_serving.web.errors import UNREADABLE, explained
 from factwright_serving.web.table import Choice, Line, Sheet
 
 IN_THIS_PROCESS = 50
@@ -89,7 +90,7 @@ def _stages(folder: Path) -> Iterator[bytes]:
     with Glance(folder) as record:
         run = recorded.read(record)
     yield msgspec.json.encode(list(map(table.line, run.cases)))
-    yield msgspec.json.encode(scoring.score(run))
+    yield msgspec.json.encode(headings.scores_so_far(run))
 
 
 def _stages_elsewhere(folder: Path) -> Iterator[bytes]:
@@ -107,10 +108,10 @@ def _stages_elsewhere(folder: Path) -> Iterator[bytes]:
 
 
 def main() -> None:
-    gc.disable()  # nothing becomes garbage, and looking for it would take a third of the time
+    gc.disable()  # it would go through millions of objects again and again, and all are still needed
     try:
         for stage in _stages(Path(sys.argv[1])):
             sys.stdout.buffer.write(stage + b"\n")
             sys.stdout.flush()
-    except InputError as error:
-        sys.exit(str(error))
+    except UNREADABLE as error:
+        sys.exit(explained(error, to_a_stranger=False))

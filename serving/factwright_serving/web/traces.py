@@ -13,7 +13,7 @@ from factwright_core.dossiers import State
 from factwright_core.guidance import Guidance
 from factwright_core.results import Check
 from factwright_serving.web import calls
-from factwright_serving.web.errors import MissingError
+from factwright_serving.web.errors import MissingError, by_name
 
 _EFFECTS = {
     "Complete": ("model", "Ask the model"),
@@ -77,12 +77,12 @@ class Trace(msgspec.Struct, frozen=True, kw_only=True):
 
 def trace(record: Glance, claim: str, run: str) -> Trace:
     """`run` is how a command should name the folder."""
-    if record.claim(claim) is None:
+    if (checked := record.claim(claim)) is None:
         raise MissingError.claim(claim)
     ended = record.result(claim) is not None
     states, attempts = record.states(claim), dict[str, list[Row]]()
     for row in sorted(record.rows(claim), key=lambda row: row.start):
-        attempts.setdefault(row.trace_id, []).append(row)
+        attempts.setdefault(row.trace_id, []).append(row._replace(error=row.error and by_name(row.error, checked)))
     return Trace(
         blueprint=_blueprint(record, states[-1]) if states else None,
         iterations=list(_iterations(states, run, claim)),

@@ -28,7 +28,10 @@ function held(value, otherwise) {
 }
 
 function archivedRun(name) {
-  return held(boot.archive.runs.find((run) => run.name === name), `This export has no run called “${name}”.`);
+  return held(
+    boot.archive.runs.find((run) => run.name === name),
+    `This export has no run called “${name}”.`,
+  );
 }
 
 /** All about one claim. In a folder it is a script of its own, which calls `receiveBundle`. */
@@ -60,7 +63,11 @@ function archivedSheet({ run, against, search = "", sort, descending, offset = 0
   if (against) {
     const keyOf = (line) => JSON.stringify([line.id, line.claim]);
     const ended = (line) => line.outcome !== "pending";
-    const theirs = new Map(archivedRun(against).lines.filter(ended).map((line) => [keyOf(line), line]));
+    const theirs = new Map(
+      archivedRun(against)
+        .lines.filter(ended)
+        .map((line) => [keyOf(line), line]),
+    );
     lines = lines.filter(ended).map((line) => ({ ...line, other: theirs.get(keyOf(line)) }));
     lines = lines.filter((line) => line.other && line.other.given !== line.given);
   }

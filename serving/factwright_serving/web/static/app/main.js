@@ -40,7 +40,8 @@ function NoSuchView() {
 function sections() {
   const reading = ["runs", "run", "result", "trace"];
   const compare = ["Compare", link("compare", { claim: boot.archive?.claim }), ["compare"]];
-  if (boot.archive?.claim != null) return [["Check", "#/", reading], ...(boot.archive.runs.length > 1 ? [compare] : [])];
+  if (boot.archive?.claim != null)
+    return [["Check", "#/", reading], ...(boot.archive.runs.length > 1 ? [compare] : [])];
   return [
     ...(boot.checking ? [["Check", "#/", ["", "job"]]] : []),
     [boot.checking ? "History" : "Runs", link("runs"), reading],
@@ -78,7 +79,16 @@ function KeyForm({ done }) {
   return html`<form class="card key stack" onSubmit=${submit}>
     <h1>This server needs a key</h1>
     ${apiKey.get() && html`<${Notice} tone="false" role="alert">That key was not accepted.<//>`}
-    <label>API key <input name="key" type="password" required pattern="\\s*[!-~]+\\s*" autocomplete="off" autofocus /></label>
+    <label
+      >API key
+      <input
+        name="key"
+        type="password"
+        required
+        pattern="\\s*[!-~]+\\s*"
+        autocomplete="off"
+        ref=${useArrival(true, "nearest")}
+    /></label>
     <p class="muted">Whoever runs the server gives keys out. Yours is kept only until you close this tab.</p>
     <button class="primary">Continue</button>
   </form>`;
@@ -99,9 +109,17 @@ function App() {
       <a class="skip" href="#/" onClick=${skip}>Skip to the content</a>
       <a class="wordmark" href="#/" aria-label="Factwright"><${Icon} name="tick" /><span>Factwright</span></a>
       <nav aria-label="Sections">
-        ${sections().map(([name, href, views]) => html`<a href=${href} aria-current=${views.includes(view) && "page"}>${name}</a>`)}
+        ${sections().map(
+          ([name, href, views]) => html`<a href=${href} aria-current=${views.includes(view) && "page"}>${name}</a>`,
+        )}
       </nav>
-      ${apiKey.get() && !locked && html`<button class="quiet" onClick=${forgetKey} aria-label="Forget the key" title="Forget the key"><${Icon} name="key" /></button>`}
+      ${
+        apiKey.get() &&
+        !locked &&
+        html`<button class="quiet" onClick=${forgetKey} aria-label="Forget the key" title="Forget the key">
+          <${Icon} name="key" />
+        </button>`
+      }
       <${ThemeSwitch} />
     </header>
     <main tabindex="-1">${content}</main>`;

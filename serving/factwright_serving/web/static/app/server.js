@@ -32,18 +32,24 @@ async function requestJson(path, options) {
 
 /** One of the routes of routes.py, from the server or from the export. */
 async function read(route, parameters, signal) {
-  return boot.archive ? readArchive(route, parameters) : requestJson(`ui/${route}${queryString(parameters)}`, { signal });
+  return boot.archive
+    ? readArchive(route, parameters)
+    : requestJson(`ui/${route}${queryString(parameters)}`, { signal });
 }
 
 /** Each server-sent event's name and data, until the stream ends. */
 async function* serverEvents(path, signal) {
   const reader = (await request(path, { signal })).body.pipeThrough(new TextDecoderStream()).getReader();
   let rest = "";
-  for (let chunk; !(chunk = await reader.read()).done; ) {
+  for (let chunk; !(chunk = await reader.read()).done;) {
     const blocks = (rest + chunk.value).split("\n\n");
     rest = blocks.pop();
     for (const block of blocks) {
-      const field = (name) => block.split("\n").find((line) => line.startsWith(`${name}: `))?.slice(name.length + 2);
+      const field = (name) =>
+        block
+          .split("\n")
+          .find((line) => line.startsWith(`${name}: `))
+          ?.slice(name.length + 2);
       if (field("event")) yield [field("event"), JSON.parse(field("data"))];
     }
   }

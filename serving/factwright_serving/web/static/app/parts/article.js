@@ -13,15 +13,18 @@ function articleText({ headline, paragraphs, references, notices }) {
 }
 
 function Article({ article }) {
-  const sentence = (one) => html`${sentenceText(one)}${one.references.map((number) => html`<sup>[${number}]</sup>`)}${" "}`;
+  const sentence = (one) =>
+    html`${sentenceText(one)}${one.references.map((number) => html`<sup>[${number}]</sup>`)}${" "}`;
   return html`<article class="card article" lang=${article.language} dir="auto">
     <h3>${article.headline}</h3>
     ${article.paragraphs.map((paragraph) => html`<p>${paragraph.map(sentence)}</p>`)}
     <ol class="small">
       ${article.references.map(
-        ({ url, title, name, published }) => html`<li>
-          <${External} url=${url}>${title || url}<//> <span class="muted">${[name, published].filter(Boolean).join(", ")}</span>
-        </li>`,
+        ({ url, title, name, published }) =>
+          html`<li>
+            <${External} url=${url}>${title || url}<//>
+            <span class="muted"> (${[name, published].filter(Boolean).join(", ")})</span>
+          </li>`,
       )}
     </ol>
   </article>`;
@@ -43,15 +46,25 @@ function ArticleSection({ run, detail }) {
       <${CopyButton} text=${written.markdown}>Copy as Markdown<//>
     </div>`;
     const note = `Written by ${modelName(written.article.writer)}. Read it before you publish it.`;
-    return html`<${Section} title="Article" aside=${buttons} note=${note}><${Article} article=${written.article} /><//>`;
+    return html`<${Section} title="Article" aside=${buttons} note=${note}
+      ><${Article} article=${written.article}
+    /><//>`;
   }
   if (!detail.result.verdict || boot.archive) return null;
   if (!boot.checking) {
     const note = html`None has been written. <code>factwright write RUN</code> writes one for each verdict.`;
     return html`<${Section} title="Article" note=${note} />`;
   }
-  return html`<${Section} title="Article" note="A short fact-check from this evidence, with a citation for each statement." class="stack">
+  return html`<${Section}
+    title="Article"
+    note="A short fact-check from this evidence, with a citation for each statement."
+    class="stack"
+  >
     ${asked.error && html`<${Notice} tone="false" role="alert">${asked.error.message}<//>`}
-    ${asked.busy ? html`<${Waiting}>Writing…<//>` : html`<button onClick=${write}><${Icon} name="page" />Write the article</button>`}
+    ${
+      asked.busy
+        ? html`<${Waiting}>Writing…<//>`
+        : html`<button onClick=${write}><${Icon} name="page" />Write the article</button>`
+    }
   <//>`;
 }

@@ -2,7 +2,10 @@
 "use strict";
 
 function Verbatim({ title, text, open = true }) {
-  return html`<details class="verbatim" open=${open}><summary>${title}</summary><pre>${text}</pre></details>`;
+  return html`<details class="verbatim" open=${open}>
+    <summary>${title}</summary>
+    <pre>${text}</pre>
+  </details>`;
 }
 
 function indented(json) {
@@ -14,10 +17,21 @@ function indented(json) {
 }
 
 function ModelCall({ request, response, of }) {
-  const letters = Object.entries(response?.choices ?? {}).map(([letter, log]) => `${letter} ${likelihood(Math.exp(log))}`);
-  const turn = ({ role, content, images = [] }) => html`
-    <${Verbatim} title=${{ system: "Instructions", user: "Prompt" }[role] ?? "Earlier reply"} text=${content} open=${role !== "system"} />
-    ${images.length > 0 && html`<ol class="frames">${images.map((digest) => html`<li><${Picture} of=${of} picture=${digest} alt="Shown to the model" /></li>`)}</ol>`}`;
+  const letters = Object.entries(response?.choices ?? {}).map(
+    ([letter, log]) => `${letter} ${likelihood(Math.exp(log))}`,
+  );
+  const turn = ({ role, content, images = [] }) =>
+    html` <${Verbatim}
+        title=${{ system: "Instructions", user: "Prompt" }[role] ?? "Earlier reply"}
+        text=${content}
+        open=${role !== "system"}
+      />
+      ${
+        images.length > 0 &&
+        html`<ol class="frames">
+          ${images.map((digest) => html`<li><${Picture} of=${of} picture=${digest} alt="Shown to the model" /></li>`)}
+        </ol>`
+      }`;
   return html`${response?.overflow && html`<${Notice}>The prompt did not fit the model's context.<//>`}
     ${response?.text && html`<${Verbatim} title="Reply" text=${indented(response.text)} />`}
     <${Pairs} of=${[["Odds of each letter", letters.join(", ")]]} />
@@ -26,43 +40,77 @@ function ModelCall({ request, response, of }) {
 }
 
 function SearchCall({ request, response }) {
-  const hit = ({ url, title, snippet, published }) => html`<li>
-    <${External} url=${url}>${title || url}<//>
-    <${Facts} of=${[siteOf(url), published && day(published)]} />
-    <p class="small" dir="auto">${snippet}</p>
-  </li>`;
+  const hit = ({ url, title, snippet, published }) =>
+    html`<li>
+      <${External} url=${url}>${title || url}<//>
+      <${Facts} of=${[siteOf(url), published && day(published)]} />
+      <p class="small" dir="auto">${snippet}</p>
+    </li>`;
   const { query, provider, domains, until } = request;
   const outcome = response && [response.outcome, response.detail].filter(Boolean).join(": ");
-  return html`<${Pairs} of=${[["Query", query], ["Provider", provider], ["Sites", domains?.join(", ")], ["Until", until], ["Outcome", outcome]]} />
-    <ol class="listing">${response?.hits.map(hit)}</ol>`;
+  return html`<${Pairs}
+      of=${[
+        ["Query", query],
+        ["Provider", provider],
+        ["Sites", domains?.join(", ")],
+        ["Until", until],
+        ["Outcome", outcome],
+      ]}
+    />
+    <ol class="listing">
+      ${response?.hits.map(hit)}
+    </ol>`;
 }
 
 function PageCall({ request, response }) {
   const { page, problem, archived } = response ?? {};
   const address = html`<${External} url=${request.url} />`;
-  return html`<${Pairs} of=${[["Address", address], ["Title", page?.title], ["Published", page?.published], ["Archived", archived], ["Problem", problem]]} />
+  return html`<${Pairs}
+      of=${[
+        ["Address", address],
+        ["Title", page?.title],
+        ["Published", page?.published],
+        ["Archived", archived],
+        ["Problem", problem],
+      ]}
+    />
     ${page && html`<${Verbatim} title="Text" text=${page.text} />`}`;
 }
 
 function PagesCall({ request, response }) {
   const one = (url, n) => html`<li class="stack"><${PageCall} request=${{ url }} response=${response?.[n]} /></li>`;
-  return html`<ol class="listing">${request.urls.map(one)}</ol>`;
+  return html`<ol class="listing">
+    ${request.urls.map(one)}
+  </ol>`;
 }
 
 /** An encoder's texts, each with its score if it has one. */
 function EncoderCall({ request, response }) {
   const scoreOf = (score) =>
-    typeof score === "number" ? `relevance ${percent(score)}` : `supports ${percent(score.support)}, contradicts ${percent(score.refute)}`;
-  const text = (one, n) => html`<li>
-    ${Array.isArray(response) && html`<strong class="small">${scoreOf(response[n])}</strong>`}
-    <p class="small" dir="auto">${one}</p>
-  </li>`;
-  return html`<${Pairs} of=${[["Statement", request.statement], ["Query", typeof request.query === "string" && request.query]]} />
-    <ol class="listing">${request.texts.map(text)}</ol>`;
+    typeof score === "number"
+      ? `relevance ${percent(score)}`
+      : `supports ${percent(score.support)}, contradicts ${percent(score.refute)}`;
+  const text = (one, n) =>
+    html`<li>
+      ${Array.isArray(response) && html`<strong class="small">${scoreOf(response[n])}</strong>`}
+      <p class="small" dir="auto">${one}</p>
+    </li>`;
+  return html`<${Pairs}
+      of=${[
+        ["Statement", request.statement],
+        ["Query", typeof request.query === "string" && request.query],
+      ]}
+    />
+    <ol class="listing">
+      ${request.texts.map(text)}
+    </ol>`;
 }
 
 function OtherCall({ request, response }) {
-  return [["Request", request], ["Response", response]].map(
+  return [
+    ["Request", request],
+    ["Response", response],
+  ].map(
     ([title, value]) => value !== null && html`<${Verbatim} title=${title} text=${JSON.stringify(value, null, 2)} />`,
   );
 }
@@ -95,7 +143,7 @@ function CallPanel({ of, span, iterations }) {
       ${span.error && html`<${Notice} tone="false"><pre>${span.error}</pre><//>`}
       <${callPart(call, span)} ...${call} of=${of} />
       <${Verbatim} title="Span attributes" text=${JSON.stringify(attributes, null, 2)} open=${!call.request} />
-      ${before && html`<${Fork} line=${before.fork} saying="To go on live from just before this:" />`}`;
+      ${before && html`<${Fork} line=${before.fork} saying="To go on live from just before this" />`}`;
   };
   return html`<h3>${span.title}${span.family === "model" && html`: <bdi>${span.detail}</bdi>`}</h3>
     <${Loaded} from=${useData("call", { ...of, span: span.id })}>${body}<//>`;

@@ -35,13 +35,25 @@ function Columns({ bars, across, up, format = count, most, touching }) {
     },
     options: {
       categoryPercentage: touching ? 1 : 0.7,
-      plugins: { legend: { display: false }, tooltip: { displayColors: false, callbacks: { label: ({ raw }) => `${up}: ${format(raw)}` } } },
+      plugins: {
+        legend: { display: false },
+        tooltip: { displayColors: false, callbacks: { label: ({ raw }) => `${up}: ${format(raw)}` } },
+      },
       scales: {
-        x: { title: { display: true, text: across }, grid: { display: false }, ticks: { maxRotation: 0, maxTicksLimit: 6 } },
-        y: { title: { display: true, text: up }, max: most, ticks: { maxTicksLimit: 6, precision: most ? 2 : 0, callback: (x) => format(x) } },
+        x: {
+          title: { display: true, text: across },
+          grid: { display: false },
+          ticks: { maxRotation: 0, maxTicksLimit: 6 },
+        },
+        y: {
+          title: { display: true, text: up },
+          max: most,
+          ticks: { maxTicksLimit: 6, precision: most ? 2 : 0, callback: (x) => format(x) },
+        },
       },
     },
   });
-  const label = `${up} by ${across.toLowerCase()}. ${bars.map(([name, value]) => `${name}: ${format(value)}`).join("; ")}`;
+  const values = bars.map(([name, value]) => `${name}: ${format(value)}`).join("; ");
+  const label = `${up} by ${across.toLowerCase()}. ${values}`;
   return html`<${Plot} label=${label} of=${[label]} configure=${configure} />`;
 }

@@ -15,19 +15,30 @@ function Notice({ tone = "mixed", role, children }) {
 
 function Section({ title, aside, note, children, ...rest }) {
   return html`<section ...${rest}>
-    <header class="heading"><h2>${title}</h2>${aside}</header>
+    <header class="heading">
+      <h2>${title}</h2>
+      ${aside}
+    </header>
     ${note && html`<p class="note">${note}</p>`} ${children}
   </section>`;
 }
 
 /** Short facts in a line. Those that are missing are left out. */
 function Facts({ of }) {
-  return html`<ul class="facts">${of.filter(Boolean).map((fact) => html`<li><bdi>${fact}</bdi></li>`)}</ul>`;
+  return html`<ul class="facts">
+    ${of.filter(Boolean).map((fact) => html`<li><bdi>${fact}</bdi></li>`)}
+  </ul>`;
 }
 
 function Pairs({ of }) {
   const shown = of.filter(([, value]) => value != null && value !== false && value !== "");
-  return html`<dl class="pairs">${shown.map(([name, value]) => html`<dt>${name}</dt><dd><bdi>${value}</bdi></dd>`)}</dl>`;
+  return html`<dl class="pairs">
+    ${shown.map(
+      ([name, value]) =>
+        html`<dt>${name}</dt>
+          <dd><bdi>${value}</bdi></dd>`,
+    )}
+  </dl>`;
 }
 
 /** The only way in which a stranger's address becomes a link. */
@@ -37,7 +48,9 @@ function External({ url, children = url }) {
 }
 
 function Bar({ share, tone = "accent" }) {
-  return html`<span class="bar tone-${tone}" aria-hidden="true"><span style=${{ width: percent(share || 0, 1) }} /></span>`;
+  return html`<span class="bar tone-${tone}" aria-hidden="true"
+    ><span style=${{ width: percent(share || 0, 1) }}
+  /></span>`;
 }
 
 /** For what may be wider than a phone. */
@@ -49,7 +62,9 @@ function Scroller({ label, children }) {
 function Tabs({ label, links, children }) {
   return html`<div class="tabs">
     <nav aria-label=${label}>
-      ${links.filter(Boolean).map(([name, href, shown]) => html`<a href=${href} aria-current=${shown && "page"}>${name}</a>`)}
+      ${links
+        .filter(Boolean)
+        .map(([name, href, shown]) => html`<a href=${href} aria-current=${shown && "page"}>${name}</a>`)}
     </nav>
     ${children}
   </div>`;
@@ -64,9 +79,12 @@ function Select({ label, value, options, choose }) {
 function Pager({ offset, shown, size, total, more = offset + shown < total }) {
   if (!offset && !more) return null;
   const top = (event) => event.target.closest("section").scrollIntoView();
-  const step = (name, to) => html`<a class="button" href=${linkHere({ offset: to || null })} onClick=${top}>${name}</a>`;
+  const step = (name, to) =>
+    html`<a class="button" href=${linkHere({ offset: to || null })} onClick=${top}>${name}</a>`;
   return html`<nav class="pager" aria-label="Pages">
-    <span class="muted">${shown > 0 && `${count(offset + 1)}–${count(offset + shown)}${total ? ` of ${count(total)}` : ""}`}</span>
+    <span class="muted"
+      >${shown > 0 && `${count(offset + 1)}–${count(offset + shown)}${total ? ` of ${count(total)}` : ""}`}</span
+    >
     ${offset > 0 && step("Previous", Math.max(0, offset - size))} ${more && step("Next", offset + size)}
   </nav>`;
 }
@@ -105,13 +123,15 @@ function Command({ line }) {
   return html`<div class="command"><code dir="ltr">${words}</code><${CopyButton} text=${line} /></div>`;
 }
 
-/** A ref whose element is scrolled to and focused when `wanted` becomes, or changes to, something. */
+/** A ref whose element is scrolled to and focused when `wanted` changes to something, or its link is followed again. */
 function useArrival(wanted, block = "center") {
   const element = useRef();
-  useEffect(() => {
+  const arrive = () => {
     if (!wanted) return;
     element.current?.scrollIntoView({ block });
     element.current?.focus({ preventScroll: true });
-  }, [wanted]);
+  };
+  useEffect(arrive, [wanted]);
+  useWindowEvent("click", ({ target }) => target.closest("a.citation")?.href === location.href && setTimeout(arrive));
   return element;
 }

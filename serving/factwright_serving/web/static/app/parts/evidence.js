@@ -6,7 +6,7 @@ const STANCES = {
   refutes: ["false", "Against the claim"],
 };
 
-const MATCHES = { exact: "The same picture", partial: "An edited copy or a part", unconfirmed: "Only a lookalike" };
+const MATCHES = { exact: "Exact match", partial: "Partial match", unconfirmed: "Not a confirmed match" };
 
 function EvidenceItem({ item, chosen, pageLink, remark }) {
   const stance = STANCES[item.stance];
@@ -28,7 +28,10 @@ function EvidenceItem({ item, chosen, pageLink, remark }) {
             remark,
           ]}
         />
-        ${pageLink && html`<a class="small" href=${pageLink} aria-label="See ${item.id} in its page">See in its page</a>`}
+        ${
+          pageLink &&
+          html`<a class="small" href=${pageLink} aria-label="See ${item.id} in its page">See in its page</a>`
+        }
       </div>
     </div>
   </li>`;
@@ -37,7 +40,7 @@ function EvidenceItem({ item, chosen, pageLink, remark }) {
 /** What the rationale cites comes first, and the long tail is folded away. */
 function EvidenceList({ evidence, rationale = "", chosen, pageLink, remark, fewest = 6 }) {
   const [unfolded, setUnfolded] = useState(false);
-  if (!evidence.length) return html`<p class="muted">No evidence was found.</p>`;
+  if (!evidence.length) return html`<p class="muted">No evidence has been found.</p>`;
   const ids = new Set(rationale.match(/\bE\d+\b/g));
   const cited = evidence.filter((item) => ids.has(item.id));
   const all = [...cited, ...evidence.filter((item) => !ids.has(item.id))];
@@ -45,12 +48,20 @@ function EvidenceList({ evidence, rationale = "", chosen, pageLink, remark, fewe
   const shown = unfolded || all.findIndex((item) => item.id === chosen) >= first ? all : all.slice(0, first);
   return html`<ol class="quotes">
       ${shown.map(
-        (item) => html`<${EvidenceItem}
-          key=${item.id} item=${item} chosen=${item.id === chosen} pageLink=${pageLink?.(item)} remark=${remark?.(item)}
-        />`,
+        (item) =>
+          html`<${EvidenceItem}
+            key=${item.id}
+            item=${item}
+            chosen=${item.id === chosen}
+            pageLink=${pageLink?.(item)}
+            remark=${remark?.(item)}
+          />`,
       )}
     </ol>
-    ${shown.length < all.length && html`<button onClick=${() => setUnfolded(true)}>Show ${all.length - first} more</button>`}`;
+    ${
+      shown.length < all.length &&
+      html`<button onClick=${() => setUnfolded(true)}>Show ${all.length - first} more</button>`
+    }`;
 }
 
 function hasStoredPage(item) {
@@ -65,8 +76,15 @@ function PageDialog({ of, item, closed }) {
   useEffect(() => dialog.current.querySelector("mark.chosen")?.scrollIntoView({ block: "center" }), [page.data]);
   const close = () => dialog.current.close();
   const part = ({ text, evidence }) =>
-    evidence ? html`<mark class=${evidence.includes(item.id) && "chosen"} title=${evidence.join(", ")}>${text}</mark>` : text;
-  return html`<dialog ref=${dialog} aria-labelledby=${title} onClose=${closed} onClick=${(event) => event.target === dialog.current && close()}>
+    evidence
+      ? html`<mark class=${evidence.includes(item.id) && "chosen"} title=${evidence.join(", ")}>${text}</mark>`
+      : text;
+  return html`<dialog
+    ref=${dialog}
+    aria-labelledby=${title}
+    onClose=${closed}
+    onClick=${(event) => event.target === dialog.current && close()}
+  >
     <header>
       <div>
         <h2 id=${title} dir="auto">${item.title || siteOf(item.url)}</h2>
@@ -83,8 +101,10 @@ function PageDialog({ of, item, closed }) {
     <div class="body" tabindex="0" role="group" aria-label="The page's text">
       <${Loaded} from=${page}>
         ${({ parts }) => html`
-          ${!parts.some(({ evidence }) => evidence?.includes(item.id)) &&
-          html`<${Notice}>This copy does not have the quote: <q dir="auto">${item.quote}</q><//>`}
+          ${
+            !parts.some(({ evidence }) => evidence?.includes(item.id)) &&
+            html`<${Notice}>This copy does not have the quote: <q dir="auto">${item.quote}</q><//>`
+          }
           <div class="page-text">${paragraphsOf(parts).map((line) => html`<p dir="auto">${line.map(part)}</p>`)}</div>
         `}
       <//>

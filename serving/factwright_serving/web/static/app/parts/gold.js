@@ -32,6 +32,7 @@ function GoldVerdict({ detail, callLink }) {
   const { gold, outcome, result } = detail;
   if (!gold.label) return null;
   const shown = gold.sources.filter((source) => source.fate === "used").length;
+  const stage = !["failure", "unknown"].includes(gold.stage) && gold.stage;
   return html`<div class="card gold">
     <div class="spread">
       <${Facts}
@@ -41,23 +42,32 @@ function GoldVerdict({ detail, callLink }) {
           html`The gold label is <strong>${sentenceCase(gold.label)}</strong>`,
         ]}
       />
-      ${callLink && html`<a href=${callLink}>${outcome === "failed" ? "See where it failed" : "See the call behind the verdict"}</a>`}
+      ${
+        callLink &&
+        html`<a href=${callLink}
+          >${outcome === "failed" ? "See where it failed" : "See the call behind the verdict"}</a
+        >`
+      }
     </div>
-    ${(gold.stage || gold.sources.length > 0) && outcome !== "pending" &&
-    html`<p class="note">
-      ${gold.stage && gold.stage !== "failure" && html`Most likely at fault: <strong>${gold.stage}</strong>. ${STAGES[gold.stage]} `}
-      ${gold.sources.length > 0 && `The judge saw ${shown} of ${count(gold.sources.length, "gold source")}.`}
-    </p>`}
+    ${
+      (stage || gold.sources.length > 0) &&
+      result.verdict &&
+      html`<p class="note">
+        ${stage && html`Most likely at fault: <strong>${stage}</strong>. ${STAGES[stage]} `}
+        ${gold.sources.length > 0 && `The judge saw ${shown} of ${count(gold.sources.length, "gold source")}.`}
+      </p>`
+    }
   </div>`;
 }
 
 function SourceList({ sources }) {
   return html`<ul class="fates">
     ${sources.map(
-      ({ url, fate, outcome, reason }) => html`<li>
-        <${Fate} of=${fate ?? outcome} />
-        <div><${External} url=${url} />${reason && html`<p class="note" dir="auto">${reason}</p>`}</div>
-      </li>`,
+      ({ url, fate, outcome, reason }) =>
+        html`<li>
+          <${Fate} of=${fate ?? outcome} />
+          <div><${External} url=${url} />${reason && html`<p class="note" dir="auto">${reason}</p>`}</div>
+        </li>`,
     )}
   </ul>`;
 }
@@ -67,19 +77,31 @@ function GoldEvidence({ gold }) {
   const missedFirst = [...gold.sources].sort((a, b) => (a.fate === "used") - (b.fate === "used"));
   return html`<${Section} title="What the fact-checkers used" note="No agent could see any of this.">
     <div class="halves">
-      ${gold.sources.length > 0 && html`<div class="card"><h3>Gold sources</h3><${SourceList} sources=${missedFirst} /></div>`}
-      ${gold.findings.length > 0 &&
-      html`<div class="card">
-        <h3>Gold findings</h3>
-        <ul class="fates">
-          ${gold.findings.map(
-            ([{ question, text }, seen]) => html`<li>
-              <${Mark} tone=${String(seen)}>${seen ? "Quoted" : "Missed"}<//>
-              <div>${question && html`<p class="note" dir="auto">${question}</p>`}<p dir="auto">${text}</p></div>
-            </li>`,
-          )}
-        </ul>
-      </div>`}
+      ${
+        gold.sources.length > 0 &&
+        html`<div class="card">
+          <h3>Gold sources</h3>
+          <${SourceList} sources=${missedFirst} />
+        </div>`
+      }
+      ${
+        gold.findings.length > 0 &&
+        html`<div class="card">
+          <h3>Gold findings</h3>
+          <ul class="fates">
+            ${gold.findings.map(
+              ([{ question, text }, seen]) =>
+                html`<li>
+                  <${Mark} tone=${String(seen)}>${seen ? "Quoted" : "Missed"}<//>
+                  <div>
+                    ${question && html`<p class="note" dir="auto">${question}</p>`}
+                    <p dir="auto">${text}</p>
+                  </div>
+                </li>`,
+            )}
+          </ul>
+        </div>`
+      }
     </div>
   <//>`;
 }

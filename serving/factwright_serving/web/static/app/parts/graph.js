@@ -14,8 +14,15 @@ function wrapped(text, width) {
 
 /** Nodes are numbered, and the number after the last is the verdict. */
 function layOut({ nodes }) {
-  const graph = new dagre.graphlib.Graph().setGraph({ nodesep: 28, ranksep: 30, edgesep: 24, marginx: 14, marginy: 14 });
-  const numberOf = (id) => String(nodes.some((node) => node.id === id) ? nodes.findIndex((node) => node.id === id) : nodes.length);
+  const graph = new dagre.graphlib.Graph().setGraph({
+    nodesep: 28,
+    ranksep: 30,
+    edgesep: 24,
+    marginx: 14,
+    marginy: 14,
+  });
+  const numberOf = (id) =>
+    String(nodes.some((node) => node.id === id) ? nodes.findIndex((node) => node.id === id) : nodes.length);
   nodes.forEach((node, n) => {
     const lines = wrapped(sentenceCase(node.id), 22);
     const actions = new Set(node.actions.map(({ action }) => (action === "media" ? "examine media" : "search")));
@@ -23,8 +30,17 @@ function layOut({ nodes }) {
     graph.setNode(String(n), { id: node.id, lines, note, width: 184, height: 36 + lines.length * LINE_HEIGHT });
     const ways = grouped(node.transition.length ? node.transition : [{ if: "continue" }], (way) => numberOf(way.to));
     for (const [target, same] of ways) {
-      const label = wrapped(same.map((way) => way.if).filter((when) => when !== "continue").join(", or "), 24);
-      const size = { width: 6.4 * Math.max(0, ...label.map((line) => line.length)), height: label.length * LINE_HEIGHT };
+      const label = wrapped(
+        same
+          .map((way) => way.if)
+          .filter((when) => when !== "continue")
+          .join(", or "),
+        24,
+      );
+      const size = {
+        width: 6.4 * Math.max(0, ...label.map((line) => line.length)),
+        height: label.length * LINE_HEIGHT,
+      };
       graph.setEdge(String(n), target, { lines: label, ...size, labelpos: "c" });
     }
   });
@@ -36,7 +52,9 @@ function layOut({ nodes }) {
 function curveThrough([first, ...points]) {
   const bends = points.slice(0, -1).map(({ x, y }, n) => {
     const next = points[n + 1];
-    return n === points.length - 2 ? `Q${x} ${y} ${next.x} ${next.y}` : `Q${x} ${y} ${(x + next.x) / 2} ${(y + next.y) / 2}`;
+    return n === points.length - 2
+      ? `Q${x} ${y} ${next.x} ${next.y}`
+      : `Q${x} ${y} ${(x + next.x) / 2} ${(y + next.y) / 2}`;
   });
   return `M${first.x} ${first.y}${bends.join("") || `L${points[0].x} ${points[0].y}`}`;
 }
@@ -46,7 +64,7 @@ function TextLines({ lines, x, middle, ...rest }) {
   return lines.map((line, n) => html`<text x=${x} y=${top + n * LINE_HEIGHT} ...${rest}>${line}</text>`);
 }
 
-/** `path` lists the nodes visited, and `judged` says whether the verdict followed. Without a path, all is drawn alike. */
+/** `path` lists the nodes visited, and `judged` says whether the verdict followed. Both are optional. */
 function BlueprintGraph({ blueprint, path, judged }) {
   const { graph, numberOf } = useMemo(() => layOut(blueprint.verification_graph), [blueprint]);
   const arrow = useId();
@@ -64,20 +82,48 @@ function BlueprintGraph({ blueprint, path, judged }) {
   const node = (name) => {
     const { id, lines, note, x, y, width, height } = graph.node(name);
     const visits = (path ?? []).flatMap((visited, n) => (visited === id ? [n + 1] : [])).join(",");
-    return html`<g class="node ${stateOf(steps.includes(name))}" transform="translate(${x - width / 2} ${y - height / 2})">
+    return html`<g
+      class="node ${stateOf(steps.includes(name))}"
+      transform="translate(${x - width / 2} ${y - height / 2})"
+    >
       <rect width=${width} height=${height} rx=${note ? 8 : 16} />
       <${TextLines} lines=${lines} x=${width / 2} middle=${height / 2 - (note ? 8 : 0)} />
       ${note && html`<text class="kind" x=${width / 2} y=${height - 16}>${note}</text>`}
-      ${visits && html`<g class="visit"><rect x="-10" y="-10" width=${14 + 7 * visits.length} height="21" rx="10.5" /><text x=${3.5 * visits.length - 3} y="1">${visits}</text></g>`}
+      ${
+        visits &&
+        html`<g class="visit"
+          ><rect x="-10" y="-10" width=${14 + 7 * visits.length} height="21" rx="10.5" /><text
+            x=${3.5 * visits.length - 3}
+            y="1"
+            >${visits}</text
+          ></g
+        >`
+      }
     </g>`;
   };
-  const marker = (taken) => html`<marker id="${arrow}${taken}" class=${taken && "taken"} viewBox="0 0 8 8" refX="8" refY="4"
-    markerWidth="8" markerHeight="8" markerUnits="userSpaceOnUse" orient="auto"><path d="M0 0L8 4 0 8z" /></marker>`;
+  const marker = (taken) =>
+    html`<marker
+      id="${arrow}${taken}"
+      class=${taken && "taken"}
+      viewBox="0 0 8 8"
+      refX="8"
+      refY="4"
+      markerWidth="8"
+      markerHeight="8"
+      markerUnits="userSpaceOnUse"
+      orient="auto"
+      ><path d="M0 0L8 4 0 8z"
+    /></marker>`;
   const { width, height } = graph.graph();
   const described = path?.length ? `. The path taken: ${path.map(sentenceCase).join(", then ")}` : "";
   return html`<${Scroller} label="The graph of ${blueprint.name}">
-    <svg class="graph" viewBox="0 0 ${width} ${height}" style=${{ maxWidth: `${width}px`, minWidth: `${0.75 * width}px` }}
-      role="img" aria-label="${count(blueprint.verification_graph.nodes.length, "step")}${described}">
+    <svg
+      class="graph"
+      viewBox="0 0 ${width} ${height}"
+      style=${{ maxWidth: `${width}px`, minWidth: `${0.75 * width}px` }}
+      role="img"
+      aria-label="${count(blueprint.verification_graph.nodes.length, "step")}${described}"
+    >
       <defs>${[true, false].map(marker)}</defs>
       ${graph.edges().map(edge)} ${graph.nodes().map(node)}
     </svg>

@@ -20,13 +20,14 @@ function Status({ of }) {
 function CheckList({ checks, evidence = [], linkTo }) {
   return html`<ul class="checks">
     ${checks.map(
-      (check) => html`<li key=${check.id + check.status}>
-        <p dir="auto">${check.description || sentenceCase(check.id)}</p>
-        <p class="small">
-          <${Status} of=${check} /> ${" "}
-          ${linkTo && html`<${Cited} text=${check.evidence.join(" ")} evidence=${evidence} linkTo=${linkTo} />`}
-        </p>
-      </li>`,
+      (check) =>
+        html`<li key=${check.id + check.status}>
+          <p dir="auto">${check.description || sentenceCase(check.id)}</p>
+          <p class="small">
+            <${Status} of=${check} /> ${" "}
+            ${linkTo && html`<${Cited} text=${check.evidence.join(" ")} evidence=${evidence} linkTo=${linkTo} />`}
+          </p>
+        </li>`,
     )}
   </ul>`;
 }
@@ -38,21 +39,25 @@ function LedgerTable({ label, ledgers, absent, chosen }) {
   const cell = (id, column) => {
     const [now, before] = [column, column - 1].map((n) => ledgers[n]?.[1].find((check) => check.id === id));
     const classes = [now && now.status === before?.status && "same", column === chosen && "chosen"];
-    return html`<td class=${classes.filter(Boolean).join(" ")}>
+    return html`<td class=${classes.filter(Boolean).join(" ")} data-title=${ledgers[column][0]}>
       ${now ? html`<${Status} of=${now} />` : html`<span class="muted">${absent}</span>`}
     </td>`;
   };
   return html`<${Scroller} label=${label}>
     <table class="ledger">
       <thead>
-        <tr><th>Check</th>${ledgers.map(([name], n) => html`<th class=${n === chosen && "chosen"}><bdi>${name}</bdi></th>`)}</tr>
+        <tr>
+          <th>Check</th>
+          ${ledgers.map(([name], n) => html`<th class=${n === chosen && "chosen"}><bdi>${name}</bdi></th>`)}
+        </tr>
       </thead>
       <tbody>
         ${[...checks.values()].map(
-          ({ id, description }) => html`<tr>
-            <th scope="row"><span dir="auto">${description || sentenceCase(id)}</span></th>
-            ${ledgers.map((_, column) => cell(id, column))}
-          </tr>`,
+          ({ id, description }) =>
+            html`<tr>
+              <th scope="row"><span dir="auto">${description || sentenceCase(id)}</span></th>
+              ${ledgers.map((_, column) => cell(id, column))}
+            </tr>`,
         )}
       </tbody>
     </table>

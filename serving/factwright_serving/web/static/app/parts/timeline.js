@@ -12,7 +12,9 @@ function Picture({ of, picture, alt, regions = [] }) {
     const edges = Object.entries({ left, top, width: right - left, height: bottom - top });
     return html`<span class="region" style=${Object.fromEntries(edges.map(([name, x]) => [name, percent(x, 1)]))} />`;
   };
-  return html`<div class="frame"><span><img src=${data} alt=${alt} />${regions.map(box)}</span></div>`;
+  return html`<div class="frame">
+    <span><img src=${data} alt=${alt} />${regions.map(box)}</span>
+  </div>`;
 }
 
 function interval(from, to) {
@@ -47,34 +49,46 @@ function Timeline({ of, detail, traced, number, linkTo }) {
         />`,
     };
   };
+  const changes = new Intl.ListFormat("en").format(earliest?.changes ?? []);
   const own = {
     date: claim.date,
     title: "In the claim",
     isClaim: true,
-    body: html`<${Picture} of=${of} picture=${still.digest} alt="The claim's ${attachment.name}" regions=${isVideo ? [] : earliest?.regions} />
+    body: html`<${Picture}
+        of=${of}
+        picture=${still.digest}
+        alt="The claim's ${attachment.name}"
+        regions=${isVideo ? [] : earliest?.regions}
+      />
       <blockquote dir="auto">${claim.text}</blockquote>
       <${Facts} of=${[claim.media[number], isVideo && `at ${timecode(still.seconds)}`]} />
-      ${earliest?.changes.length > 0 && html`<p class="note">Against the earliest copy, it ${earliest.changes.join("; ")}.</p>`}`,
+      ${changes && html`<p class="note">Against the earliest copy, it ${changes}.</p>`}`,
   };
   const before = (one) => one.day && (!claim.date || one.day <= claim.date);
   const stops = [...appearances.filter(before).map(copy), own, ...appearances.filter((one) => !before(one)).map(copy)];
 
-  return html`<${Section} title=${detail.media.length > 1 ? `Where ${attachment.name} appeared` : `Where the ${isVideo ? "video" : "picture"} appeared`}
-    note=${!earliest && "No earlier copy was found. That does not show that it is new, or genuine."}>
+  return html`<${Section}
+    title="Where ${detail.media.length > 1 ? attachment.name : isVideo ? "the video" : "the picture"} appeared"
+    note=${!earliest && "No earlier copy was found. That does not show that it is new, or genuine."}
+  >
     <ol class="timeline">
       ${stops.map(
-        ({ date, title, isClaim, body }, n) => html`<li class=${isClaim && "own"}>
-          <h3>${date ? day(date) : "Undated"}</h3>
-          <p class="note">${title}${date && stops[n - 1]?.date && `, ${interval(stops[n - 1].date, date)}`}</p>
-          ${body}
-        </li>`,
+        ({ date, title, isClaim, body }, n) =>
+          html`<li class=${isClaim && "own"}>
+            <h3>${date ? day(date) : "Undated"}</h3>
+            <p class="note">${title}${date && stops[n - 1]?.date && `, ${interval(stops[n - 1].date, date)}`}</p>
+            ${body}
+          </li>`,
       )}
     </ol>
-    ${isVideo &&
-    html`<ol class="frames" aria-label="Key frames">
-      ${attachment.stills.map(
-        ({ digest, seconds }) => html`<li><${Picture} of=${of} picture=${digest} alt="A key frame" />${timecode(seconds)}</li>`,
-      )}
-    </ol>`}
+    ${
+      isVideo &&
+      html`<ol class="frames" aria-label="Key frames">
+        ${attachment.stills.map(
+          ({ digest, seconds }) =>
+            html`<li><${Picture} of=${of} picture=${digest} alt="A key frame" />${timecode(seconds)}</li>`,
+        )}
+      </ol>`
+    }
   <//>`;
 }

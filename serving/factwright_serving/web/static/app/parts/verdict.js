@@ -47,7 +47,8 @@ function VerdictCard({ detail, linkTo }) {
   const { result, scheme, outcome } = detail;
   const { verdict } = result;
   if (outcome === "pending") {
-    return html`<${Notice} tone="unknown">There is no verdict yet. This is what has been found so far.<//>`;
+    const state = result.blueprint ? "This is what has been found so far." : "Its check has not begun.";
+    return html`<${Notice} tone="unknown">There is no verdict yet. ${state}<//>`;
   }
   if (!verdict) return html`<${Notice} tone="false"><strong>The check failed.</strong> <bdi>${result.error}</bdi><//>`;
   const odds = Object.entries(verdict.probabilities).sort((a, b) => b[1] - a[1]);
@@ -59,20 +60,25 @@ function VerdictCard({ detail, linkTo }) {
       </div>
       <ul class="odds" aria-label="How sure it is">
         ${odds.map(
-          ([name, share]) => html`<li>
-            <span>${sentenceCase(name)}</span><${Bar} share=${share} tone=${toneOf(scheme, name)} />
-            <span class="number">${likelihood(share)}</span>
-          </li>`,
+          ([name, share]) =>
+            html`<li>
+              <span>${sentenceCase(name)}</span><${Bar} share=${share} tone=${toneOf(scheme, name)} />
+              <span class="number">${likelihood(share)}</span>
+            </li>`,
         )}
       </ul>
     </div>
-    <p class="rationale" dir="auto"><${Cited} text=${verdict.rationale} evidence=${result.evidence} linkTo=${linkTo} /></p>
+    <p class="rationale" dir="auto">
+      <${Cited} text=${verdict.rationale} evidence=${result.evidence} linkTo=${linkTo} />
+    </p>
     ${result.status === "partial" && html`<${Notice}>The investigation was cut short, so evidence may be missing.<//>`}
     ${result.notices.map((notice) => html`<${Notice}>${notice.message}<//>`)}
     <p class="note">
-      ${verdict.uncalibrated
-        ? "The percentages are calibrated on claims whose verdicts are known."
-        : `The percentages are not calibrated. They come from ${BASES[verdict.basis]}.`}
+      ${
+        verdict.uncalibrated
+          ? "The percentages are calibrated on claims whose verdicts are known."
+          : `The percentages are not calibrated. They come from ${BASES[verdict.basis]}.`
+      }
     </p>
   </div>`;
 }

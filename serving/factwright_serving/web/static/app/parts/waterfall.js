@@ -11,7 +11,9 @@ function waterfallRows(spans, isUnfolded) {
   const children = grouped(spans, (span) => (ids.has(span.parent) ? span.parent : null));
   const rowsOf = (span, depth) => [{ ...span, depth }, ...under(span.id, depth + 1)];
   const under = (parent, depth) => {
-    const alike = grouped(children.get(parent) ?? [], (span) => (FOLDED_FAMILIES.includes(span.family) ? span.title : span.id));
+    const alike = grouped(children.get(parent) ?? [], (span) =>
+      FOLDED_FAMILIES.includes(span.family) ? span.title : span.id,
+    );
     return [...alike.values()].flatMap((members) => {
       if (members.length < FOLDED_FROM) return members.flatMap((span) => rowsOf(span, depth));
       const [{ id, start, title, family }] = members;
@@ -30,20 +32,41 @@ function Waterfall({ spans, chosen }) {
   const [toggled, setToggled] = useState({});
   const total = Math.max(...spans.map((span) => span.start + span.seconds)) || 1;
   const rows = waterfallRows(spans, (group) => toggled[group.id] ?? group.members.some((span) => span.id === chosen));
+  // One stop for the Tab key, so that the chosen call is the next. The arrow keys move within.
+  const stop = rows.find(({ id }) => id === chosen) ?? rows[0];
+  const move = (event) => {
+    const row = event.target.closest("li");
+    const next = { ArrowDown: row.nextElementSibling, ArrowUp: row.previousElementSibling }[event.key];
+    if (!next) return;
+    event.preventDefault();
+    next.firstElementChild.focus();
+  };
   const row = (span) => {
+    const tabindex = span === stop ? 0 : -1;
     const cells = html`<span class="name" style=${{ paddingInlineStart: `${0.75 * span.depth}rem` }}>
         ${span.members && html`<${Icon} name="chevron" />`}
         ${span.error && html`<${Mark} tone="false" icon="warning"><span class="unseen">Failed: </span><//>`}
         <span class="title">${span.title}</span> <bdi class="muted">${span.detail}</bdi>
       </span>
-      <span class="track"><span style=${{ left: percent(span.start / total, 2), width: percent(span.seconds / total, 2) }} /></span>
+      <span class="track"
+        ><span style=${{ left: percent(span.start / total, 2), width: percent(span.seconds / total, 2) }}
+      /></span>
       <span class="number muted">${span.reused ? "reused" : duration(span.seconds)}</span>`;
     const toggle = () => setToggled({ ...toggled, [span.id]: !span.unfolded });
     return html`<li key=${span.id} class="family-${span.family}">
-      ${span.members
-        ? html`<button aria-expanded=${span.unfolded} onClick=${toggle}>${cells}</button>`
-        : html`<a href=${linkHere({ span: span.id })} aria-current=${span.id === chosen && "true"}>${cells}</a>`}
+      ${
+        span.members
+          ? html`<button tabindex=${tabindex} aria-expanded=${span.unfolded} onClick=${toggle}>${cells}</button>`
+          : html`<a
+              tabindex=${tabindex}
+              href=${linkHere({ span: span.id })}
+              aria-current=${span.id === chosen && "true"}
+              >${cells}</a
+            >`
+      }
     </li>`;
   };
-  return html`<ol class="waterfall">${rows.map(row)}</ol>`;
+  return html`<ol class="waterfall" aria-label="Spans. The arrow keys move among them." onKeyDown=${move}>
+    ${rows.map(row)}
+  </ol>`;
 }

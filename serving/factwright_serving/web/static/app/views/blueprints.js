@@ -2,7 +2,8 @@
 "use strict";
 
 function conditionsInWords({ all, any }) {
-  const words = ({ feature, op, value }) => (op === "==" && value === true ? feature : `${feature} ${op} ${JSON.stringify(value)}`);
+  const words = ({ feature, op, value }) =>
+    op === "==" && value === true ? feature : `${feature} ${op} ${JSON.stringify(value)}`;
   const either = any.length > 1 && all.length ? `(${any.map(words).join(" or ")})` : any.map(words).join(" or ");
   const rules = [...all.map(words), either].filter(Boolean).join(" and ");
   return rules ? html`<code>${rules}</code>` : "Any claim";
@@ -11,12 +12,15 @@ function conditionsInWords({ all, any }) {
 function Specification({ blueprint, yaml }) {
   const { name, description, origin, policy_constraints: policy, required_checks: checks } = blueprint;
   const { examples } = blueprint.selector_hints.positive;
-  const step = ({ id, actions, activates_checks: activated }) => html`<li>
-    <strong>${sentenceCase(id)}</strong>
-    ${actions.map(({ intent, query_guidance: hint }) => html`<p dir="auto">${intent} <span class="muted">${hint}</span></p>`)}
-    ${!actions.length && html`<p class="muted">Updates the ledger from the evidence.</p>`}
-    ${activated.length > 0 && html`<p class="note">Opens: ${activated.map(sentenceCase).join(", ")}</p>`}
-  </li>`;
+  const step = ({ id, actions, activates_checks: activated }) =>
+    html`<li>
+      <strong>${sentenceCase(id)}</strong>
+      ${actions.map(
+        ({ intent, query_guidance: hint }) => html`<p dir="auto">${intent} <span class="muted">${hint}</span></p>`,
+      )}
+      ${!actions.length && html`<p class="muted">Updates the ledger from the evidence.</p>`}
+      ${activated.length > 0 && html`<p class="note">Opens: ${activated.map(sentenceCase).join(", ")}</p>`}
+    </li>`;
   const rules = [
     ["Open to", conditionsInWords(blueprint.entry_conditions)],
     ["May use", policy.allowed_actions.map(sentenceCase).join(", ")],
@@ -24,15 +28,26 @@ function Specification({ blueprint, yaml }) {
     ["Counter-evidence", policy.require_counterevidence_search && "Must be searched for"],
   ];
   return html`<div class="stack">
-    <header class="title"><h2 class="large" dir="auto">${sentenceCase(name)}</h2><p dir="auto">${description}</p><p class="note" dir="auto">${origin}</p></header>
+    <header class="title">
+      <h2 class="large" dir="auto">${sentenceCase(name)}</h2>
+      <p dir="auto">${description}</p>
+      <p class="note" dir="auto">${origin}</p>
+    </header>
     <div class="card halves top">
       <${BlueprintGraph} blueprint=${blueprint} />
-      <div class="stack"><h3>Steps</h3><ul class="listing steps">${blueprint.verification_graph.nodes.map(step)}</ul></div>
+      <div class="stack">
+        <h3>Steps</h3>
+        <ul class="listing steps">
+          ${blueprint.verification_graph.nodes.map(step)}
+        </ul>
+      </div>
     </div>
     <div class="halves">
       <div class="card stack">
         <h3>Required checks</h3>
-        <ul class="listing">${checks.map((check) => html`<li dir="auto">${check.description}</li>`)}</ul>
+        <ul class="listing">
+          ${checks.map((check) => html`<li dir="auto">${check.description}</li>`)}
+        </ul>
         <p class="note">Every claim also gets a check for each of its parts: who, what, where, when and how much.</p>
       </div>
       <div class="card stack">
@@ -42,7 +57,13 @@ function Specification({ blueprint, yaml }) {
         ${examples.slice(0, 3).map((example) => html`<blockquote dir="auto">${example}</blockquote>`)}
       </div>
     </div>
-    <details class="card"><summary>As a file</summary><div class="stack"><pre>${yaml}</pre><${CopyButton} text=${yaml} /></div></details>
+    <details class="card">
+      <summary>As a file</summary>
+      <div class="stack">
+        <pre>${yaml}</pre>
+        <${CopyButton} text=${yaml} />
+      </div>
+    </details>
   </div>`;
 }
 
@@ -56,20 +77,36 @@ function BlueprintsView({ at }) {
   const specifications = ({ blueprints, strategy }) => {
     if (!blueprints.length) return html`<${Empty} title="There are no blueprints here" />`;
     const chosen = at.name ? blueprints.find(({ blueprint }) => blueprint.name === at.name) : blueprints[0];
-    const entry = (one) => html`<a href=${linkHere({ name: one.blueprint.name })} aria-current=${one === chosen && "page"}>${sentenceCase(one.blueprint.name)}</a>`;
+    const entry = (one) =>
+      html`<a href=${linkHere({ name: one.blueprint.name })} aria-current=${one === chosen && "page"}
+        >${sentenceCase(one.blueprint.name)}</a
+      >`;
     return html`<div class="with-index">
       <nav aria-label="Blueprints">${blueprints.map(entry)}</nav>
       <div class="stack">
-        ${chosen
-          ? html`<${Specification} ...${chosen} />`
-          : html`<${Empty} title="There is no blueprint of that name"><p>One that was assembled for a single claim is drawn in that claim's trace.</p><//>`}
+        ${
+          chosen
+            ? html`<${Specification} ...${chosen} />`
+            : html`<${Empty} title="There is no blueprint of that name"
+                ><p>One that was assembled for a single claim is drawn in that claim's trace.</p><//
+              >`
+        }
         ${strategy && html`<${Section} class="card" title="Strategy"><pre>${strategy}</pre><//>`}
       </div>
     </div>`;
   };
-  const crumbs = at.run && !boot.checking && html`<p class="crumbs"><a href=${link("run", { run: at.run })}><bdi>${at.run}</bdi></a></p>`;
+  const crumbs =
+    at.run &&
+    !boot.checking &&
+    html`<p class="crumbs">
+      <a href=${link("run", { run: at.run })}><bdi>${at.run}</bdi></a>
+    </p>`;
   return html`<div class="stack">
-    <header class="title">${crumbs}<h1>Blueprints</h1><p class="muted">Each says how to verify one kind of claim.</p></header>
+    <header class="title">
+      ${crumbs}
+      <h1>Blueprints</h1>
+      <p class="muted">Each says how to verify one kind of claim.</p>
+    </header>
     <${Tabs} label="Views of the blueprints" links=${tabs} />
     ${at.tab === "map" ? html`<${StrategyMap} at=${at} />` : html`<${Loaded} from=${library}>${specifications}<//>`}
   </div>`;

@@ -5,7 +5,13 @@ function ClaimHeading({ claim, crumbs }) {
   return html`<header class="title">
     ${crumbs && html`<p class="crumbs">${crumbs}</p>`}
     <h1 class="claim ${claim.text.length > 240 ? "long" : ""}" dir="auto">${claim.text}</h1>
-    <${Facts} of=${[claim.claimant && html`Said by <bdi>${claim.claimant}</bdi>`, claim.date && day(claim.date), claim.language && languageName(claim.language)]} />
+    <${Facts}
+      of=${[
+        claim.claimant && html`Said by <bdi>${claim.claimant}</bdi>`,
+        claim.date && day(claim.date),
+        claim.language && languageName(claim.language),
+      ]}
+    />
   </header>`;
 }
 
@@ -22,21 +28,40 @@ function ClaimView({ view, at }) {
   const trace = useData("trace", of, { poll: ({ ended }) => !ended });
   useTitle(detail.data?.claim.text);
   const parent = boot.checking ? ["History", link("runs")] : [at.run, link("run", { run: at.run })];
-  const crumbs = boot.archive?.claim == null && html`<a href=${parent[1]}><bdi>${parent[0]}</bdi></a>${at.claim && html` / Claim <bdi>${at.claim}</bdi>`}`;
+  const crumbs =
+    boot.archive?.claim == null &&
+    html`<a href=${parent[1]}><bdi>${parent[0]}</bdi></a
+      >${at.claim && html` / Claim <bdi>${at.claim}</bdi>`}`;
   const links = [
     ["Result", link("result", of), view === "result"],
     ["Trace", link("trace", of), view === "trace"],
     boot.archive?.runs.length !== 1 && ["Compare", link("compare", of)],
   ];
   return html`<${Loaded} from=${detail}>
-    ${(data) => html`<div class="stack">
-      <${ClaimHeading} claim=${data.claim} crumbs=${crumbs} />
-      <${Tabs} label="Views of the claim" links=${links}>
-        ${!boot.archive && html`<${ActionButton} icon="download" done="Saved" work=${() => downloadCheck(of, data.claim.id)}>Download<//>`}
-      <//>
-      ${view === "result"
-        ? html`<${ResultView} key=${link(view, of)} of=${of} at=${at} detail=${data} decisive=${trace.data?.decisive} />`
-        : html`<${Loaded} from=${trace}>${(walked) => html`<${TraceView} of=${of} at=${at} detail=${data} trace=${walked} />`}<//>`}
-    </div>`}
+    ${(data) =>
+      html`<div class="stack">
+        <${ClaimHeading} claim=${data.claim} crumbs=${crumbs} />
+        <${Tabs} label="Views of the claim" links=${links}>
+          ${
+            !boot.archive &&
+            html`<${ActionButton} icon="download" done="Saved" work=${() => downloadCheck(of, data.claim.id)}
+              >Download<//
+            >`
+          }
+        <//>
+        ${
+          view === "result"
+            ? html`<${ResultView}
+                key=${link(view, of)}
+                of=${of}
+                at=${at}
+                detail=${data}
+                decisive=${trace.data?.decisive}
+              />`
+            : html`<${Loaded} from=${trace}
+                >${(walked) => html`<${TraceView} of=${of} at=${at} detail=${data} trace=${walked} />`}<//
+              >`
+        }
+      </div>`}
   <//>`;
 }

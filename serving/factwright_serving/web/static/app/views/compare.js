@@ -9,14 +9,17 @@ function useRunChoices() {
   useEffect(() => {
     const all = async () => {
       const entries = [];
-      for (let more = true; more && entries.length < RUNS_OFFERED; ) {
+      for (let more = true; more && entries.length < RUNS_OFFERED;) {
         const listing = await read("runs", { offset: entries.length });
         entries.push(...listing.entries);
         more = listing.more;
       }
       return entries.filter((entry) => entry.heading);
     };
-    all().then((data) => setState({ data }), (error) => setState({ error }));
+    all().then(
+      (data) => setState({ data }),
+      (error) => setState({ error }),
+    );
   }, []);
   return state;
 }
@@ -29,17 +32,30 @@ function CompareView({ at }) {
       const cure = boot.checking
         ? html`<a href="#/">Check a claim again, with another effort</a>`
         : html`<p>Name both, as in <code>factwright view runs/example runs/fork</code>.</p>`;
-      return html`<header class="title"><h1>Compare</h1></header><${Empty} title="It takes two ${noun} to compare">${cure}<//>`;
+      return html`<header class="title"><h1>Compare</h1></header>
+        <${Empty} title="It takes two ${noun} to compare">${cure}<//>`;
     }
     const run = at.run ?? entries[0].name;
     const others = entries.filter(({ name }) => name !== run);
     const text = entries.find(({ name }) => name === run)?.check?.claim;
     const against = at.against ?? (others.find(({ check }) => check?.claim === text) ?? others[0]).name;
-    const titles = new Map(entries.map(({ name, check, heading }) => [name, check ? `${moment(heading.started)}: ${check.claim.slice(0, 60)}` : name]));
+    const titles = new Map(
+      entries.map(({ name, check, heading }) => [
+        name,
+        check ? `${moment(heading.started)}: ${check.claim.slice(0, 60)}` : name,
+      ]),
+    );
     const options = [...new Set([...titles.keys(), run, against])].map((name) => [name, titles.get(name) ?? name]);
     const select = (label, name, value) =>
-      html`<${Select} label=${label} value=${value} options=${options} choose=${(chosen) => refine({ run, against, [name]: chosen })} />`;
-    const choosers = html`<div class="pair choosers">${select("First", "run", run)}${select("Second", "against", against)}</div>`;
+      html`<${Select}
+        label=${label}
+        value=${value}
+        options=${options}
+        choose=${(chosen) => refine({ run, against, [name]: chosen })}
+      />`;
+    const choosers = html`<div class="pair choosers">
+      ${select("First", "run", run)}${select("Second", "against", against)}
+    </div>`;
     const View = at.claim || boot.checking ? SideBySide : Differences;
     return html`<${View} at=${{ ...at, run, against }} choosers=${choosers} />`;
   };
@@ -51,9 +67,16 @@ function ScorePair({ names }) {
   const both = loaded.map(({ data }) => data);
   if (loaded.some(({ error }) => error)) return null;
   if (!both.every(Boolean)) return html`<div class="card"><${Waiting}>Scoring…<//></div>`;
-  const measures = [...VERDICT_MEASURES, ...RECALL_MEASURES].filter((name) => both.some(({ scores }) => scores[name] != null));
-  const rows = both.map(({ scores }, n) => [names[n], count(scores.claims), ...measures.map((name) => figure(name, scores[name]))]);
-  const note = html`Each run on its own claims. <code>factwright compare</code> gives paired differences with their intervals.`;
+  const measures = [...VERDICT_MEASURES, ...RECALL_MEASURES].filter((name) =>
+    both.some(({ scores }) => scores[name] != null),
+  );
+  const rows = both.map(({ scores }, n) => [
+    names[n],
+    count(scores.claims),
+    ...measures.map((name) => figure(name, scores[name])),
+  ]);
+  const note = html`Each run on its own claims. <code>factwright compare</code> gives paired differences with their
+    intervals.`;
   return html`<${Section} class="card" title="Scores" note=${note}>
     <${Figures} label="Scores" columns=${["Claims", ...measures.map((name) => both[0].titles[name])]} rows=${rows} />
   <//>`;
@@ -63,28 +86,50 @@ function Differences({ at, choosers }) {
   const { run, against, offset, search } = at;
   const sheet = useData("claims", { run, against, offset, search }, { poll: (data) => data.changing });
   const schemes = [run, against].map((name) => useData("run", { run: name }).data?.scheme);
-  const verdict = (line, side) => html`<td data-title=${side ? against : run}>
-    ${line.given ? html`<${Label} scheme=${schemes[side]} name=${line.given} />` : html`<${Outcome} of=${line.outcome} />`}
-  </td>`;
+  const verdict = (line, side) =>
+    html`<td data-title=${side ? against : run}>
+      ${
+        line.given
+          ? html`<${Label} scheme=${schemes[side]} name=${line.given} />`
+          : html`<${Outcome} of=${line.outcome} />`
+      }
+    </td>`;
   const change = ({ outcome, other }) => {
     if (other.outcome === "right") return html`<${Mark} tone="true" icon="up">Fixed<//>`;
-    return outcome === "right" ? html`<${Mark} tone="false" icon="down">Broken<//>` : html`<span class="muted">Changed</span>`;
+    return outcome === "right"
+      ? html`<${Mark} tone="false" icon="down">Broken<//>`
+      : html`<span class="muted">Changed</span>`;
   };
-  const row = (line) => html`<tr key=${line.id}>
-    <td class="id">${line.id}</td>
-    <th scope="row"><a href=${link("compare", { run, against, claim: line.id })} dir="auto">${line.claim}</a></th>
-    ${[line, line.other].map(verdict)}
-    <td>${change(line)}</td>
-  </tr>`;
+  const row = (line) =>
+    html`<tr key=${line.id}>
+      <td class="id">${line.id}</td>
+      <th scope="row"><a href=${link("compare", { run, against, claim: line.id })} dir="auto">${line.claim}</a></th>
+      ${[line, line.other].map(verdict)}
+      <td>${change(line)}</td>
+    </tr>`;
   const table = ({ lines, total, size }) =>
     lines.length
       ? html`<table class="rows">
-            <caption role="status">${count(total, "claim")} with different verdicts</caption>
-            <thead><tr><th class="id">Id</th><th>Claim</th><th>${run}</th><th>${against}</th><th>In the second</th></tr></thead>
-            <tbody>${lines.map(row)}</tbody>
+            <caption role="status">
+              ${count(total, "claim")} with different verdicts
+            </caption>
+            <thead>
+              <tr>
+                <th class="id">Id</th>
+                <th>Claim</th>
+                <th>${run}</th>
+                <th>${against}</th>
+                <th>In the second</th>
+              </tr>
+            </thead>
+            <tbody>
+              ${lines.map(row)}
+            </tbody>
           </table>
           <${Pager} offset=${Number(offset ?? 0)} shown=${lines.length} size=${size} total=${total} />`
-      : html`<${Empty} title="No verdict differs"><p>To see how any claim was checked in both, open it and choose Compare.</p><//>`;
+      : html`<${Empty} title="No verdict differs"
+          ><p>To see how any claim was checked in both, open it and choose Compare.</p><//
+        >`;
   return html`<header class="title"><h1>Compare</h1></header>
     ${choosers} <${ScorePair} names=${[run, against]} />
     <section aria-label="Claims with different verdicts" class="stack">

@@ -15,6 +15,7 @@ function useJob(id) {
       change({ job: await requestJson(path, { signal }), error: null });
       for await (const [name, data] of serverEvents(`${path}/events`, signal)) {
         if (name === "progress") change({ progress: data });
+        if (name === "result") change({ result: data });
         if (name === "end") return change({ job: data });
       }
       throw new Refusal("The connection was lost.");
@@ -41,36 +42,51 @@ function Elapsed({ since }) {
 }
 
 function JobView({ at }) {
-  const { job, progress, error, cancel } = useJob(at.job);
+  const { job, progress, result, error, cancel } = useJob(at.job);
   useTitle("Checking");
   if (!job || error?.status === 404) return html`<${Loaded} from=${{ error }} />`;
   const [check] = job.checks;
   const title = html`<header class="title"><h1 class="claim" dir="auto">${check.claim}</h1></header>`;
-  if (check.status === "cancelled") {
-    const edit = () => (draft = { ...draft, claim: check.claim });
-    return html`${title}<${Empty} title="The check was cancelled"><a href="#/" onClick=${edit}>Edit the claim</a><//>`;
+  if (check.status === "cancelled" || check.status === "failed") {
+    const edit = () => (draft = sentDrafts.get(job.id) ?? { ...draft, claim: check.claim });
+    const failed = check.status === "failed";
+    return html`${title}
+      <${Empty} title=${failed ? "The check failed" : "The check was cancelled"}>
+        ${failed && html`<p role="alert" dir="auto">${result?.error}</p>`}
+        <a href="#/" onClick=${edit}>Edit the claim</a>
+        ${failed && html`<a href=${link("result", { run: check.id })}>See how far it got</a>`}
+      <//>`;
   }
   if (job.status === "done") return html`<${Redirect} to=${link("result", { run: check.id })} />`;
   const { checks = [], evidence = [] } = progress ?? {};
   const settled = checks.filter((one) => !isOpen(one)).length;
-  const doing = progress
-    ? `Following the “${sentenceCase(progress.blueprint)}” blueprint: ${settled} of ${count(checks.length, "check")} settled`
-    : "Getting ready";
+  const share = `${settled} of ${count(checks.length, "check")} settled`;
+  const doing = progress ? `Following the “${sentenceCase(progress.blueprint)}” blueprint: ${share}` : "Getting ready";
   return html`<div class="sections">
     ${title}
     <div class="card stack">
       <div class="spread">
         <p class="working" role="status"><span class="spinner" />${error ? `${error.message} Trying again…` : doing}</p>
-        <div class="actions"><${Elapsed} since=${job.created} /><${ActionButton} icon="cross" work=${cancel} done="Cancelling">Cancel<//></div>
+        <div class="actions">
+          <${Elapsed} since=${job.created} /><${ActionButton} icon="cross" work=${cancel} done="Cancelling">Cancel<//>
+        </div>
       </div>
       <${Bar} share=${settled / checks.length} />
     </div>
     <div class="with-side arriving">
       <${Section} title="Evidence so far">
-        ${evidence.length ? html`<${EvidenceList} evidence=${evidence} />` : html`<p class="muted">Quotes appear here as pages are read.</p>`}
+        ${
+          evidence.length
+            ? html`<${EvidenceList} evidence=${evidence} />`
+            : html`<p class="muted">Quotes appear here as pages are read.</p>`
+        }
       <//>
       <${Section} title="Checks">
-        ${checks.length ? html`<${CheckList} checks=${checks} />` : html`<p class="muted">What must be verified appears here.</p>`}
+        ${
+          checks.length
+            ? html`<${CheckList} checks=${checks} />`
+            : html`<p class="muted">What must be verified appears here.</p>`
+        }
       <//>
     </div>
   </div>`;

@@ -6,17 +6,28 @@ function HowChecked({ of, result, callLink }) {
   const pages = sources.filter(({ outcome }) => outcome === "read" || outcome === "used").length;
   const named = blueprint && sentenceCase(blueprint);
   const pairs = [
-    ["Blueprint", named && boot.archive?.claim == null ? html`<a href=${link("blueprints", { run: of.run, name: blueprint })}>${named}</a>` : named],
+    [
+      "Blueprint",
+      named && boot.archive?.claim == null
+        ? html`<a href=${link("blueprints", { run: of.run, name: blueprint })}>${named}</a>`
+        : named,
+    ],
     ["Planned by", modelName(result.reasoner)],
     ["Judged by", result.verdict && modelName(result.judge)],
-    ["Sources", `${count(pages)} read of ${count(sources.length)} found`],
+    ["Sources", sources.length > 0 && `${count(pages)} read of ${count(sources.length)} found`],
     ["Time", usage.seconds > 0 && duration(usage.seconds)],
-    ["Model calls", usage.model_calls > 0 && `${count(usage.model_calls)}, ${count(usage.input_tokens + usage.output_tokens, "token")}`],
+    ["Model calls", usage.model_calls > 0 && count(usage.model_calls)],
+    ["Tokens", usage.model_calls > 0 && count(usage.input_tokens + usage.output_tokens)],
     ["Cost", usage.cost !== null && dollars(usage.cost)],
   ];
   return html`<${Section} title="How it was checked" class="stack">
     <${Pairs} of=${pairs} />
-    ${callLink && html`<a class="small" href=${callLink}>${result.verdict ? "See the call behind the verdict" : "See where it failed"}</a>`}
+    ${
+      callLink &&
+      html`<a class="small" href=${callLink}
+        >${result.verdict ? "See the call behind the verdict" : "See where it failed"}</a
+      >`
+    }
   <//>`;
 }
 
@@ -29,6 +40,7 @@ function ResultView({ of, at, detail, decisive }) {
   const opened = evidence.find((item) => item.id === at.page && item.url);
   const [open, settled] = [checks.filter(isOpen), checks.filter((check) => !isOpen(check))];
   const list = (some) => html`<${CheckList} checks=${some} evidence=${evidence} linkTo=${linkTo} />`;
+  const begun = detail.outcome !== "pending" || checks.length > 0;
   const pages = new Set(evidence.map((item) => item.url).filter(Boolean)).size;
   return html`<div class="with-side result">
     <div class="stack">
@@ -36,20 +48,44 @@ function ResultView({ of, at, detail, decisive }) {
       <${GoldVerdict} detail=${detail} callLink=${callLink} />
     </div>
     <div class="side sections">
-      ${checks.length > 0 &&
-      html`<${Section} title="Still unverified" aside=${html`<span class="note">${open.length} of ${count(checks.length, "check")}</span>`}>
-        ${open.length ? list(open) : html`<p class="muted">Nothing: evidence settled every check.</p>`}
-      <//>`}
+      ${
+        checks.length > 0 &&
+        html`<${Section}
+          title="Still unverified"
+          aside=${html`<span class="note">${open.length} of ${count(checks.length, "check")}</span>`}
+        >
+          ${open.length ? list(open) : html`<p class="muted">Nothing: evidence settled every check.</p>`}
+        <//>`
+      }
       ${settled.length > 0 && html`<${Section} title="Settled">${list(settled)}<//>`}
-      <${HowChecked} of=${of} result=${result} callLink=${!detail.gold.label && callLink} />
+      ${begun && html`<${HowChecked} of=${of} result=${result} callLink=${!detail.gold.label && callLink} />`}
     </div>
     <div class="sections">
-      ${detail.media.map((traced, number) => html`<${Timeline} of=${of} detail=${detail} traced=${traced} number=${number} linkTo=${linkTo} />`)}
-      <${Section} title="Evidence" aside=${pages > 0 && html`<span class="note">From ${count(pages, "page")}, word for word</span>`}>
-        <${EvidenceList} evidence=${evidence} rationale=${result.verdict?.rationale} chosen=${at.evidence} pageLink=${pageLink} />
+      ${detail.media.map(
+        (traced, number) =>
+          html`<${Timeline} of=${of} detail=${detail} traced=${traced} number=${number} linkTo=${linkTo} />`,
+      )}
+      <${Section}
+        title="Evidence"
+        aside=${pages > 0 && html`<span class="note">From ${count(pages, "page")}, word for word</span>`}
+      >
+        <${EvidenceList}
+          evidence=${evidence}
+          rationale=${result.verdict?.rationale}
+          chosen=${at.evidence}
+          pageLink=${pageLink}
+        />
       <//>
       <${ArticleSection} run=${of.run} detail=${detail} />
     </div>
-    ${opened && html`<${PageDialog} key=${opened.id} of=${of} item=${opened} closed=${() => replaceAddress(linkHere({ page: null }))} />`}
+    ${
+      opened &&
+      html`<${PageDialog}
+        key=${opened.id}
+        of=${of}
+        item=${opened}
+        closed=${() => replaceAddress(linkHere({ page: null }))}
+      />`
+    }
   </div>`;
 }

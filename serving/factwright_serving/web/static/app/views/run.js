@@ -13,23 +13,54 @@ function Run({ at, heading }) {
   const tally = useData("tally", { run }, { poll: (data) => data.changing }).data;
   const tableLink = (filters) => link("run", { run, ...filters });
   const tabs = Object.entries({ claims: "Claims", diagnosis: "Diagnosis", scores: "All scores" });
-  const links = tabs.map(([name, title]) => [title, link("run", { run, tab: name !== "claims" && name }), name === tab]);
-  const { pending, fitted_on: fitted } = scored.data?.scores ?? {};
-  const ofScores = (data) => html`<${tab === "scores" ? AllScores : Diagnosis} ...${data} tally=${tally} scheme=${heading.scheme} tableLink=${tableLink} />`;
+  const links = tabs.map(([name, title]) => [
+    title,
+    link("run", { run, tab: name !== "claims" && name }),
+    name === tab,
+  ]);
+  const { claims: measured, fitted_on: fitted } = scored.data?.scores ?? {};
+  const ofScores = (data) =>
+    html`<${tab === "scores" ? AllScores : Diagnosis}
+      ...${data}
+      tally=${tally}
+      scheme=${heading.scheme}
+      tableLink=${tableLink}
+    />`;
   return html`<div class="stack">
     <header class="title">
       <p class="crumbs"><a href=${link("runs")}>Runs</a></p>
       <h1 dir="auto">${run}</h1>
-      <${Facts} of=${[...runFacts(heading), `leak policy: ${heading.leaks}`, heading.web ? "searched the web" : "offline"]} />
+      <${Facts}
+        of=${[...runFacts(heading), `leak policy: ${heading.leaks}`, heading.web ? "searched the web" : "offline"]}
+      />
       ${heading.ended < heading.claims && html`<${Bar} share=${heading.ended / heading.claims} />`}
     </header>
-    ${heading.upper_bound && html`<${Notice}><strong>An upper bound.</strong> The “${heading.upper_bound}” arm consulted gold data, so no real system could score this.<//>`}
+    ${
+      heading.upper_bound &&
+      html`<${Notice}
+        ><strong>An upper bound.</strong> The “${heading.upper_bound}” arm consulted gold data, so no real system could
+        score this.<//
+      >`
+    }
     <${Headlines} scored=${scored} />
-    ${pending > 0 && scored.data.scores.labelled > 0 && html`<${Notice} tone="unknown">These scores count ${count(pending, "pending claim")} as wrong.<//>`}
-    ${fitted > 0 && html`<${Notice}>The calibration was fitted on ${count(fitted)} of these claims, which flatters it.<//>`}
+    ${
+      measured > 0 &&
+      measured < heading.claims &&
+      html`<${Notice} tone="unknown">
+        These figures are of the ${count(measured, "claim")} checked so far. <code>factwright score</code> counts the
+        rest as wrong.
+      <//>`
+    }
+    ${
+      fitted > 0 &&
+      html`<${Notice}>The calibration was fitted on ${count(fitted)} of these claims, which flatters it.<//>`
+    }
     <${Tabs} label="Views of the run" links=${[...links, ["Blueprints", link("blueprints", { run })]]} />
-    ${tab === "claims"
-      ? html`<${ClaimTable} at=${at} heading=${heading} tally=${tally} />`
-      : !scored.error && html`<${Loaded} from=${scored} saying="Scoring ${count(heading.claims, "claim")}">${ofScores}<//>`}
+    ${
+      tab === "claims"
+        ? html`<${ClaimTable} at=${at} heading=${heading} tally=${tally} />`
+        : !scored.error &&
+          html`<${Loaded} from=${scored} saying="Scoring ${count(heading.claims, "claim")}">${ofScores}<//>`
+    }
   </div>`;
 }

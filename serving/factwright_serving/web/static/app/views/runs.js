@@ -2,16 +2,26 @@
 "use strict";
 
 function CheckHistory({ entries }) {
-  const row = ({ name, check, heading, problem }) => html`<li>
-    ${check ? html`<a href=${link("result", { run: name })} dir="auto">${check.claim}</a>` : html`<span class="muted">${problem}</span>`}
-    <${Facts}
-      of=${[
-        check && (check.given ? html`<${Label} scheme=${heading.scheme} name=${check.given} />` : html`<${Outcome} of=${check.outcome} />`),
-        heading?.started && moment(heading.started),
-      ]}
-    />
-  </li>`;
-  return html`<ul class="entries">${entries.map(row)}</ul>`;
+  const row = ({ name, check, heading, problem }) =>
+    html`<li>
+      ${
+        check
+          ? html`<a href=${link("result", { run: name })} dir="auto">${check.claim}</a>`
+          : html`<span class="muted">${problem}</span>`
+      }
+      <${Facts}
+        of=${[
+          check &&
+            (check.given
+              ? html`<${Label} scheme=${heading.scheme} name=${check.given} />`
+              : html`<${Outcome} of=${check.outcome} />`),
+          heading?.started && moment(heading.started),
+        ]}
+      />
+    </li>`;
+  return html`<ul class="entries">
+    ${entries.map(row)}
+  </ul>`;
 }
 
 function lineageInWords({ mode, at, evidence }) {
@@ -21,7 +31,9 @@ function lineageInWords({ mode, at, evidence }) {
 
 function runFacts({ claims, ended, model, judge, guidance, lineage, upper_bound: upperBound, started }) {
   return [
-    ended < claims ? html`<${Mark} tone="mixed" icon="pending">${count(ended)} of ${count(claims, "claim")} checked<//>` : count(claims, "claim"),
+    ended < claims
+      ? html`<${Mark} tone="mixed" icon="pending">${count(ended)} of ${count(claims, "claim")} checked<//>`
+      : count(claims, "claim"),
     sentenceCase(`by ${modelName(model)}`),
     judge !== model && `judged by ${modelName(judge)}`,
     `guidance: ${guidance}`,
@@ -35,18 +47,28 @@ function RunsView({ at }) {
   const title = boot.checking ? "History" : "Runs";
   useTitle(title);
   const going = ({ entries }) => entries.some(({ heading }) => !boot.checking && heading?.ended < heading?.claims);
-  const run = ({ name, heading, problem }) => html`<li>
-    <a href=${link("run", { run: name })} dir="auto">${name}</a>
-    ${heading ? html`<${Facts} of=${runFacts(heading)} />` : html`<${Mark} tone="false" icon="warning">${problem}<//>`}
-  </li>`;
+  const run = ({ name, heading, problem }) =>
+    html`<li>
+      <a href=${link("run", { run: name })} dir="auto">${name}</a>
+      ${
+        heading ? html`<${Facts} of=${runFacts(heading)} />` : html`<${Mark} tone="false" icon="warning">${problem}<//>`
+      }
+    </li>`;
   const list = ({ entries, more, size }) => {
     if (!entries.length) {
       return boot.checking
         ? html`<${Empty} title="Nothing has been checked yet"><a href="#/">Check a claim</a><//>`
-        : html`<${Empty} title="No run is open"><p>Name one or more, as in <code>factwright view runs/example</code>.</p><//>`;
+        : html`<${Empty} title="No run is open"
+            ><p>Name one or more, as in <code>factwright view runs/example</code>.</p><//
+          >`;
     }
-    return html`${boot.checking ? html`<${CheckHistory} entries=${entries} />` : html`<ul class="entries">${entries.map(run)}</ul>`}
-      <${Pager} offset=${Number(at.offset ?? 0)} shown=${entries.length} size=${size} more=${more} />`;
+    return html`${
+        boot.checking
+          ? html`<${CheckHistory} entries=${entries} />`
+          : html`<ul class="entries">
+              ${entries.map(run)}
+            </ul>`
+      } <${Pager} offset=${Number(at.offset ?? 0)} shown=${entries.length} size=${size} more=${more} />`;
   };
   return html`<section class="narrow sections">
     <header class="title"><h1>${title}</h1></header>

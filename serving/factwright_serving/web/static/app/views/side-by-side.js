@@ -10,7 +10,11 @@ function useSide(run, claim) {
 
 function PathCard({ of, detail, trace }) {
   const { seconds, model_calls: calls } = detail.result.usage;
-  const facts = [trace.blueprint && sentenceCase(trace.blueprint.name), duration(seconds), calls > 0 && count(calls, "model call")];
+  const facts = [
+    trace.blueprint && sentenceCase(trace.blueprint.name),
+    duration(seconds),
+    calls > 0 && count(calls, "model call"),
+  ];
   return html`<div class="card stack">
     <div class="spread"><${Facts} of=${facts} /><a class="small" href=${link("trace", of)}>Full trace</a></div>
     <${PathTaken} trace=${trace} detail=${detail} />
@@ -21,29 +25,53 @@ function PathCard({ of, detail, trace }) {
 function SideBySide({ at, choosers }) {
   const [first, second] = [useSide(at.run, at.claim), useSide(at.against, at.claim)];
   if (!first.data || !second.data) {
-    return html`<header class="title"><h1>Compare</h1></header>${choosers}<${Loaded} from=${{ error: first.error ?? second.error }} />`;
+    return html`<header class="title"><h1>Compare</h1></header>
+      ${choosers}<${Loaded} from=${{ error: first.error ?? second.error }} />`;
   }
   const sides = [first.data, second.data];
   const names = boot.checking ? ["First check", "Second check"] : [at.run, at.against];
   const pagesOf = ({ detail }) => new Set(detail.result.evidence.map((item) => item.url).filter(Boolean));
   const pages = sides.map(pagesOf);
   const shared = [...pages[0]].filter((url) => pages[1].has(url)).length;
-  const pair = (part) => html`<div class="pair">
-    ${sides.map((side, n) => html`<div class="stack"><p class="owner"><bdi>${names[n]}</bdi></p>${part(side, n)}</div>`)}
-  </div>`;
+  const [onlyFirst, onlySecond] = pages.map((own) => own.size - shared);
+  const pair = (part) =>
+    html`<div class="pair">
+      ${sides.map(
+        (side, n) =>
+          html`<div class="stack">
+            <p class="owner"><bdi>${names[n]}</bdi></p>
+            ${part(side, n)}
+          </div>`,
+      )}
+    </div>`;
   const linkFor = (of) => (id) => link("result", { ...of, evidence: id });
-  const crumbs = !boot.checking && boot.archive?.claim == null && html`<a href=${linkHere({ claim: null })}>Compare</a> / Claim <bdi>${at.claim}</bdi>`;
+  const crumbs =
+    !boot.checking &&
+    boot.archive?.claim == null &&
+    html`<a href=${linkHere({ claim: null })}>Compare</a> / Claim <bdi>${at.claim}</bdi>`;
   const texts = sides.map(({ detail }) => detail.claim.text);
   return html`<${ClaimHeading} claim=${sides[0].detail.claim} crumbs=${crumbs} />
     ${choosers}
     ${texts[0] !== texts[1] && html`<${Notice}>The second is about another claim: <q dir="auto">${texts[1]}</q><//>`}
     <div class="sections">
-      ${pair(({ of, detail }) => html`<${VerdictCard} detail=${detail} linkTo=${linkFor(of)} /><${GoldVerdict} detail=${detail} />`)}
+      ${pair(
+        ({ of, detail }) =>
+          html`<${VerdictCard} detail=${detail} linkTo=${linkFor(of)} /><${GoldVerdict} detail=${detail} />`,
+      )}
       <${Section} title="Checks" note="Where the second differs, it is in bold.">
-        <div class="card"><${LedgerTable} label="Checks" absent="Not asked" ledgers=${sides.map(({ detail }, n) => [names[n], detail.result.checks])} /></div>
+        <div class="card">
+          <${LedgerTable}
+            label="Checks"
+            absent="Not asked"
+            ledgers=${sides.map(({ detail }, n) => [names[n], detail.result.checks])}
+          />
+        </div>
       <//>
       <${Section} title="Path">${pair((side) => html`<${PathCard} ...${side} />`)}<//>
-      <${Section} title="Evidence" note="${count(shared, "page")} in common; ${pages[0].size - shared} only in the first, and ${pages[1].size - shared} only in the second.">
+      <${Section}
+        title="Evidence"
+        note="${count(shared, "page")} in common; ${onlyFirst} only in the first, and ${onlySecond} only in the second."
+      >
         ${pair(({ detail: { result } }, n) => {
           const isOwn = (item) => Boolean(item.url) && !pages[1 - n].has(item.url);
           const remark = (item) => isOwn(item) && html`<strong class="only">Only here</strong>`;

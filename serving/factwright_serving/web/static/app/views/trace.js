@@ -11,21 +11,27 @@ function Calls({ of, at, trace }) {
     if (span && getComputedStyle(panel.current).position !== "sticky") panel.current.scrollIntoView();
   }, [span?.id]);
   if (!trace.attempts.length) return html`<${Section} title="Calls" note="None has been made yet." />`;
-  const attempt = ({ spans, inherited }, n) => html`
-    ${trace.attempts.length > 1 && html`<h3>${inherited ? "Inherited" : n === trace.attempts.length - 1 ? "Last attempt" : "An earlier attempt"}</h3>`}
-    <${Waterfall} spans=${spans} chosen=${at.span} />`;
+  const last = trace.attempts.length - 1;
+  const attempt = ({ spans, inherited }, n) =>
+    html`${last > 0 && html`<h3>${inherited ? "Inherited" : n === last ? "Last attempt" : "An earlier attempt"}</h3>`}
+      <${Waterfall} spans=${spans} chosen=${at.span} />`;
   const note = boot.archive && !boot.archive.pages && "The text of pages is left out of this export.";
   return html`<div ref=${section} tabindex="-1">
     <${Section} title="Calls" note=${note}>
       <div class="halves top">
         <div class="card spans">${trace.attempts.map(attempt)}</div>
         <div class="card panel stack" ref=${panel} role="region" aria-label="The chosen call" tabindex="0">
-          ${span
-            ? html`<${CallPanel} key=${span.id} of=${of} span=${span} iterations=${trace.iterations} />`
-            : html`<${Empty} title="Choose a call">
-                <p>Its prompt and reply, query or page is shown here.</p>
-                ${trace.decisive && html`<a href=${linkHere({ span: trace.decisive })}>Start with the one that decided</a>`}
-              <//>`}
+          ${
+            span
+              ? html`<${CallPanel} key=${span.id} of=${of} span=${span} iterations=${trace.iterations} />`
+              : html`<${Empty} title="Choose a call">
+                  <p>Its prompt and reply, query or page is shown here.</p>
+                  ${
+                    trace.decisive &&
+                    html`<a href=${linkHere({ span: trace.decisive })}>Start with the one that decided</a>`
+                  }
+                <//>`
+          }
         </div>
       </div>
     <//>
@@ -42,22 +48,31 @@ function TraceView({ of, at, detail, trace }) {
   return html`<div class="sections">
     ${!detail.result.verdict && html`<${VerdictCard} detail=${detail} />`}
     <${GoldVerdict} detail=${detail} />
-    ${iterations.length > 0 &&
-    html`<${Section} title="Path" note=${blueprint && `Through “${sentenceCase(blueprint.name)}”. Choose an iteration to fork from it.`}>
-        <div class="card halves top">
-          <div><${PathTaken} trace=${trace} detail=${detail} until=${chosen} /></div>
-          <${Iterations} iterations=${iterations} chosen=${chosen} />
-        </div>
-      <//>
-      <${Section} title="Ledger" note="Each check after each iteration. Changes are in bold.">
-        <div class="card"><${LedgerTable} label="Ledger" ledgers=${ledgers} absent="Not yet due" chosen=${chosen} /></div>
-      <//>`}
+    ${
+      iterations.length > 0 &&
+      html`<${Section}
+          title="Path"
+          note=${blueprint && `Through “${sentenceCase(blueprint.name)}”. Choose an iteration to fork from it.`}
+        >
+          <div class="card halves top">
+            <div><${PathTaken} trace=${trace} detail=${detail} until=${chosen} /></div>
+            <${Iterations} iterations=${iterations} chosen=${chosen} />
+          </div>
+        <//>
+        <${Section} title="Ledger" note="Each check after each iteration. Changes are in bold.">
+          <div class="card">
+            <${LedgerTable} label="Ledger" ledgers=${ledgers} absent="Not yet due" chosen=${chosen} />
+          </div>
+        <//>`
+    }
     <${GoldEvidence} gold=${detail.gold} />
     <${Calls} of=${of} at=${at} trace=${trace} />
-    ${sources.length > 0 &&
-    html`<details class="card">
-      <summary>${count(sources.length, "source")} considered, and what became of each</summary>
-      <${SourceList} sources=${furthestFirst} />
-    </details>`}
+    ${
+      sources.length > 0 &&
+      html`<details class="card">
+        <summary>${count(sources.length, "source")} considered, and what became of each</summary>
+        <${SourceList} sources=${furthestFirst} />
+      </details>`
+    }
   </div>`;
 }
