@@ -23,7 +23,7 @@ models:
       reasoning_parser: qwen3
       default_chat_template_kwargs: {enable_thinking: false}
 
-  # In bfloat16 it would need 953 GB.
+  # It needs a node of eight to itself. In bfloat16 it would need 953 GB.
   - name: Qwen/Qwen3.5-397B-A17B
     source: Qwen/Qwen3.5-397B-A17B-FP8
     context: 32768

@@ -22,6 +22,7 @@ from factwright_serving.endpoint.app import build
 from factwright_serving.endpoint.service import Service
 from factwright_serving.models import lineup
 from tests.helpers import ROOT
+from tests.model_server import MODEL
 
 KUSTOMIZE = shutil.which("kustomize") or shutil.which("kustomize", path=f"{sys.prefix}/tools/bin")
 KUBERAY = ROOT.parent / "shared" / "reference" / "kuberay"
@@ -148,6 +149,18 @@ def test_every_command_parses_and_its_files_exist(built, objects):
     served = {model["name"] for model in applications(built["base"])["models"]["args"]["models"]}
     assert rescore.run == run.out and set(rescore.judge) <= {"local", *served}
     assert set(re.findall(r"-k k8s/(\w+)", PAGE)) == set(FOLDERS)
+
+
+@pytest.mark.slow
+def test_the_jobs_and_the_pages_commands_end_in_scored_runs(cli, server, objects, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("FACTWRIGHT_MODEL", MODEL)
+    monkeypatch.setenv("FACTWRIGHT_API_BASE", server.settings["api_base"])
+    served = named(objects, "ConfigMap", "factwright-settings")["data"]["FACTWRIGHT_MODEL"]
+    jobs = [named(objects, "RayJob", name)["spec"]["entrypoint"] for name in ("benchmark", "rescore")]
+    for command in (*jobs, *re.findall(r" -- (factwright .*)", PAGE)):
+        here = command.replace(IN_THE_IMAGE, f"{ROOT}/").replace("/data/", f"{tmp_path}/").replace(served, MODEL)
+        assert "accuracy" in cli(*shlex.split(here)[1:]).out.lower()
 
 
 def test_whatever_a_pod_needs_is_in_the_base_or_made_by_the_operators_page(built, objects):

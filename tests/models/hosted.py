@@ -5,6 +5,7 @@ import signal
 
 import yaml
 
+from factwright_serving.listening import is_loopback
 from tests.end_to_end.processes import Running
 from tests.helpers import BRIDGE, CORPUS
 
@@ -18,13 +19,14 @@ def write_lineup(folder, *models, **more):
 
 @contextlib.contextmanager
 def hosted(file):
-    """Runs `serve-models`, and gives the address that it announces. Ctrl-C must then leave no process."""
+    """Runs `serve-models`, and gives its address. It must listen on loopback only, and leave no process."""
     with Running("serve-models", file, "--port", 0, "--json") as command:
         said = ""
-        while not (ready := re.search(r"Ready\. .* --api-base (\S+)\. ", said)):
+        while not (ready := re.search(r"Ready, .* --api-base (\S+)", said)):
             said += (line := command.driver.stderr.readline())
             assert line, said
-        command.look()
+        ports = [x.laddr for process in command.look() for x in process.net_connections("tcp") if x.status == "LISTEN"]
+        assert ports and [x for x in ports if not is_loopback(x.ip.removeprefix("::ffff:"))] == []
         yield ready[1]
         command.driver.send_signal(signal.SIGINT)
         code, stderr = command.end()

@@ -37,6 +37,7 @@ def model(**keys):
         ("models:\n  - {name: a, gpus: 0, accelerator: H100}", "the model has no GPU"),
         ("models:\n  - {name: a, vllm: {max_model_len: 8}}", "give this as the model's `context`"),
         ("models:\n  - {name: a, vllm: {--enforce-eager: true}}", "write `enforce_eager`"),
+        ("models:\n  - {name: a, vllm: {pipeline_parallel_size: two}}", "give a whole number"),
         ("engine: cpu\nmodels:\n  - name: a\n    gpus: 1", "line 4 (models[0].gpus): the cpu engine has no such key"),
         ("models:\n  - name: a\n    source: ./absent", "line 3 (models[0].source): there is no folder"),
         ("models: [", "Correct the YAML"),
@@ -92,6 +93,15 @@ def test_replicas_scale_on_their_load_and_share_prefixes_until_one_is_busier():
     assert deployment["request_router_config"]["request_router_kwargs"]["imbalanced_threshold"] == 5
     for unrouted in (model(), model(replicas={"max": 3}, prefix_routing=False)):
         assert "request_router_config" not in on_vllm.llm_config(unrouted)["deployment_config"]
+
+
+def test_a_replica_keeps_to_one_node_unless_it_is_a_pipeline():
+    wide, piped = model(gpus=8), model(gpus=8, vllm={"pipeline_parallel_size": 2})
+    assert [on_vllm.llm_config(x)["placement_group_config"]["strategy"] for x in (wide, piped)] == [
+        "STRICT_PACK",
+        "PACK",
+    ]
+    assert "start on 16 GPU" in next(on_vllm.shortages(lineup.Lineup(models=(piped,)), {}))
 
 
 def test_a_cluster_that_cannot_start_the_models_is_told_so():

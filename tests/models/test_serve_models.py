@@ -43,7 +43,7 @@ def test_a_replica_that_breaks_leaves_its_logs(tmp_path, untrained, monkeypatch)
     done = factwright(
         "serve-models", write_lineup(tmp_path, {"name": "a", "source": source}, engine="cpu"), "--port", 0
     )
-    assert (done.returncode, "The models did not start" in done.stderr) == (1, True), done.stderr
+    assert (done.returncode, "SafetensorError: " in done.stderr) == (1, True), done.stderr
     assert any("SafetensorError" in file.read_text() for file in tmp_path.glob("factwright-logs-*/*"))
 
 

@@ -59,7 +59,9 @@ def test_ray_and_vllm_accept_the_examples_and_refuse_an_unknown_argument():
         for wanted in map(lineup.load, ON_GPUS):
             on_vllm.application(wanted)
             for config in on_vllm.llm_configs(wanted):
-                arguments = AsyncEngineArgs(**config.get_engine_config().engine_kwargs)
+                engine = config.get_engine_config()
+                arguments = AsyncEngineArgs(**engine.engine_kwargs)
+                assert [bundle["GPU"] for bundle in engine.placement_bundles] == [1] * arguments.tensor_parallel_size
                 assert arguments.reasoning_parser in ReasoningParserManager.list_registered()
         with pytest.raises(InputError, match=r"model a: .*Unknown engine argument: enforce_eagre"):
             on_vllm.application(lineup.from_arguments({"models": [{"name": "a", "vllm": {"enforce_eagre": True}}]}))
@@ -74,7 +76,7 @@ def test_a_claim_is_checked(cli, base):
     assert check_a_claim(cli, base)["verdict"]["basis"] == "logprobs"
 
 
-def test_every_schema_is_accepted_and_followed(base, sent):
+def test_every_schema_is_accepted(base, sent):
     def ask(call):
         """A short prompt in place of the real one, which takes this machine long to read."""
         body = call.body | {"model": "smol", "messages": [{"role": "user", "content": "Reply in JSON, briefly."}]}

@@ -24,7 +24,7 @@ def serve_models(arguments: Namespace) -> Report:
         log.warning("The models ask for no key: whoever can reach %s, port %d, can use them.", host, port)
     log.info("Starting %s. Weights are downloaded only the first time.", ", ".join(names))
     with contextlib.suppress(KeyboardInterrupt), hosting.hosted(wanted, address, host, port):
-        log.info("Ready. Use --model %s --api-base %s. Ctrl-C stops it.", shlex.quote(names[0]), base)
+        log.info("Ready, until Ctrl-C. Use: --model %s --api-base %s", shlex.quote(names[0]), base)
         while True:
             time.sleep(3600)
     return Report({"api_base": base, "models": names}, "Stopped.")

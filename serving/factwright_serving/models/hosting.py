@@ -3,6 +3,7 @@
 import contextlib
 import logging
 import os
+import re
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -13,6 +14,8 @@ from factwright_core.errors import FactwrightError, InputError
 from factwright_serving import on_serve
 from factwright_serving.models import on_vllm
 from factwright_serving.models.lineup import Lineup
+
+_RAISED = re.compile(r"\b([A-Z]\w+Error): (?!Traceback)(.+)")
 
 log = logging.getLogger("factwright")
 
@@ -64,7 +67,7 @@ def hosted(lineup: Lineup, address: str | None, host: str, port: int) -> Iterato
 
         nonlocal logs
         if not address:
-            logs = Path(ray.nodes()[0]["RayletSocketName"]).parents[1] / "logs"
+            logs = Path(ray.nodes()[0]["RayletSocketName"]).parents[1] / "logs"  # type: ignore[no-untyped-call]
         if lineup.engine == "vllm" and (lacking := " ".join(on_vllm.shortages(lineup, ray.cluster_resources()))):
             if not address:
                 raise InputError(f"{lacking} Change `gpus`, `replicas` or `accelerator`, or give --ray-address.")
@@ -80,7 +83,7 @@ def hosted(lineup: Lineup, address: str | None, host: str, port: int) -> Iterato
 
 
 def _keep_vllm_at_home() -> None:
-    """A local Ray has a home of its own, which goes with it. vLLM's processes run none of our code, and would put
+    """A local Ray has a home of its own, which goes with it. vLLM's own processes keep that home, and would put
     weights and compiled kernels there."""
     os.environ.setdefault("XDG_CACHE_HOME", str(Path.home() / ".cache"))
     os.environ.setdefault("FLASHINFER_WORKSPACE_BASE", str(Path.home()))
@@ -88,14 +91,15 @@ def _keep_vllm_at_home() -> None:
 
 
 def _failure(report: str, logs: Path | None) -> FactwrightError:
-    """Serve's report ends with a replica's traceback. Why vLLM failed is only in logs that go with a local Ray."""
-    _, ours, message = report.rpartition(f"{InputError.__name__}: ")
-    if ours:
-        return InputError(message)
-    where = "Ray's dashboard"
-    if logs:
-        where = tempfile.mkdtemp(prefix="factwright-logs-")
-        for file in logs.glob("worker-*"):
-            shutil.copy(file, where)
-    last = report.rpartition("\n")[2]
-    return FactwrightError(f"The models did not start: {last}\nThe replicas' logs are in {where}.")
+    """Serve reports only which deployment failed. The reason is in logs, which go with a local Ray."""
+    if logs is None:
+        return FactwrightError(f"{report} Ray's dashboard has the replicas' logs.")
+    files = sorted(logs.glob("worker-*"))
+    raised = dict(pair for file in files for pair in _RAISED.findall(file.read_text(errors="replace")))
+    if InputError.__name__ in raised:
+        return InputError(raised[InputError.__name__])
+    kept = tempfile.mkdtemp(prefix="factwright-logs-")
+    for file in files:
+        shutil.copy(file, kept)
+    reasons = [f"{kind}: {message}" for kind, message in raised.items()] or [report]
+    return FactwrightError("\n  ".join([f"The models did not start. Their logs are in {kept}.", *reasons]))

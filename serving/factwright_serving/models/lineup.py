@@ -91,6 +91,8 @@ def _fault(model: Model, earlier: tuple[Model, ...]) -> tuple[str, str] | None:
         return "replicas", f"`min` is above `max`, which is {model.replicas.max}. Raise `max`."
     if model.accelerator and not model.gpus:
         return "accelerator", "the model has no GPU. Remove this key, or raise `gpus`."
+    if not isinstance(model.vllm.get("pipeline_parallel_size", 1), int):
+        return "vllm.pipeline_parallel_size", "give a whole number."
     for argument in model.vllm:
         if argument in _OWN_KEYS:
             return f"vllm.{argument}", f"give this as the model's `{_OWN_KEYS[argument]}`."

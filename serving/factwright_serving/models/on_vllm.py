@@ -11,6 +11,7 @@ from factwright_core.errors import InputError
 from factwright_core.quiet import SWITCHES
 from factwright_serving.models.lineup import Lineup, Model
 
+_REPLICAS = "factwright_serving.models.vllm_replicas"
 _NO_CPU = {"num_cpus": 0}
 """A local Ray has few to give out, and GPUs are what limits a replica."""
 
@@ -47,8 +48,13 @@ def application(lineup: Lineup) -> Any:
     with logging_kept():
         from ray.serve.llm import build_openai_app
 
-    ingress = {"ray_actor_options": dict(_NO_CPU)}
-    return build_openai_app({"llm_configs": list(llm_configs(lineup)), "ingress_deployment_config": ingress})
+    return build_openai_app(
+        {
+            "llm_configs": list(llm_configs(lineup)),
+            "ingress_cls_config": {"ingress_cls": f"{_REPLICAS}.Ingress"},
+            "ingress_deployment_config": {"ray_actor_options": dict(_NO_CPU)},
+        }
+    )
 
 
 def llm_configs(lineup: Lineup) -> Iterator[Any]:
@@ -56,7 +62,7 @@ def llm_configs(lineup: Lineup) -> Iterator[Any]:
 
     for model in lineup.models:
         try:
-            config: Any = LLMConfig(**llm_config(model))
+            config: Any = LLMConfig(**llm_config(model), server_cls=f"{_REPLICAS}.Server")
             config.get_engine_config()  # which knows the names of vLLM's arguments
         except ValueError as error:
             reason = error.errors()[0]["msg"] if hasattr(error, "errors") else error
@@ -72,8 +78,21 @@ def llm_config(model: Model) -> dict[str, Any]:
         "engine_kwargs": {**_ARGUMENTS, **context, "tensor_parallel_size": model.gpus or 1, **model.vllm},
         "deployment_config": _deployment(model),
         "runtime_env": {"env_vars": {name: os.environ.get(name, value) for name, value in SWITCHES.items()}},
-        **({"accelerator_type": model.accelerator} if model.gpus else {"accelerator_config": {"kind": "cpu"}}),
+        **_placement(model),
     }
+
+
+def _placement(model: Model) -> dict[str, Any]:
+    if not model.gpus:
+        return {"accelerator_config": {"kind": "cpu"}}
+    # Ray would spread a replica over nodes sooner than wait for one, and only a pipeline bears a network.
+    strategy = "PACK" if _stages(model) > 1 else "STRICT_PACK"
+    group = {"bundle_per_worker": {"GPU": 1}, "strategy": strategy}
+    return {"accelerator_type": model.accelerator, "placement_group_config": group}
+
+
+def _stages(model: Model) -> int:
+    return int(model.vllm.get("pipeline_parallel_size", 1))
 
 
 def _deployment(model: Model) -> dict[str, Any]:
@@ -97,7 +116,7 @@ def _deployment(model: Model) -> dict[str, Any]:
 
 def shortages(lineup: Lineup, resources: Mapping[str, float]) -> Iterator[str]:
     """What a cluster with these resources lacks to start. Ray would wait for it in silence."""
-    needed = sum(x.gpus * x.vllm.get("pipeline_parallel_size", 1) * x.replicas.min for x in lineup.models)
+    needed = sum(x.gpus * _stages(x) * x.replicas.min for x in lineup.models)
     if needed > (present := resources.get("GPU", 0)):
         yield f"The models start on {needed} GPU(s), and Ray has {present:g}."
     for kind in sorted({model.accelerator for model in lineup.models if model.accelerator}):

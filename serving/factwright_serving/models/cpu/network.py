@@ -79,7 +79,7 @@ class Network:
                 "Choose a model of Llama's shape, such as SmolLM2, or use `engine: vllm`."
             )
 
-    @torch.inference_mode()
+    @torch.inference_mode()  # type: ignore[untyped-decorator]
     def read(self, pieces: Sequence[Piece]) -> torch.Tensor:
         """Adds each piece's tokens to its memory. Gives the logits after each piece."""
         logits = self._model(
@@ -93,7 +93,7 @@ class Network:
             memory.length += len(tokens)
         return logits
 
-    @torch.inference_mode()
+    @torch.inference_mode()  # type: ignore[untyped-decorator]
     def _take_over_attention(self) -> bool:
         """Whether the model then computes what it did before. One with recurrent layers would write nonsense."""
         tokens = self.tokenizer.encode("A claim is checked against the evidence.")

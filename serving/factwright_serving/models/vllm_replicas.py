@@ -1,0 +1,29 @@
+"""Ray's own replicas for vLLM, but listening only on loopback where Ray does."""
+
+import os
+from typing import Any
+
+from ray.serve.llm.deployment import LLMServer
+from ray.serve.llm.ingress import OpenAiIngress
+
+from factwright_serving import on_serve
+
+
+class Server(LLMServer):
+    async def __init__(self, *arguments: Any, **options: Any) -> None:  # type: ignore[misc]
+        _settle_in()
+        await super().__init__(*arguments, **options)
+
+
+class Ingress(OpenAiIngress):
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        _settle_in()
+        super().__init__(*arguments, **options)
+
+
+def _settle_in() -> None:
+    """The home stays Ray's: vLLM starts a process that joins Ray, and looks for its token there."""
+    home = os.environ.get("HOME")
+    on_serve.settle_in()
+    if home:
+        os.environ["HOME"] = home
