@@ -98,6 +98,7 @@ class Encoders:
 @contextlib.contextmanager
 def _loading(role: str, name: str) -> Iterator[None]:
     keep_libraries_quiet()
+    hardware.limit_kernel_caches()
     try:
         yield
     except (OSError, ValueError) as error:

@@ -1,5 +1,7 @@
 """The device that an encoder runs on, and the precision that suits it."""
 
+import os
+
 from factwright_core.errors import InputError
 
 
@@ -25,6 +27,13 @@ def precision(wanted: str, device: str) -> str:
     else:
         native = device == "cpu" and torch.cpu._is_avx512_bf16_supported()
     return "bfloat16" if native else "float32"
+
+
+def limit_kernel_caches() -> None:
+    """oneDNN and torch each keep a kernel for 1,024 shapes. Texts seldom repeat one, so that only takes memory.
+    Both read their limit when they first compute."""
+    for name in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+        os.environ.setdefault(name, "16")
 
 
 def has_int8() -> bool:
