@@ -59,6 +59,11 @@ function curveThrough([first, ...points]) {
   return `M${first.x} ${first.y}${bends.join("") || `L${points[0].x} ${points[0].y}`}`;
 }
 
+/** dagre leaves room for a transition from a node to itself, but its points for one make no loop. */
+function loopBeside({ x, y, width }) {
+  return `M${x + width / 2} ${y - 13}c34 -8 34 34 0 26`;
+}
+
 function TextLines({ lines, x, middle, ...rest }) {
   const top = middle - ((lines.length - 1) * LINE_HEIGHT) / 2;
   return lines.map((line, n) => html`<text x=${x} y=${top + n * LINE_HEIGHT} ...${rest}>${line}</text>`);
@@ -74,7 +79,7 @@ function BlueprintGraph({ blueprint, path, judged }) {
     const { points, lines, x, y, width, height } = graph.edge(v, w);
     const taken = steps.some((step, n) => step === v && steps[n + 1] === w);
     return html`<g class="edge ${stateOf(taken)}">
-      <path d=${curveThrough(points)} marker-end="url(#${arrow}${taken})" />
+      <path d=${v === w ? loopBeside(graph.node(v)) : curveThrough(points)} marker-end="url(#${arrow}${taken})" />
       ${lines.length > 0 && html`<rect x=${x - width / 2} y=${y - height / 2} width=${width} height=${height} />`}
       <${TextLines} lines=${lines} x=${x} middle=${y} />
     </g>`;

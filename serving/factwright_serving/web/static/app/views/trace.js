@@ -44,16 +44,14 @@ function TraceView({ of, at, detail, trace }) {
   const chosen = iterations[Number(at.iteration)] ? Number(at.iteration) : iterations.length - 1;
   const order = Object.keys(FATES).reverse();
   const furthestFirst = [...sources].sort((a, b) => order.indexOf(a.outcome) - order.indexOf(b.outcome));
+  const guided = blueprint && blueprint.name !== "none" ? `Through “${sentenceCase(blueprint.name)}”` : "Unguided";
   const ledgers = iterations.map(({ checks }, number) => [iterationName(number), checks]);
   return html`<div class="sections">
     ${!detail.result.verdict && html`<${VerdictCard} detail=${detail} />`}
     <${GoldVerdict} detail=${detail} />
     ${
       iterations.length > 0 &&
-      html`<${Section}
-          title="Path"
-          note=${blueprint && `Through “${sentenceCase(blueprint.name)}”. Choose an iteration to fork from it.`}
-        >
+      html`<${Section} title="Path" note="${guided}. Choose an iteration to fork from it.">
           <div class="card halves top">
             <div><${PathTaken} trace=${trace} detail=${detail} until=${chosen} /></div>
             <${Iterations} iterations=${iterations} chosen=${chosen} />
