@@ -33,7 +33,6 @@ class _Stopwatch:
         self._servers, self._watcher = servers, watcher
         self.made = self.began = self.ended = time.monotonic()
         self.claims = self.failed = self._left = 0
-        self.claim_seconds = 0.0
 
     def start(self, finished: Iterable[Result], left: int) -> None:
         self._watcher.started(finished, left)
@@ -46,7 +45,6 @@ class _Stopwatch:
         self._watcher.ended(result)
         self._left -= 1
         self.failed += result.status == "failed"
-        self.claim_seconds += result.usage.seconds
         if not self._left:
             self.meter.stop()
 
@@ -118,7 +116,6 @@ class Bench:
             failed=watch.failed,
             startup_seconds=watch.began - watch.made,
             seconds=watch.ended - watch.began,
-            claim_seconds=watch.claim_seconds,
             counts=counts,
         )
         with History(out) as record:

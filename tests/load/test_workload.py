@@ -69,6 +69,17 @@ def test_depth_counts_calls_side_by_side_once(stages, chance):
     assert figures.depth(spans) == len(stages)
 
 
+def test_a_claims_seconds_leave_out_the_wait_for_slots():
+    def span(start, end, parent="root", written=None):
+        used = {"gen_ai.usage.input_tokens": 0, "gen_ai.usage.output_tokens": written} if written else {}
+        ids = {"trace_id": "", "span_id": "", "parent_id": parent, "name": ""}
+        return Span(**ids, start=start * 10**9, end=end * 10**9, attributes=used)
+
+    spans = [span(0, 20, None), span(1, 9, written=55), span(1, 12, written=165), span(15, 19, written=110)]
+    assert figures.seconds(spans, 5, simulated=True) == 5 * 5 + 3 + 2
+    assert figures.seconds(spans, 1, simulated=False) == 20
+
+
 @given(st.text(st.sampled_from([*map(chr, range(128)), *"0123456789.,., ‘’“”–—"]), max_size=40))
 def test_the_quick_way_to_keywords_gives_the_same_ones(words):
     assert text.keywords(words) == text._any_keywords(words)

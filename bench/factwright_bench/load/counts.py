@@ -16,7 +16,6 @@ class Counts(msgspec.Struct, kw_only=True):
     output_tokens: int = 0
     busy_seconds: float = 0
     """What prefill and decoding take at the stated rates. A late timer adds nothing."""
-    queued_seconds: float = 0
     searches: int = 0
     pages: int = 0
     arrivals: dict[str, list[float]] = {}

@@ -2,11 +2,12 @@
 
 import collections
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 import msgspec
 
+from factwright_bench.load import workload
 from factwright_bench.load.counts import Counts
 from factwright_bench.load.meter import SIMULATOR, Meter
 from factwright_cluster.history import History
@@ -77,8 +78,6 @@ class Trial:
     failed: int
     startup_seconds: float
     seconds: float
-    claim_seconds: float
-    """Summed over the claims."""
     counts: Counts
 
 
@@ -86,6 +85,10 @@ def figures(trial: Trial, record: History) -> Figures:
     """Whatever a simulated server has counted is taken from it, and only the rest from the record."""
     counts, claims, simulated = trial.counts, trial.claims, "model" in trial.simulated
     spend: Counts | Spend = counts if simulated else record.spend()
+
+    def mean(measure: Callable[[Sequence[Span]], float]) -> float:
+        return sum(measure([span for _, span in record.spans(claim.id)]) for claim in record.claims()) / claims
+
     return Figures(
         simulated=trial.simulated,
         preset=trial.preset,
@@ -100,11 +103,11 @@ def figures(trial: Trial, record: History) -> Figures:
         input_tokens_per_claim=round(spend.input_tokens / claims),
         output_tokens_per_claim=round(spend.output_tokens / claims),
         calls_per_claim=round(spend.calls / claims, 2),
-        depth=round(sum(depth(x for _, x in record.spans(claim.id)) for claim in record.claims()) / claims, 2),
+        depth=round(mean(depth), 2),
         searches_per_claim=round(record.spend().searches / claims, 2),
         pages_per_claim=round((counts.pages if "web" in trial.simulated else record.spend().fetches) / claims, 2),
         slot_seconds_per_claim=round(counts.busy_seconds * trial.compression / claims, 2) if simulated else None,
-        seconds_per_claim=round(max(0, trial.claim_seconds - counts.queued_seconds) * trial.compression / claims, 1),
+        seconds_per_claim=round(mean(lambda spans: seconds(spans, trial.compression, simulated)), 1),
         roles=_shares((span for _, span in record.spans()), claims),
     )
 
@@ -132,11 +135,25 @@ def depth(spans: Iterable[Span]) -> int:
     return chain
 
 
+def seconds(spans: Sequence[Span], compression: float, simulated: bool) -> float:
+    """How long a claim takes in real time. With a `simulated` model, that is with a free slot for every call."""
+    elapsed = sum(x.end - x.start for x in spans if x.parent_id is None)
+    stages: list[float] = []
+    busy_until = 0
+    for call in sorted(filter(_is_call, spans) if simulated else (), key=lambda x: x.start):
+        if call.start >= busy_until:
+            stages.append(0)
+        stages[-1] = max(stages[-1], workload.slot_seconds(*_tokens(call)))
+        elapsed -= max(0, call.end - max(call.start, busy_until))
+        busy_until = max(busy_until, call.end)
+    return elapsed / 1e9 * compression + sum(stages)
+
+
 def _shares(spans: Iterable[Span], claims: int) -> dict[ModelRole, Share]:
     sums: dict[ModelRole, collections.Counter[str]] = collections.defaultdict(collections.Counter)
     for span in filter(_is_call, spans):
-        used = {name: int(span.attributes[f"gen_ai.usage.{name}_tokens"]) for name in ("input", "output")}
-        sums[_ASKERS.get(span.attributes["gen_ai.prompt.name"], "search")].update(calls=1, **used)
+        sent, written = _tokens(span)
+        sums[_ASKERS.get(span.attributes["gen_ai.prompt.name"], "search")].update(calls=1, input=sent, output=written)
     return {
         role: Share(
             calls=round(x["calls"] / claims, 2),
@@ -145,6 +162,10 @@ def _shares(spans: Iterable[Span], claims: int) -> dict[ModelRole, Share]:
         )
         for role, x in sums.items()
     }
+
+
+def _tokens(call: Span) -> tuple[int, int]:
+    return int(call.attributes["gen_ai.usage.input_tokens"]), int(call.attributes["gen_ai.usage.output_tokens"])
 
 
 def _is_call(span: Span) -> bool:

@@ -7,7 +7,6 @@ import importlib.util
 import json
 import math
 import os
-import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -37,7 +36,8 @@ class ModelServer:
     async def _complete(self, request: web.Request) -> web.Response:
         body = msgspec.json.decode(await request.read())
         system, content = (message["content"] for message in body["messages"])
-        *pictures, last = [{"text": content}] if isinstance(content, str) else content
+        parts: list[dict[str, Any]] = [{"text": content}] if isinstance(content, str) else content
+        *pictures, last = parts
         asked = body["response_format"]["json_schema"]
         shown = [wire.digest(base64.b64decode(x["image_url"]["url"].partition(",")[2])) for x in pictures]
         self._counts.note(" ".join([last["text"], *shown]))
@@ -58,16 +58,14 @@ class ModelServer:
         return web.json_response({**about, "choices": [choice], "usage": usage})
 
     async def _occupy_slot(self, sent: int, written: int) -> None:
-        seconds = (sent / workload.PREFILL_RATE + written / workload.DECODE_RATE) / self._compression
-        counts, arrived = self._counts, time.monotonic()
+        seconds = workload.slot_seconds(sent, written) / self._compression
+        counts = self._counts
         async with self._slots:
-            queued = time.monotonic() - arrived
             await asyncio.sleep(seconds)
         counts.calls += 1
         counts.input_tokens += sent
         counts.output_tokens += written
         counts.busy_seconds += seconds
-        counts.queued_seconds += queued
 
     def _tokens(self, text: str) -> int:
         return len(self._encode(text)) + _TOKENS_A_MESSAGE

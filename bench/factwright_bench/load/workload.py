@@ -31,6 +31,10 @@ _SEARCHES_A_MINUTE, _SNAPSHOTS_A_MINUTE = 3_000, 480
 _DAY = datetime.date(2026, 3, 31)
 
 
+def slot_seconds(sent: int, written: int) -> float:
+    return sent / PREFILL_RATE + written / DECODE_RATE
+
+
 def claims(count: int, folder: Path) -> list[Claim]:
     """Always the same ones. Their pictures are written to `folder`."""
     made = []

@@ -9,6 +9,7 @@ from factwright.engine import Watcher
 from factwright.loading import Bench
 from factwright_bench.load.describing import describe
 from factwright_core.errors import InputError
+from factwright_core.results import Result
 
 _MAKE_REAL = {
     "model": ("model", "api_base", "judge", "search_model"),
@@ -24,7 +25,7 @@ def load(arguments: Namespace) -> Report:
     flags, out = given(arguments), Path(arguments.out) if arguments.out else None
     real = {*arguments.real, *(part for part, names in _MAKE_REAL.items() if flags.keys() & names)}
     with Progress() as progress:
-        watcher = Watcher(progress.start, progress.advance)
+        watcher = Watcher[Result](progress.start, progress.advance)
         bench = Bench(given=flags, file=arguments.config, real=real, slots=arguments.slots, watcher=watcher)
         if arguments.rescore:
             figures = bench.rescore(Path(arguments.rescore), arguments.claims, out)
