@@ -20,10 +20,10 @@ from factwright_providers.reading import read_document
 def test_pages_have_the_stated_lengths_and_failures_and_are_all_different():
     fates = collections.Counter(pages.fate(f"/news/{n}") for n in range(5000))
     assert (fates["hangs"] / 5000, fates["refused"] / 5000) == pytest.approx((0.14, 0.05), abs=0.015)
-    paths = [f"/news/{n}{'.pdf' * (n % 3 == 0)}" for n in range(150)]
+    paths = [f"/news/{n}{'.pdf' * (n % 3 == 0)}" for n in range(240)]
     read = [read_document(pages.page(path, "site")[0], f"https://a.example{path}") for path in paths]
     deciles = statistics.quantiles([len(page.text) for page in read], n=10)
-    assert (deciles[4], deciles[8]) == pytest.approx((17_600, 67_000), rel=0.25)
+    assert (deciles[4], deciles[8]) == pytest.approx((17_600, 67_000), rel=0.2)
     assert len({page.text for page in read}) == len(read)
     assert {str(page.published) for page in read} == {pages.PUBLISHED}
     assert not any("Read on" in page.text for page in read)
