@@ -13,8 +13,8 @@ import random
 import shelve
 import shutil
 import sys
-import types
 import textwrap
+import types
 from pathlib import Path
 from statistics import fmean
 

@@ -87,7 +87,9 @@ async def latency(endpoint, data, claims):
 
 async def overload(endpoint, server, fresh):
     def memory():
-        return round(sum(x.memory_full_info().pss for x in [server.driver, *server.look()]) / 2**20)
+        """PSS, and the part of it that is not mapped from files."""
+        each = [x.memory_full_info() for x in [server.driver, *server.look()]]
+        return sum(x.pss for x in each) >> 20, sum(x.rss - x.shared for x in each) >> 20
 
     async def steadily():
         for _ in range(6):

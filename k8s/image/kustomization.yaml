@@ -4,4 +4,4 @@ kind: Component
 images:
   - name: factwright
     newName: registry.example/factwright
-    newTag: 0.2.0
+    newTag: 0.3.0

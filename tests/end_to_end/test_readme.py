@@ -46,6 +46,7 @@ def test_the_commands_that_need_no_web_and_no_model(clone):
     offline = [
         x for x in commands(PAGES[0]) if "--model" not in x and ("--corpus" in x or x[0] not in ("check", "run"))
     ]
+    offline = [x for x in offline if x[0] not in ("serve", "view")]  # these run until stopped, in tests of their own
     done = {command[0]: factwright(*command, cwd=clone) for command in offline}
     assert {name: x.stderr for name, x in done.items() if x.returncode} == {}
     assert done.keys() >= {"check", "run", "score", "inspect", "doctor", "replay", "rescore", "compare", "learn"}

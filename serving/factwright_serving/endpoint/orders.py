@@ -21,7 +21,7 @@ from factwright_core.wire import Effort
 JSON, FORM = "application/json", "multipart/form-data"
 
 _MOST_MEDIA, _MOST_CLAIMS, _LONGEST_DEADLINE = 8, 1000, 86_400
-_NO_FILES = "media: give an http(s) URL or a base64 data: URL, or upload the file in a multipart form."
+_NO_FILES = "Give an http(s) URL or a base64 data: URL, or upload the file in a multipart form."
 
 Address = Annotated[str, Meta(pattern=r"^(https?://[!-~]{1,4000}|data:[a-z0-9/.+-]*;base64,[A-Za-z0-9+/]*={0,2})$")]
 
@@ -127,9 +127,9 @@ def _explained() -> Iterator[None]:
     except msgspec.ValidationError as error:
         problem, _, place = str(error).partition(" - at ")
         if "matching regex" in problem:
-            problem = _NO_FILES if "media" in place else "claim: it is empty. Give the statement to check."
+            problem = _NO_FILES if "media" in place else "It is empty. Give the statement to check."
         else:
             problem += ". /openapi.json describes the fields."
-        raise HTTPException(422, f"At {place}: {problem}" if place else problem) from None
+        raise HTTPException(422, f"{place.strip('`$.')}: {problem}" if place else problem) from None
     except (ValueError, RecursionError) as error:
         raise HTTPException(400, f"The body cannot be read: {error}.") from None

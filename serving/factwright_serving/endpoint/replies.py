@@ -13,7 +13,7 @@ CheckStatus = Literal["queued", "running", "done", "partial", "failed", "cancell
 
 
 class JobItem(msgspec.Struct, frozen=True):
-    """One claim of a job. `id` is that of its check. `result` is given once the whole job has ended."""
+    """One claim of a job. `id` is that of its check. Once the job has ended, it has its `result`, but not in events."""
 
     id: str
     claim: str
