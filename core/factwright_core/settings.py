@@ -1,7 +1,7 @@
 """Every setting, with its default and its meaning. Flags, variables and the docs follow this file."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
 import platformdirs
@@ -20,7 +20,7 @@ ModelRole = Literal["planner", "search", "judge", "learner", "writer"]
 
 LOCAL = "local"
 
-PRESETS: dict[str, dict[str, object]] = {
+PRESETS: dict[str, dict[str, Any]] = {
     "paper": {
         "leaks": "claim-date",
         "llm.judge_basis": "samples",
@@ -194,7 +194,7 @@ class Settings(Section, frozen=True, kw_only=True):
         for name, value in {**PRESETS[preset], "preset": preset}.items():
             section, _, last = name.rpartition(".")
             table = values[section] if section else values
-            table[last] = max(value, table[last]) if preset == "thorough" and section else value
+            table[last] = max(table[last], value) if preset == "thorough" and section else value
         return msgspec.convert(values, Settings)
 
     def model_for(self, role: ModelRole) -> str:

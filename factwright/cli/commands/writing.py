@@ -12,6 +12,7 @@ from factwright.cli.commands.shared import Report, settings_of
 from factwright.cli.progress import Progress
 from factwright_bench.articles import commissions, entailing, predictions, publishing, scoring
 from factwright_bench.articles.task import read_task
+from factwright_cluster.desk import Written
 from factwright_cluster.folder import RESULTS
 from factwright_core.errors import InputError, require_limit
 from factwright_core.settings import Settings
@@ -34,7 +35,7 @@ def write(arguments: Namespace) -> Report:
             raise InputError("Give --out a folder for the articles.")
     out, engine = Path(arguments.out or source / publishing.IN_A_RUN), articles.engine(settings_of(arguments))
     with Progress() as progress:
-        watcher = Watcher(progress.start, progress.advance)
+        watcher: Watcher[Written] = Watcher(progress.start, progress.advance)
         summary = articles.summary(out, engine.complete(articles.write(engine, wanted, out, arguments.limit, watcher)))
 
     if unjudged:

@@ -96,7 +96,7 @@ class _StandIns:
             self._used.append(path)
             await fast.result()
         dossier = await self._so_far(path)
-        return dossier and await self._judge("fast-judged", path, dossier, LOCAL, _QUICK)
+        return await self._judge("fast-judged", path, dossier, LOCAL, _QUICK) if dossier else None
 
     async def _blank(self) -> Ending:
         await asyncio.sleep(self._last_stretch - time.time())

@@ -67,7 +67,7 @@ def document(app: FastAPI, *, locked: bool) -> dict[str, Any]:
 
 def _as_form(request: dict[str, Any]) -> dict[str, Any]:
     """A form has no nulls, and its media are files."""
-    form = copy.deepcopy(request) | {"title": _FORM}
+    form: dict[str, Any] = copy.deepcopy(request) | {"title": _FORM}
     for field in form["properties"].values():
         if "anyOf" in field:
             field.update(next(x for x in field.pop("anyOf") if x.get("type") != "null"))

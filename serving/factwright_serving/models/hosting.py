@@ -67,7 +67,7 @@ def hosted(lineup: Lineup, address: str | None, host: str, port: int) -> Iterato
 
         nonlocal logs
         if not address:
-            logs = Path(ray.nodes()[0]["RayletSocketName"]).parents[1] / "logs"  # type: ignore[no-untyped-call]
+            logs = Path(ray.nodes()[0]["RayletSocketName"]).parents[1] / "logs"
         if lineup.engine == "vllm" and (lacking := " ".join(on_vllm.shortages(lineup, ray.cluster_resources()))):
             if not address:
                 raise InputError(f"{lacking} Change `gpus`, `replicas` or `accelerator`, or give --ray-address.")
