@@ -12,6 +12,7 @@ from tests.end_to_end.processes import eventually
 from tests.endpoint.running import serving
 from tests.helpers import BRIDGE, JOBS, ROOT
 from tests.model_server import MODEL, error
+from tests.web.servers import Response, article
 
 POST = (ROOT / "examples" / "pictures" / "post.jpg").read_bytes()
 ICE = "This picture shows Skarne harbour frozen in January 2026."
@@ -74,6 +75,16 @@ def test_a_picture_is_the_same_question_as_an_upload_and_as_a_data_url(api):
     assert (other["status"], other["verdict"]) == ("failed", None)
     assert other["error"].startswith("upload-1: ")
     assert api.get(f"/v1/checks/{other['id']}/article").status_code == 409
+
+
+def test_on_the_web_warming_up_searches_nothing_and_media_may_be_a_url(tmp_path, web):
+    url = web.publish("/bridge", article("The bridge", f"{BRIDGE} It was the first to cross the harbour."))
+    web.site.pages["/post.jpg"] = Response(POST, content_type="image/jpeg")
+    with serving(tmp_path, media={"geolocator": ""}, **web.settings) as online:
+        assert not web.engine.requests
+        result = online.check(BRIDGE, effort="fast", media=[web.site.at("/post.jpg")]).json()
+    assert url in [item["url"] for item in result["evidence"]]
+    assert "/post.jpg" in web.site.paths
 
 
 def test_only_the_very_same_question_is_answered_from_the_cache(api):

@@ -129,14 +129,18 @@ def test_overload_is_shed_while_jobs_and_the_cache_still_answer(tmp_path, server
         assert (api.metric("running"), api.metric("waiting"), api.metric("job_backlog")) == (0, 0, 0)
 
 
-def test_it_is_alive_but_not_ready_while_the_model_server_is_down(tmp_path, server):
+def test_it_is_alive_but_not_ready_while_the_model_server_is_down_and_jobs_wait_for_it(tmp_path, server):
     server.script = [as_json({}, 503)] * 10_000
     with serving(tmp_path, wait=False, **server.settings) as api:
         eventually(lambda: server.requests)
         assert "model server" in problem(api.get("/readyz"), 503)
         assert api.get("/healthz").is_success
+        job = api.submit(BRIDGE).json()
+        assert api.check(JOBS, effort="fast").json()["status"] == "done"
+        assert api.job(job)["status"] == "queued"
         server.script = []
         api.until_ready()
+        assert api.finished(job)["checks"][0]["status"] == "done"
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from factwright_core.results import Result
-from factwright_core.tasks import cancel
+from factwright_core.tasks import cancel, together
 from factwright_serving.endpoint import checking
 from factwright_serving.endpoint.admission import Turns
 from factwright_serving.endpoint.crew import Crew
@@ -70,12 +70,10 @@ class Flights:
 
     async def serve_jobs(self) -> None:
         """Runs until it is cancelled. One turn is always left to requests, unless there is only one."""
-        workers = [asyncio.create_task(self._work()) for _ in range(max(1, self._turns.at_once - 1))]
-        try:
-            await asyncio.gather(*workers)
-        finally:
-            await cancel(workers)
-            await cancel(list(self._tasks))
+        await together(self._work() for _ in range(max(1, self._turns.at_once - 1)))
+
+    async def aclose(self) -> None:
+        await cancel(self._tasks)
 
     async def _work(self) -> None:
         while True:

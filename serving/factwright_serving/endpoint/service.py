@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 from starlette.exceptions import HTTPException
 
 from factwright_core.results import Result
-from factwright_core.tasks import cancel, together
+from factwright_core.tasks import cancel
 from factwright_serving.endpoint import checking, crew
 from factwright_serving.endpoint.admission import Turns
 from factwright_serving.endpoint.crew import Offer
@@ -172,15 +172,14 @@ class Service:
         try:
             async with crew.hire(self.offer) as (hired, self.warnings):
                 self._flights = Flights(hired, self.registry, self.folder, self.turns, self.metrics)
-                await together([self._flights.serve_jobs(), self._become_ready()])
+                async with contextlib.aclosing(self._flights):
+                    self.unready = "A model server does not answer yet."
+                    await crew.model_servers_answer(self.offer.setup.settings)  # or every queued job would fail
+                    self.unready = None
+                    await self._flights.serve_jobs()
         except Exception as error:
             log.exception("The endpoint cannot check claims.")
             self._flights, self.failure, self.unready = None, error, "The actors have failed. The log has the reason."
-
-    async def _become_ready(self) -> None:
-        self.unready = "A model server does not answer yet."
-        await crew.model_servers_answer(self.offer.setup.settings)
-        self.unready = None
 
     async def _keep_tidy(self) -> None:
         while True:
