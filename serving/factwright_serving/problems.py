@@ -10,7 +10,6 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
-from starlette.routing import Match
 
 MEDIA_TYPE = "application/problem+json"
 CLIENT_LEFT = 499
@@ -44,8 +43,7 @@ def response(status: int, detail: str, headers: Mapping[str, str] | None = None)
 def install(app: FastAPI) -> None:
     @app.exception_handler(HTTPException)
     async def refused(request: Request, error: HTTPException) -> Response:
-        wrong_method = error.status_code == HTTPStatus.METHOD_NOT_ALLOWED
-        return response(error.status_code, error.detail, _allowed(app, request) if wrong_method else error.headers)
+        return response(error.status_code, error.detail, error.headers)
 
     @app.exception_handler(RequestValidationError)
     async def invalid(request: Request, error: RequestValidationError) -> Response:
@@ -59,12 +57,3 @@ def install(app: FastAPI) -> None:
     async def broken(request: Request, error: Exception) -> Response:
         log.error("%s %s failed", request.method, request.url.path, exc_info=error)
         return response(500, "The server failed. Its log has the reason.")
-
-
-def _allowed(app: FastAPI, request: Request) -> dict[str, str]:
-    """Starlette names only the methods of the first route on a path."""
-
-    def served(method: str) -> bool:
-        return any(route.matches({**request.scope, "method": method})[0] == Match.FULL for route in app.routes)
-
-    return {"Allow": ", ".join(filter(served, ("GET", "HEAD", "POST", "DELETE")))}

@@ -60,7 +60,7 @@ def test_other_mistakes_are_problems_too(api):
     for path in ("/v1/jobs/none", "/v1/jobs/none/events", "/v1/checks/none", "/v1/checks/..%2F/trace", "/v2"):
         problem(api.get(path), 404)
     problem(reply := api.put("/v1/jobs/none"), 405)
-    assert reply.headers["allow"] == "GET, DELETE"
+    assert reply.headers["allow"] == "GET"
 
 
 def test_without_keys_other_sites_and_names_are_refused(api):
@@ -83,7 +83,7 @@ def test_jobs_traces_and_the_cache_are_private_to_a_key(tmp_path):
             )
             problem(anyone.get(path), 401)
             problem(Client(anyone.url, "z" * 20).get(path), 401)
-        problem(ben.delete(paths[0]), 404)
+        problem(ben.post(f"{paths[0]}/cancel"), 404)
         assert (check in ann.get("/ui/runs").text, check in ben.get("/ui/runs").text) == (True, False)
         problem(anyone.get("/ui/runs"), 401)
         problem(anyone.get("/metrics"), 401)

@@ -55,14 +55,14 @@ def test_cancelling_keeps_what_has_ended_and_what_another_job_wants(api, stall):
     claims = [{"claim": done["claim"], "effort": "fast"}, {"claim": "It is shared."}, {"claim": "It is not."}]
     job, other = api.post("/v1/jobs", json={"claims": claims}).json(), api.submit("It is shared.").json()
     eventually(lambda: slow.entered == 2)
-    cancelled = api.delete(f"/v1/jobs/{job['id']}").json()
+    cancelled = api.post(f"/v1/jobs/{job['id']}/cancel").json()
     assert (cancelled["status"], statuses(cancelled)) == ("cancelled", ["done", "cancelled", "cancelled"])
     assert cancelled["checks"][0]["result"] == done
     eventually(lambda: slow.left == 1, 20)
     slow.release.set()
     assert statuses(api.finished(other)) == ["done"]
-    assert api.job(job) == api.delete(f"/v1/jobs/{job['id']}").json() == cancelled
-    assert api.delete(f"/v1/jobs/{other['id']}").json()["status"] == "done"
+    assert api.job(job) == api.post(f"/v1/jobs/{job['id']}/cancel").json() == cancelled
+    assert api.post(f"/v1/jobs/{other['id']}/cancel").json()["status"] == "done"
 
 
 def test_an_idempotency_key_makes_one_job(api):

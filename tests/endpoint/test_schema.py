@@ -13,8 +13,6 @@ KEY = "k" * 20
 CONFIG = """
 # The schema also allows base64 of an impossible length (400), and an idempotency key that is drawn twice (409).
 checks.positive_data_acceptance.expected-statuses = ["2xx", "400", "404", "409"]
-# A cancelled job can still be read.
-checks.use_after_free.enabled = false
 """
 
 

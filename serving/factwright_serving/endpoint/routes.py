@@ -100,7 +100,7 @@ def add_jobs(app: FastAPI, service: Service) -> None:
     async def get_job(owner: Owner, job: str) -> Response:
         return _json(with_results(service.job(owner, job)))
 
-    @app.delete("/v1/jobs/{job}", responses=gives(Job, "The job, with the results that it had."))
+    @app.post("/v1/jobs/{job}/cancel", responses=gives(Job, "The job, with the results that it had."))
     async def cancel_a_job(owner: Owner, job: str) -> Response:
         return _json(with_results(service.cancel(owner, job)))
 

@@ -29,7 +29,7 @@ function useJob(id) {
     start();
     return () => leaving.abort();
   }, [id]);
-  return { ...state, cancel: () => request(`v1/jobs/${encodeURIComponent(id)}`, { method: "DELETE" }) };
+  return { ...state, cancel: () => request(`v1/jobs/${encodeURIComponent(id)}/cancel`, { method: "POST" }) };
 }
 
 function Elapsed({ since }) {
