@@ -21,6 +21,8 @@ from factwright_core.wire import Effort
 JSON, FORM = "application/json", "multipart/form-data"
 
 _MOST_MEDIA, _MOST_CLAIMS, _LONGEST_DEADLINE = 8, 1000, 86_400
+_NOT_BLANK = r"[^\s\x1c-\x1f\x85\ufeff]"
+"""Python and JSON Schema differ on whether those others are space."""
 _NO_FILES = "Give an http(s) URL or a base64 data: URL, or upload the file in a multipart form."
 
 Address = Annotated[str, Meta(pattern=r"^(https?://[!-~]{1,4000}|data:[a-z0-9/.+-]*;base64,[A-Za-z0-9+/]*={0,2})$")]
@@ -29,7 +31,7 @@ Address = Annotated[str, Meta(pattern=r"^(https?://[!-~]{1,4000}|data:[a-z0-9/.+
 class CheckRequest(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
     """One claim to check."""
 
-    claim: Annotated[str, Meta(max_length=MAX_CLAIM_CHARACTERS, pattern=r"\S")]
+    claim: Annotated[str, Meta(max_length=MAX_CLAIM_CHARACTERS, pattern=_NOT_BLANK)]
     date: Annotated[datetime.date | None, Meta(description="When it was made.")] = None
     claimant: Annotated[str, Meta(max_length=300)] | None = None
     media: Annotated[tuple[Address, ...], Meta(max_length=_MOST_MEDIA, description="Pictures and videos.")] = ()
