@@ -13,6 +13,8 @@ KEY = "k" * 20
 CONFIG = """
 # The schema also allows base64 of an impossible length (400), and an idempotency key that is drawn twice (409).
 checks.positive_data_acceptance.expected-statuses = ["2xx", "400", "404", "409"]
+# So that every route meets something that exists, whatever is drawn.
+parameters = {{ "path.check" = "{check}", "path.job" = "{job}" }}
 """
 
 
@@ -25,10 +27,12 @@ def test_no_server_error_and_no_departure_from_the_schema(tmp_path, monkeypatch,
 
     monkeypatch.setattr("factwright_cluster.driver.attach", attach)
     (tmp_path / "keys").write_text(KEY)
-    (tmp_path / "schemathesis.toml").write_text(CONFIG)
     (corpus := tmp_path / "one.jsonl").write_text(f'{{"url": "https://skarne.example", "text": "{BRIDGE}"}}')
     serve = {"keys_file": tmp_path / "keys", "requests_per_minute": 1e9}
     with serving(tmp_path, corpus=corpus, serve=serve) as api:
+        client = Client(api.url, KEY)
+        check, job = client.check(BRIDGE).json()["id"], client.submit(BRIDGE).json()["id"]
+        (tmp_path / "schemathesis.toml").write_text(CONFIG.format(check=check, job=job))
         command = ["run", f"{api.url}/openapi.json", "--checks=all", f"--max-examples={examples}", "--seed=1"]
         done = subprocess.run(
             [sys.executable, "-m", "schemathesis.cli", *command, "-H", f"Authorization: Bearer {KEY}"],
@@ -38,6 +42,5 @@ def test_no_server_error_and_no_departure_from_the_schema(tmp_path, monkeypatch,
         )
         print(done.stdout)
         assert done.returncode == 0, done.stderr
-        reached = Client(api.url, KEY).metric
-        for route in ("check_a_claim", "get_result", "get_trace", "get_article", "get_job", "follow_a_job"):
-            assert reached(f'requests_total{{route="{route}",status="200"}}'), route
+        for route in ("get_result", "get_trace", "get_article", "get_job", "follow_a_job", "cancel_a_job"):
+            assert client.metric(f'requests_total{{route="{route}",status="200"}}'), route
