@@ -164,10 +164,11 @@ def test_from_a_wrong_verdict_to_the_model_call_behind_it(page, app, runs):
     expect(page.locator(".node.taken")).to_contain_text(["Look", "Weigh", "Verdict"])
     expect(page.locator(".node.untaken")).to_contain_text(["Dig"])
     page.locator(".waterfall [aria-current=true]").focus()
-    for key in ("ArrowUp", "Enter", "Tab"):
+    for key in ("ArrowUp", "Enter"):
         page.keyboard.press(key)
+    expect(call.get_by_role("heading")).to_have_text("Judge")  # until then, Tab stops at the span chosen before
+    page.keyboard.press("Tab")
     expect(call).to_be_focused()
-    expect(call.get_by_role("heading")).to_have_text("Judge")
     for _ in range(3):
         page.go_back()
     expect(page.get_by_label("Outcome")).to_have_value("wrong")
