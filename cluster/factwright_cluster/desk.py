@@ -20,7 +20,7 @@ from factwright_core.articles import FORMAT, Article, Write
 from factwright_core.claims import Claim
 from factwright_core.context import Context, Peers
 from factwright_core.errors import InputError, refuse_newer
-from factwright_core.records import Attributes, Spend
+from factwright_core.records import Attributes
 from factwright_core.results import Usage
 from factwright_core.settings import Settings
 from factwright_core.wire import Header
@@ -29,7 +29,7 @@ _META, _NOTE = "articles", "article"
 
 
 def pool(settings: Settings) -> team.Pool:
-    return team.Pool("writer", "factwright_cluster.writing.Writing", team.pool_size(settings))
+    return team.Pool("writer", "factwright_cluster.writing.Writing", settings.workers)
 
 
 @dataclass(frozen=True)
@@ -96,7 +96,7 @@ class Desk:
         return self._end(key, article)
 
     def _end(self, key: str, article: Article | None, error: str | None = None) -> Written:
-        self.written[key] = Written(key, article, error, usage_of(self._store.spend(key)))
+        self.written[key] = Written(key, article, error, self._store.spend(key).usage)
         return self.written[key]
 
 
@@ -135,12 +135,6 @@ def _enrol(path: Path, store: Store, settings: Settings, claims: dict[str, str])
             "missing or different. Choose another --out."
         )
     store.put_meta(_META, _Meta(settings=now, claims=claims))
-
-
-def usage_of(spend: Spend) -> Usage:
-    return Usage(
-        model_calls=spend.calls, input_tokens=spend.input_tokens, output_tokens=spend.output_tokens, cost=spend.cost
-    )
 
 
 def _digest(request: Write) -> str:

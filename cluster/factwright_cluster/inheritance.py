@@ -1,6 +1,5 @@
 """What a run keeps of its settings, so that it can be entered again without the files and flags that made it."""
 
-import ipaddress
 from typing import Any, Literal
 from urllib.parse import urlsplit
 
@@ -11,6 +10,7 @@ from factwright_cluster.history import History
 from factwright_core.guidance import Guidance
 from factwright_core.settings import ModelSettings, Settings
 from factwright_core.setup import Setup
+from factwright_core.urls import is_loopback
 
 _WHOLE = (
     *("corpus", "knowledge_store", "web", "providers", "model", "search_model", "judge", "guidance", "leaks"),
@@ -56,7 +56,7 @@ def latest_setup(parent: History) -> Setup:
 def _on_this_machine(url: str) -> bool:
     try:
         parts = urlsplit(url)
-        near = parts.hostname == "localhost" or ipaddress.ip_address(parts.hostname or "").is_loopback
+        near = is_loopback(parts.hostname or "")
     except ValueError:
         return False
     return near and "@" not in parts.netloc and not parts.query

@@ -13,7 +13,7 @@ from factwright_core import wire
 from factwright_core.claims import Claim
 from factwright_core.errors import InputError, RecordError, refuse_newer
 from factwright_core.records import Commit, Span, Spend
-from factwright_core.results import Result, Usage
+from factwright_core.results import Result
 
 T = TypeVar("T")
 
@@ -117,10 +117,8 @@ class Store:
         """Stores the result, with the usage of every attempt at its claim."""
         spend = self.spend(result.id)
         roots = f"SELECT total(end_ns - start_ns) FROM spans WHERE claim = ? AND parent_id IS NULL AND {OWN}"
-        usage = Usage(
-            model_calls=spend.calls,
-            input_tokens=spend.input_tokens,
-            output_tokens=spend.output_tokens,
+        usage = msgspec.structs.replace(
+            spend.usage,
             cost=spend.cost and round(spend.cost, 9),
             seconds=round(self._one(roots, result.id)[0] / 1e9, 3),
         )

@@ -58,7 +58,7 @@ class Team:
 def services(settings: Settings, *, lazy: bool = False) -> list[Pool]:
     """What any agent may call: the record, the limits and the models. In starting order, as every list of pools
     is: a pool sends only to those before it. Encoders that are `lazy` load only when they are called."""
-    models = Pool("models", "factwright_cluster.models.Models", pool_size(settings), prepares=True)
+    models = Pool("models", "factwright_cluster.models.Models", settings.workers, prepares=True)
     return [
         JOURNAL,
         Pool("gate", "factwright_cluster.gate.Gate"),
@@ -75,14 +75,14 @@ def services(settings: Settings, *, lazy: bool = False) -> list[Pool]:
 
 def retrieval(settings: Settings) -> list[Pool]:
     index = Pool("index", "factwright_cluster.indexing.Indexing", beside_driver=True, prepares=True, encodes=True)
-    web = Pool("web", "factwright_cluster.browsing.Browsing", pool_size(settings), cores_each=8)
+    web = Pool("web", "factwright_cluster.browsing.Browsing", settings.workers, cores_each=8)
     return [
         *([index] if settings.uses_corpus else []),
         *([web] if settings.uses_web else []),
         Pool(
             "vision",
             "factwright_cluster.vision.Vision",
-            pool_size(settings),
+            settings.workers,
             cores_each=8,
             encodes=True,
             for_media=True,
@@ -92,17 +92,13 @@ def retrieval(settings: Settings) -> list[Pool]:
 
 def agents(settings: Settings, *roles: str) -> list[Pool]:
     return [
-        Pool(role, f"factwright_cluster.agents.{_AGENTS[role]}", pool_size(settings), for_media=role == "media")
+        Pool(role, f"factwright_cluster.agents.{_AGENTS[role]}", settings.workers, for_media=role == "media")
         for role in roles or _AGENTS
     ]
 
 
 def checking(settings: Settings) -> list[Pool]:
     return [*services(settings), *retrieval(settings), *agents(settings)]
-
-
-def pool_size(settings: Settings) -> int | None:
-    return settings.workers
 
 
 def assemble(

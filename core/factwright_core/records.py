@@ -2,7 +2,7 @@
 
 import msgspec
 
-from factwright_core.results import Result
+from factwright_core.results import Result, Usage
 from factwright_core.wire import Message
 
 Attributes = dict[str, str | int | float | bool]
@@ -34,6 +34,12 @@ class Spend(msgspec.Struct, frozen=True, kw_only=True):
     @property
     def tokens(self) -> int:
         return self.input_tokens + self.output_tokens
+
+    @property
+    def usage(self) -> Usage:
+        return Usage(
+            model_calls=self.calls, input_tokens=self.input_tokens, output_tokens=self.output_tokens, cost=self.cost
+        )
 
 
 class Totals(msgspec.Struct, frozen=True):

@@ -1,6 +1,7 @@
 """When two spellings of a URL are the same page."""
 
 import functools
+import ipaddress
 import posixpath
 import re
 from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
@@ -24,6 +25,13 @@ _SHORTEST_HEADLINE = 3
 def is_web(address: str | None) -> bool:
     """Whether it is an http(s) URL, and not a path or something else."""
     return (address or "").lower().startswith(("http://", "https://"))
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return host == "localhost" or ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return False
 
 
 def unwrap(url: str) -> str:

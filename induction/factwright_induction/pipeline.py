@@ -45,7 +45,7 @@ class Outcome:
 
 
 def pools(settings: Settings) -> list[team.Pool]:
-    learner = team.Pool("learner", "factwright_induction.learner.Learner", team.pool_size(settings))
+    learner = team.Pool("learner", "factwright_induction.learner.Learner", settings.workers)
     return [*team.services(settings, lazy=True), learner]
 
 

@@ -7,8 +7,8 @@ from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from factwright_core.urls import is_loopback
 from factwright_serving import problems
-from factwright_serving.listening import is_loopback
 
 _OPEN_REQUESTS = 512
 _FULL_BODIES = 8

@@ -1,16 +1,8 @@
 """Where a server listens."""
 
-import ipaddress
 import socket
 
 from factwright_core.errors import InputError
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return host == "localhost" or ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return False
 
 
 def free_port(host: str, port: int) -> int:

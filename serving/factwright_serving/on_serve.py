@@ -8,7 +8,7 @@ from typing import Any
 
 from factwright_cluster import on_ray
 from factwright_core.errors import InputError
-from factwright_serving.listening import is_loopback
+from factwright_core.urls import is_loopback
 
 
 @contextlib.contextmanager

@@ -5,7 +5,7 @@ import signal
 
 import yaml
 
-from factwright_serving.listening import is_loopback
+from factwright_core.urls import is_loopback
 from tests.end_to_end.processes import Running
 from tests.helpers import BRIDGE, CORPUS
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from factwright import config
 from factwright.cli.commands.shared import Report
+from factwright_core.urls import is_loopback
 from factwright_serving import listening
 from factwright_serving.models import hosting, lineup
 
@@ -20,7 +21,7 @@ def serve_models(arguments: Namespace) -> Report:
     address = config.load_settings({"ray_address": arguments.ray_address}).ray_address
     port, names = listening.free_port(host, arguments.port), [model.name for model in wanted.models]
     base = f"{listening.url(host, port)}/v1"
-    if not listening.is_loopback(host):
+    if not is_loopback(host):
         log.warning("The models ask for no key: whoever can reach %s, port %d, can use them.", host, port)
     log.info("Starting %s. Weights are downloaded only the first time.", ", ".join(names))
     with contextlib.suppress(KeyboardInterrupt), hosting.hosted(wanted, address, host, port):

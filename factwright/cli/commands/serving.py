@@ -11,6 +11,7 @@ from factwright import deploy
 from factwright.cli.commands.shared import Report, settings_of
 from factwright_core.errors import FactwrightError, InputError
 from factwright_core.settings import Settings
+from factwright_core.urls import is_loopback
 from factwright_serving import listening, on_serve
 from factwright_serving.endpoint import deployment
 from factwright_serving.endpoint.database import open_database
@@ -46,7 +47,7 @@ def _verify(settings: Settings, host: str) -> None:
     """What would otherwise come to light only in the replica."""
     if settings.serve.keys_file:
         read_keys(Path(settings.serve.keys_file))
-    elif settings.ray_address or not listening.is_loopback(host):
+    elif settings.ray_address or not is_loopback(host):
         where = "on a cluster" if settings.ray_address else f"at {host}"
         raise InputError(f"Others can reach a server {where}, so it needs API keys. Give --keys-file.")
     with open_database(settings.serve.folder):

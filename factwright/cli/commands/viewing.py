@@ -18,6 +18,7 @@ from factwright_core import learned
 from factwright_core.errors import InputError
 from factwright_core.guidance import Guidance, load_guidance
 from factwright_core.setup import Setup
+from factwright_core.urls import is_loopback
 from factwright_serving import guards, listening, problems, web
 from factwright_serving.web import export
 from factwright_serving.web.errors import UNREADABLE
@@ -45,7 +46,7 @@ def view(arguments: Namespace) -> Report:
 def application(contents: export.Contents, host: str = "127.0.0.1") -> FastAPI:
     app = FastAPI(openapi_url=None)
     problems.install(app)
-    if listening.is_loopback(host):
+    if is_loopback(host):
         guards.local_only(app)
     else:
         log.warning("Warning: anyone who can reach %s can read these runs.", host)

@@ -14,7 +14,6 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from factwright_cluster import openings
-from factwright_cluster.desk import usage_of
 from factwright_cluster.folder import DOSSIER, open_record
 from factwright_cluster.history import History
 from factwright_core.dossiers import Dossier, Opening
@@ -130,7 +129,7 @@ class _StandIns:
             held.enter_context(heir.transaction())
             for path in self._used:
                 record = heir if path == winner else held.enter_context(History(path))
-                usage += usage_of(record.spend())
+                usage += record.spend().usage
                 if isinstance(record, History):
                     record.bequeath(heir, record.rows(self._claim.id))
         return usage
