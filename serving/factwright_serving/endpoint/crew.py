@@ -42,7 +42,8 @@ class Offer:
     def digest(self) -> str:
         """Changes with whatever could change a verdict, and so empties the cache."""
         settings, version = self.setup.settings, importlib.metadata.version("factwright")
-        more = settings.providers, settings.media.providers, settings.llm.judge_basis, str(settings.serve.folder)
+        llm = settings.llm.judge_basis, settings.llm.steps
+        more = settings.providers, settings.media.providers, llm, str(settings.serve.folder)
         return wire.digest(wire.encode((self.setup.identity(), self.terms, more, version)))
 
 
