@@ -21,6 +21,7 @@ from factwright_core.text import yaml_file
 FILE = "factwright.toml"
 
 _PREFIX = "FACTWRIGHT_"
+_PARENT = "the parent run"
 _PATHS = {
     "corpus",
     "knowledge_store",
@@ -49,7 +50,7 @@ def load_settings(
         _apply(merged, _read_toml(path), str(path), path.parent)
     for variable, name in sorted(_variables(), key=lambda pair: pair[1] != "preset"):
         _apply(merged, {name: os.environ[variable]}, variable, Path())
-    _apply(merged, inherited, "the parent run", Path())
+    _apply(merged, inherited, _PARENT, Path())
     _apply(merged, {name: value for name, value in given.items() if value is not None}, "settings", Path())
     return msgspec.convert(merged, Settings, strict=False)
 
@@ -118,11 +119,14 @@ def _apply(merged: dict[str, Any], layer: Mapping[str, object], origin: str, bas
             raise InputError(f"{origin}: {name} cannot be {value!r}. {problem}. {cure}") from None
     for name, meanings in RETIRED.items():
         section, key = name.split(".")
-        if (value := merged.get(section, {}).pop(key, None)) is not None:
-            nearest = meanings[stated := msgspec.convert(value, bool, strict=False)]
-            _apply(merged, nearest, origin, base)
-            if stated:
+        if merged.get(section, {}).get(key) is not None:
+            stated = getattr(getattr(msgspec.convert(merged, Settings, strict=False), section), key)
+            del merged[section][key]
+            _apply(merged, nearest := meanings[stated], origin, base)
+            if stated and nearest:
                 log.warning("%s: %s now stands for %s.", origin, name, *(f"{x}={y}" for x, y in nearest.items()))
+            elif stated and origin != _PARENT:
+                log.warning("%s: %s no longer has any effect.", origin, name)
 
 
 def _flatten(

@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import logging
 import tempfile
-from collections.abc import AsyncIterator, Callable, Coroutine, Iterable, Sequence
+from collections.abc import Callable, Coroutine, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Generic, TypeVar
@@ -72,7 +72,6 @@ class Engine:
         self._held = contextlib.AsyncExitStack()
         self._starting = asyncio.Lock()
         self._actors: actor_pools.Actors | None = None
-        self._users = 0
         self._prepared: set[bool] = set()
         """Whether for media too."""
 
@@ -87,10 +86,9 @@ class Engine:
             if batch.gold:
                 write_gold(out / runs.GOLD, batch.gold, batch.spec.scheme)
             if folder.unfinished:
-                async with self._suiting(folder.setup) as engine:
-                    actors = await engine.actors(any(claim.media for claim in folder.unfinished))
-                    watcher.started(folder.finished(), len(folder.unfinished))
-                    await driver.check_all(actors, engine.setup.settings, folder, watcher.ended)
+                actors = await self.actors(any(claim.media for claim in folder.unfinished))
+                watcher.started(folder.finished(), len(folder.unfinished))
+                await driver.check_all(actors, self.setup.settings, folder, watcher.ended)
 
     async def check(self, batch: Batch, out: Path | None) -> Result:
         with contextlib.nullcontext(out) if out else tempfile.TemporaryDirectory(prefix="factwright-") as folder:
@@ -118,21 +116,3 @@ class Engine:
                     log.warning("%s", warning)
                 self._prepared.add(media)
             return self._actors
-
-    @contextlib.asynccontextmanager
-    async def _suiting(self, setup: Setup) -> AsyncIterator["Engine"]:
-        """This engine, or another for a run that keeps a setting from its beginning."""
-        if setup is self.setup:
-            self._users += 1
-            try:
-                yield self
-            finally:
-                self._users -= 1
-            return
-        if not self._users:
-            await self.close()  # an embedded index admits one set of actors at a time
-        other = Engine(setup, self._pools)
-        try:
-            yield other
-        finally:
-            await other.close()

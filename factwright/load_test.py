@@ -129,10 +129,7 @@ class Bench:
         return 1 if self.real else workload.COMPRESSION
 
     def _given(self, servers: Servers) -> dict[str, object]:
-        given: dict[str, object] = {
-            "search.queries": workload.QUERIES,
-            "search.pages": workload.QUERIES * workload.PAGES_PER_QUERY,
-        }
+        given: dict[str, object] = {}
         if "web" not in self.real:
             given |= {**servers.web_settings, "corpus": [], "media.providers": []}
         given |= self.given

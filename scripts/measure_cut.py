@@ -1,9 +1,9 @@
-"""How much of a page's supporting evidence is in the passages that a language model is shown, on WiCE.
+"""How much of a page's supporting evidence is in the search result that a language model is shown, on WiCE.
 
     python -m scripts.measure_cut DATA [CLAIMS]
 
-A seeded sample of the claims that their page supports, fully or partly. Each page goes alone through the search
-agent's ranking. WiCE gives several sets of supporting sentences for a claim, and each arm is scored on its best set.
+A seeded sample of the claims that their page supports, fully or partly. The claim is the query.
+WiCE gives several sets of supporting sentences for a claim, and each arm is scored on its best set.
 """
 
 import asyncio
@@ -17,15 +17,11 @@ from pathlib import Path
 import numpy as np
 from tokenizers import Tokenizer
 
-from factwright_actors.common.source_log import SourceLog
-from factwright_actors.common.source_quality import SourceQuality
-from factwright_actors.search import ranking
+from factwright_actors.search import excerpts
 from factwright_actors.search.fetching import Document
-from factwright_core.domain.claims import Claim
-from factwright_core.domain.dossiers import Dossier
+from factwright_actors.search.workspace import OpenPage
 from factwright_core.domain.pages import Page
 from factwright_core.messages import vectors
-from factwright_core.messages.encoders import Embed
 from factwright_core.messages.retrieval import Fetched
 from factwright_core.settings import Settings
 from factwright_providers.encoders.text import Encoders
@@ -44,9 +40,7 @@ class Direct:
         return self._answer(message)
 
     def _compute(self, message):
-        if isinstance(message, Embed):
-            return vectors.pack(self._encoders.embed(message.texts, message.query))
-        return self._encoders.rerank_pairs([(message.query, text) for text in message.texts])
+        return vectors.pack(self._encoders.embed(message.texts, message.query))
 
 
 def page_of(sentences):
@@ -57,16 +51,18 @@ def page_of(sentences):
 
 
 def shown(ctx, claim, page):
-    log = SourceLog(Dossier(claim=Claim(id="0", text=claim), blueprint="generic"))
-    documents = [Document(page, "page", Fetched())]
-    ranked = asyncio.run(ranking.rank(ctx, SETTINGS, [], documents, SourceQuality({}), [], log))
-    return " ".join(sorted((item.quote for item in ranked.passages), key=page.text.find))
+    if len(page.text) <= SETTINGS.search.whole:
+        return page.text
+    opened = OpenPage(1, Document(page, "page", Fetched()))
+    (ranked,) = asyncio.run(excerpts.best_lines(ctx, [(opened, [claim])], SETTINGS.ranking.scored))
+    lines = excerpts.surroundings(opened.layout, ranked, excerpts.RESULT_ROOMS)
+    return " ".join(opened.layout.lines[number] for number in sorted(lines))
 
 
 def arms(ctx, tokenizer, claim, page):
     yield "Whole pages", page.text
     ends = [0, *(end for _, end in tokenizer.encode(page.text).offsets)]
-    yield "Ranked passages", (text := shown(ctx, claim, page))
+    yield "A search result", (text := shown(ctx, claim, page))
     yield "Truncated to as many tokens", page.text[: ends[min(len(tokenizer.encode(text)), len(ends) - 1)]]
 
 

@@ -15,6 +15,7 @@ from pathlib import Path
 import numpy as np
 
 from factwright_core.domain.pages import Page
+from factwright_core.messages.retrieval import SearchCorpus
 from factwright_providers.index.corpus_index import CorpusIndex
 from factwright_providers.index.qdrant.embedded import Shard
 
@@ -54,7 +55,7 @@ def search(index):
         until, times = share and day(share), []
         for query, vector in zip(texts(QUERIES, 18), unit_vectors(QUERIES), strict=True):
             start = time.perf_counter()
-            hits = index.search(query, vector, 20, until)
+            hits = index.search(SearchCorpus(query=query, limit=20, until=until), vector)
             times.append(1000 * (time.perf_counter() - start))
             assert hits and not (until and max(hit.published for hit in hits) > until)
         passing = f"{share:.0%} pass the filter" if share else "no filter"

@@ -26,6 +26,7 @@ def result(shown: Result) -> str:
         _wrap(f"{verdict.label.upper()}  ({odds})", "Verdict  "),
         _wrap(verdict.rationale, "Why      "),
     ]
+    blocks += [_wrap(shown.reading, "Read as  ")] if shown.reading else []
     blocks += [_wrap(notice.message, "Note     ") for notice in shown.notices]
 
     cited = [item for item in shown.evidence if re.search(rf"\b{item.id}\b", verdict.rationale)]
@@ -34,10 +35,11 @@ def result(shown: Result) -> str:
         blocks += ["\nEvidence", *map(_evidence, quoted)]
     if rest := len(shown.evidence) - len(quoted):
         blocks.append(f"  and {rest} more (see --json)")
-    blocks += [
-        "\nChecks",
-        *(_wrap(_cites(x.description, x.evidence), f"  {x.status:<10} ") for x in shown.checks),
-    ]
+    blocks += ["\nChecks"] if shown.checks else []
+    for check in shown.checks:
+        blocks.append(
+            _wrap(_cites(f"{check.description} {check.answer}".strip(), check.evidence), f"  {check.status:<10} ")
+        )
     read = sum(source.outcome in ("read", "used") for source in shown.sources)
     made_by = "the local reasoner" if shown.judge == "local" else shown.judge
     blocks.append(
@@ -85,10 +87,12 @@ def health(findings: Iterable[Finding]) -> str:
 def _evidence(item: Evidence) -> str:
     label = f"  [{item.id}]".ljust(8)
     if item.url is None:  # a tool's finding, not a quote
-        return _wrap(item.quote, label)
+        return _wrap(f"{item.quote} ({item.takeaway})" if item.takeaway else item.quote, label)
     about = [
         str(item.published or ""),
         f"{item.match} match for {item.media}" if item.match else "",
+        "its picture is another" if item.picture == "different" and not item.match else "",
+        f"has no entry for {item.lacks}" if item.lacks else "",
         _STANCES.get(item.stance or "", ""),
         "search snippet only" if item.kind == "snippet" else "",
         f"archived {item.archived}" if item.archived else "",

@@ -52,7 +52,7 @@ def add_settings(
     flag("guidance", "POOL", "a folder of blueprints, a Strategy.md, or none")
     flag("labels", "SCHEME", "default, veritas7, veritas3, averitec, or a file")
     flag("calibration", "FILE", "map the judge's output to probabilities with this file from `calibrate`")
-    flag("preset", "NAME", "fast, thorough, or paper for the thesis's own settings")
+    flag("preset", "NAME", "fast, thorough, plain (no planner or guidance), or paper for the thesis's settings")
     flag("leaks", "POLICY", "off, own-review (default), claim-date or veritas")
     flag("fact-checkers", "FILE", "the sites that the veritas policy blocks", "search.fact_checkers")
     flag("concurrency", "N", "claims at once")

@@ -1,6 +1,6 @@
 """What a run keeps of its settings, so that it can be entered again without the files and flags that made it."""
 
-from typing import Any, Literal
+from typing import Any
 from urllib.parse import urlsplit
 
 import msgspec
@@ -14,7 +14,7 @@ from factwright_record.reader import RunReader
 
 _WHOLE = (
     *("corpus", "knowledge_store", "web", "providers", "model", "search_model", "judge", "guidance", "leaks"),
-    *("max_iterations", "search", "ranking", "routing", "claim_budget"),
+    *("planner", "llm", "max_iterations", "search", "ranking", "routing", "claim_budget"),
 )
 _ENCODERS = ("embedder", "reranker", "nli_english", "nli_other")
 _MEDIA = ("providers", "key_frames", "encoder", "candidates", "geolocator")
@@ -23,24 +23,19 @@ UNKNOWN_CORPUS = "the parent's corpus"
 
 
 def inherited_settings(settings: Settings) -> dict[str, Any]:
-    """The settings that shape a check. A run that does not state its `llm.steps` is from before there was a choice."""
+    """The settings that shape a check."""
     plain = msgspec.to_builtins(settings)
     return {
         **{name: plain[name] for name in _WHOLE},
-        "llm": {**plain["llm"], "steps": settings.llm.steps or "full"},
         "encoders": {name: plain["encoders"][name] for name in (*_ENCODERS, "nli_size")},
         "media": {name: plain["media"][name] for name in _MEDIA},
     }
 
 
-def with_steps(setup: Setup, steps: Literal["lean", "full"]) -> Setup:
-    return replace(setup, settings=replace(setup.settings, llm=replace(setup.settings.llm, steps=steps)))
-
-
 def for_the_record(setup: Setup) -> Setup:
     """Keys, plug-ins and other machines' addresses are left out: a record is passed around, and must neither give
     a secret away nor decide where its reader's keys are sent."""
-    settings = with_steps(setup, setup.settings.llm.steps or "lean").settings
+    settings = setup.settings
     servers = {name: settings.server_for(name) for name in settings.language_models}
     near = {name: {"api_base": url} for name, url in servers.items() if _on_this_machine(url or "")}
     return replace(setup, settings=msgspec.convert({**inherited_settings(settings), "models": near}, Settings))

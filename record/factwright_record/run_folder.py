@@ -21,9 +21,8 @@ from factwright_core.domain.results import Result
 from factwright_core.errors import InputError
 from factwright_core.messages import wire
 from factwright_core.runtime.files import write_whole
-from factwright_core.settings.presets import LOCAL
 from factwright_core.settings.setup import Setup
-from factwright_record.recorded_settings import for_the_record, with_steps
+from factwright_record.recorded_settings import for_the_record
 from factwright_record.store import FILE, PIPELINE, SETUP, STARTING_POINT, Store, unwritable
 
 RESULTS = "results.jsonl"
@@ -83,7 +82,6 @@ def open_run(
     path = path.absolute()
     with open_record(path) as store:
         with _writing(path), store.transaction():
-            setup = _as_begun(store, setup)
             _register(path, store, setup, spec, claims, wanted)
             folder, recorded = RunFolder(path, store, setup, spec, wanted), for_the_record(setup)
             # Providers and the pipeline may change when a run is resumed, so each claim remembers its own.
@@ -164,23 +162,9 @@ def _version() -> str:
     return importlib.metadata.version("factwright")
 
 
-def _as_begun(store: Store, setup: Setup) -> Setup:
-    """Unless told otherwise, a run goes on with the model calls that it began with."""
-    before = store.meta("identity", dict[str, Any])
-    began_full = before and before.get("steps", "full") == "full" and store.has_answers()
-    if began_full and setup.settings.llm.steps is None and _steps(setup):
-        return with_steps(setup, "full")
-    return setup
-
-
-def _steps(setup: Setup) -> str | None:
-    settings = setup.settings
-    return None if {settings.model, settings.model_for("search")} == {LOCAL} else settings.llm.steps or "lean"
-
-
 def _identity(setup: Setup, spec: RunSpec) -> dict[str, Any]:
     calibration = spec.calibration and wire.digest(wire.encode(spec.calibration))
-    more = {"steps": _steps(setup), "calibration": calibration, "lineage": spec.lineage, "labels": spec.scheme}
+    more = {"calibration": calibration, "lineage": spec.lineage, "labels": spec.scheme}
     return msgspec.json.decode(msgspec.json.encode(setup.identity() | more), type=dict[str, Any])
 
 

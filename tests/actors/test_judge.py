@@ -8,7 +8,8 @@ from factwright_actors.judge.local import spread
 from factwright_core.domain.labels import SCHEMES
 from tests.support.helpers import BRIDGE, CORPUS, JOBS, codes, write_corpus
 from tests.support.in_process import run_claims
-from tests.support.model_server import HABITS, error, overflow, with_logprobs
+from tests.support.model_server import HABITS, cite, error, move, opening, overflow, reporting, search, with_logprobs
+from tests.support.runs import FELL, OPENED
 
 
 @pytest.fixture
@@ -37,7 +38,7 @@ async def test_samples_stand_in_for_logprobs(server, judge, refuses):
     def habit(call):
         if refuses and call.body.get("logprobs"):
             return error(400, "logprobs are not supported")
-        return dict(zip(("rationale", "label"), next(replies), strict=True))
+        return dict(zip(("rationale", "label"), next(replies), strict=True)) | {"question": ""}
 
     server.habits["judge"] = habit
     (result,) = await judge(llm={"judge_samples": 4})
@@ -48,7 +49,7 @@ async def test_samples_stand_in_for_logprobs(server, judge, refuses):
 
 
 async def test_certainty_without_evidence_is_flagged(server, judge):
-    server.habits["extract"] = lambda call: {"quotes": []}
+    server.turns(lambda call: reporting(call, []))
     (result,) = await judge()
     assert (result.evidence, codes(result)) == ((), {"unsupported_by_evidence"})
     assert "[E1]" not in result.verdict.rationale
@@ -58,6 +59,11 @@ async def test_a_rationale_that_says_false_under_a_label_that_says_true_is_flagg
     server.first("judge", with_logprobs("The record gives another year [E1], so the claim is false.", {"A": 1}))
     (result,) = await judge()
     assert codes(result) == {"rationale_disagrees"}
+
+
+async def test_a_misleading_claims_rationale_may_grant_its_figures(server, judge):
+    server.first("judge", with_logprobs("The figure is accurate and true [E1], but the impression misleads.", {"B": 1}))
+    assert codes((await judge())[0]) == set()
 
 
 async def test_citations_of_evidence_that_does_not_exist_are_removed(server, judge):
@@ -73,9 +79,52 @@ async def test_a_dossier_that_overflows_loses_its_least_useful_evidence_and_no_o
     server.habits["judge"] = habit
     trimmed, whole = await judge(BRIDGE, JOBS)
     offered = [call.fenced("evidence") for call in server.asked("judge") if call.claim == BRIDGE]
-    assert [item.quote for item in trimmed.evidence] == offered[-1] == offered[0][:2]
+    assert [item.quote for item in trimmed.evidence] == offered[-1]
+    assert (len(offered[-1]), offered[-1][0]) == (2, offered[0][0])
     assert (trimmed.status, codes(trimmed), codes(whole)) == ("done", {"evidence_trimmed"}, set())
     assert {x.url for x in trimmed.sources if x.outcome == "used"} == {x.url for x in trimmed.evidence}
+
+
+async def test_the_judge_is_told_the_reading_the_ledger_and_what_was_sought_in_vain(server, judge):
+    server.first("opening", opening(reading="It was first used in 1931.", ambiguous="Opened, or finished?"))
+    server.turns(lambda call: reporting(call, [cite(*call.place(OPENED))], not_found=["the toll ledger"]))
+    (result,) = await judge()
+    (call,) = server.asked("judge")
+    assert call.fenced("reading") == [result.reading] == ["It was first used in 1931. Ambiguous: Opened, or finished?"]
+    assert call.fenced("checks") == ["q1 (supported): Is it so? Found: It is. [E1]"]
+    assert "Looked for in vain: the toll ledger" in call.fenced("report")[0]
+    assert BRIDGE in call.fenced("searches")[0]
+
+
+@pytest.fixture
+def asking(server):
+    """A judge that always has a question, and a search agent that answers it from another page."""
+    server.habits["judge"] = lambda call: with_logprobs(
+        "See [E1].", {"A" if FELL in call.prompt else "D": 1}, question="What about unemployment?"
+    )
+    server.turns(
+        lambda call: reporting(call, [cite(*call.place(OPENED))]),
+        lambda call: move(call, search=[search("unemployment rate Verland")]),
+        lambda call: reporting(call, [cite(*call.place(FELL))]),
+    )
+
+
+async def test_the_judge_sends_one_question_back_and_the_answer_is_kept(server, judge, asking, cli, tmp_path):
+    (result,) = await judge()
+    assert "What about unemployment?" in server.asked("research")[1].prompt
+    assert (result.verdict.label, len(server.asked("judge"))) == ("true", 2)
+    assert [(item.id, FELL in item.quote) for item in result.evidence] == [("E1", False), ("E2", True)]
+    assert cli("replay", tmp_path / "run", "--out", tmp_path / "replay", "--json").json["identical"] == 1
+
+    server.calls.clear()
+    cli("rescore", tmp_path / "run", "--out", tmp_path / "again", *server.flags[2:])
+    assert [(call.name, FELL in call.prompt) for call in server.calls] == [("judge", True)]
+
+
+@pytest.mark.parametrize("settings", [{"preset": "plain"}, {"claim_budget": {"calls": 3}}])
+async def test_without_leave_or_budget_for_a_question_the_first_verdict_stands(server, judge, asking, settings):
+    (result,) = await judge(**settings)
+    assert (result.verdict.label, len(server.asked("judge")), len(server.asked("research"))) == ("unknown", 1, 1)
 
 
 async def test_a_users_own_scheme(server, judge, tmp_path):

@@ -12,9 +12,11 @@ from PIL import ImageOps
 
 from factwright_core.domain.claims import Claim
 from factwright_providers.media.pictures import load
+from factwright_record.reader import RunReader
 from tests.providers.media.pictures import crop, film, heavy_jpeg, pasted, saved, scene, shots
 from tests.support.helpers import BRIDGE, CORPUS, ROOT, codes, node, outcomes, walk, write_blueprint, write_corpus
 from tests.support.in_process import run_claims
+from tests.support.model_server import opening, review
 from tests.support.servers import Response, Server, article, as_json
 
 MARCH = "This picture shows the anti-war protest in Madrid in March 2026."
@@ -81,10 +83,52 @@ async def test_a_page_about_another_scene_does_not_refute_an_untraced_picture(fi
 
 async def test_a_model_cannot_close_the_origin_check_with_reports_of_the_event(check, file, server):
     (result,) = await check([(MARCH, file(scene(1), "post.jpg"))], **server.settings)
-    assert (status(result, "claim_what"), status(result)) == ("supported", "unclear")
+    assert (status(result, "q1"), status(result)) == ("supported", "unclear")
     assert "origin_unknown" in codes(result)
-    assert "Madrid, Spain (60%)" in observed(result, "place")
-    assert "Madrid, Spain" in server.asked("source")[0].prompt
+
+
+async def test_a_picture_is_described_once_and_every_later_call_is_told(check, file, server):
+    (result,) = await check([(MARCH, file(scene(1), "post.jpg"))], **server.settings)
+    assert "a sign for Madrid. Agrees with the claim: A march." in observed(result, "description")
+    assert [call.name for call in server.calls] == ["opening", "describe", "research", "review", "judge"]
+    assert [(bool(call.images), "sign for Madrid" in call.prompt) for call in server.calls] == [
+        *[(True, False)] * 2,
+        *[(False, True)] * 2,
+        (True, True),
+    ]
+
+
+async def test_the_planner_can_put_a_question_to_the_media_agent(check, file, server):
+    server.first("review", review("follow_the_leads", ("media", "Which season is it?")))
+    (result,) = await check([(MARCH, file(scene(1), "post.jpg"))], page("agency", MARCH, scene(2)), **server.settings)
+    (look,) = server.asked("look")
+    assert (look.fenced("question"), len(look.images)) == (["Which season is it?"], 2)
+    assert "The trees are bare." in observed(result, "answer")
+    assert (len(server.asked("describe")), len(server.asked("research"))) == (1, 1)
+
+
+async def test_a_page_found_by_its_words_has_its_picture_compared_and_the_judge_sees_both(check, file, server):
+    other = scene(2, (320, 240))
+    (result,) = await check([(MARCH, file(scene(1), "post.jpg"))], page("agency", MARCH, other), **server.settings)
+    likeness = {item.url: item.picture for item in result.evidence if item.url}
+    assert likeness == {"https://agency.example/a": "different", HAPPENED["url"]: "not compared"}
+    (judged,) = server.asked("judge")
+    assert [load(image).size for image in judged.images] == [(480, 360), (320, 240)]
+    assert all("different from the claim's" in call.prompt for call in (judged, server.asked("research")[0]))
+    assert (status(result), "pictures_unseen" in codes(result)) == ("unclear", False)
+
+
+@pytest.mark.parametrize(
+    ("served", "likeness"),
+    [(lambda: saved(crop(scene(1))), "same"), (lambda: saved(scene(2)), "different"), (lambda: b"?", "not compared")],
+)
+async def test_a_web_pages_picture_is_compared_with_no_reverse_search(file, web, server, served, likeness):
+    figure = f'<figure><img src="/a.jpg"><figcaption>{OCTOBER}</figcaption></figure></article>'
+    web.publish("/story", article("Report", HAPPENED["text"]).replace("</article>", figure))
+    web.site.pages["/a.jpg"] = Response(served(), content_type="image/jpeg")
+    result = await web.check(Claim(id="0", text=MARCH, media=(file(scene(1), "post.jpg"),)), **server.settings)
+    assert {(x.picture, x.is_copy) for x in result.evidence if x.url} == {(likeness, likeness == "same")}
+    assert len(server.asked("judge")[0].images) == 1 + (likeness != "not compared")
 
 
 async def test_the_earliest_copy_speaks_and_later_ones_with_the_false_caption_do_not(check, file):
@@ -122,7 +166,7 @@ async def test_a_video_is_traced_by_its_key_frames(check, file, server):
     first = result.evidence[0]
     assert (first.media, first.match, int(first.seconds)) == ("video 1", "partial", 1)
     assert f"Video 1, at {first.seconds} s" in observed(result, "origin")
-    assert len(server.asked("judge")[0].images) == 3
+    assert len(server.asked("judge")[0].images) == 3 + 1  # the frames, and the copy
 
 
 async def test_a_bad_file_fails_its_own_claim_and_no_other(check, file, web):
@@ -140,13 +184,12 @@ async def test_a_bad_file_fails_its_own_claim_and_no_other(check, file, web):
 
 
 async def test_the_media_agent_gets_the_media_whatever_the_planner_says(check, file, server, tmp_path):
-    mangled = {"action": "web_search", "intent": "Look at <image:99> and /etc/passwd", "query_guidance": ""}
-    server.habits["plan"] = lambda call: {"actions": [mangled]}
+    server.first("opening", opening(advice="Look at <image:99> and /etc/passwd"))
     pool = write_blueprint(tmp_path / "pool", node("only_search"))
     claims = [(MARCH, file(scene(1), "true_caption.jpg"))]
     (result,) = await check(claims, page("agency", OCTOBER, scene(1)), guidance=pool, **server.settings)
     assert result.evidence[0].match == "exact"
-    assert {call.name for call in server.calls if call.images} == {"plan", "judge"}
+    assert {call.name for call in server.calls if call.images} == {"opening", "describe", "judge"}
     assert load(server.asked("judge")[0].images[0]).size == (480, 360)
     assert not any("true_caption" in call.prompt for call in server.calls)
 
@@ -163,15 +206,16 @@ async def test_a_server_that_refuses_a_second_image_gets_fewer_and_the_result_sa
     (result,) = await check([(MARCH, file(scene(1), "a.jpg"), file(scene(2), "b.jpg"))], **server.settings)
     assert (result.status, len(server.asked("judge")[0].images)) == ("done", most)
     assert f"The judge saw {most} of the 2 pictures and key frames." in [x.message for x in result.notices]
-    assert bool(observed(result, "place")) == bool(most)
+    assert bool(observed(result, "description")) == bool(most)
 
 
-async def test_a_place_estimate_becomes_a_query(file, web, tiny_clip):
+async def test_a_place_estimate_becomes_a_query_and_is_kept_from_the_judge(file, web, tiny_clip, tmp_path):
     result = await web.check(
         Claim(id="0", text=MARCH, media=(file(scene(1), "a.jpg"),)), media={"geolocator": tiny_clip}
     )
-    (place,) = [item for item in result.evidence if item.topic == "place"]
-    assert (place.url, "never proof" in place.quote) == (None, True)
+    with RunReader(tmp_path / "web-run-0") as record:
+        (place,) = [item for item in record.states("0")[-1].dossier.evidence if item.topic == "place"]
+    assert (observed(result, "place"), "evidence_trimmed" in codes(result)) == ("", False)
     assert f"{place.lead} {MARCH}" in [request.query["q"] for request in web.engine.requests]
     assert "no reverse image search is set up" in observed(result, "origin")
 

@@ -73,6 +73,13 @@ def test_retired_settings_stand_for_their_nearest(caplog):
     assert (undone.ranking.scored, undone.encoders) == (usual.ranking.scored, usual.encoders)
 
 
+def test_settings_that_chose_a_second_route_are_still_taken(caplog):
+    assert load_settings({"search.reading": "pages"}).search.whole == load_settings({"preset": "paper"}).search.whole
+    assert load_settings({"llm.steps": "full", "search.reading": "passages"}) == load_settings({})
+    assert "search.reading now stands for search.whole" in caplog.text
+    assert "llm.steps no longer has any effect" in caplog.text
+
+
 def test_the_fast_preset_keeps_a_users_own_nli_model():
     own, ours = (load_settings(x).under("fast").encoders for x in ({"encoders.nli_english": "own"}, {}))
     assert (own.nli(english=True), ours.nli(english=True) != ours.nli_english) == ("own", True)

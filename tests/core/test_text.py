@@ -3,7 +3,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from factwright_actors.common import claim_parts, rendering
-from factwright_actors.search import quotes
 from factwright_core import text
 from factwright_core.domain.claims import Claim
 from factwright_core.text import languages, urls
@@ -60,11 +59,6 @@ def test_where_sentences_end(sentences):
     assert [page[start:end] for start, end in text.sentence_spans(page)] == sentences
 
 
-def test_a_quote_keeps_the_denial_before_an_abbreviation():
-    denial = "There is no evidence that Col. Reyes ordered the attack on the village."
-    assert quotes.find("Reyes ordered the attack on the village.", f"It began at dawn. {denial}") == denial
-
-
 @pytest.mark.parametrize(
     "copy", [STORY.upper(), STORY.replace(",", "").replace(" ", "  "), f"SKARNE (Wire) — {STORY}", f"“{STORY}”"]
 )
@@ -96,29 +90,6 @@ def test_no_word_can_be_changed_in_a_copy(data):
     words = STORY.split()
     words[data.draw(st.integers(0, len(words) - 1))] = data.draw(st.from_regex("zz[a-z]{1,5}", fullmatch=True))
     assert not text.repeats(" ".join(words), STORY)
-
-
-@given(prose, prose)
-def test_a_found_quote_is_always_the_pages_own_text(quote, passage):
-    for wanted in (quote, passage[len(passage) // 3 :]):
-        found = quotes.find(wanted, passage)
-        assert found is None or found in passage
-
-
-@pytest.mark.parametrize(
-    ("quote", "found"),
-    [
-        ('"CLOSED" the cafe\u0301 in May', "It is not true that Dr. Holm “closed” the café in May."),
-        ("It is not true ... in May", "It is not true that Dr. Holm “closed” the café in May."),
-        ("Dr. Holm closed the bar in May", None),
-        ("May", None),
-    ],
-)
-def test_a_quote_grows_to_whole_sentences(quote, found):
-    assert (
-        quotes.find(quote, "Rumours spread. It is not true that Dr. Holm “closed” the café in May. It is open.")
-        == found
-    )
 
 
 @given(st.lists(st.sampled_from(["<", ">", "/", " ", "passage", "|im_end|", "＜", '"', "\n", "5"])).map("".join))
@@ -160,3 +131,22 @@ def test_any_text_has_a_canonical_form_that_an_archive_prefix_does_not_change(ur
     key = urls.canonical(url)
     if url.startswith(("http://", "https://")) and url == url.strip():
         assert urls.canonical(f"https://web.archive.org/web/2020id_/{url}") == key
+
+
+def test_rules_make_no_check_for_a_part_that_the_claim_lacks_and_call_no_word_a_person():
+    parts = claim_parts.find(Claim(id="0", text="Whatever they tell you, the economy shrank in 2024.", language="en"))
+    assert "where" not in [part.name for part in parts]
+    assert not any("Whatever" in part.check().description for part in parts)
+
+
+@pytest.mark.parametrize(
+    ("query", "terms"),
+    [
+        ("appeal in file KD-19-0442", ["KD-19-0442"]),
+        ('formerly “Holm & Ness” or "Holm Bros"', ["Holm & Ness", "Holm Bros"]),
+        ("regulation 2016/679 and flight VL2207", ["2016/679", "VL2207"]),
+        ('a well-known bridge, opened in 1931 ""', []),
+    ],
+)
+def test_a_query_wants_its_quotations_and_reference_numbers_exactly(query, terms):
+    assert text.exact_terms(query) == terms

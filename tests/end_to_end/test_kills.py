@@ -45,7 +45,7 @@ def test_two_actors_and_then_the_driver(server, tmp_path):
             release.wait(300)
         return HABITS[call.name](call)
 
-    server.habits["extract"] = holding
+    server.habits["research"] = holding
     with Running(*command) as run:
         release = waiting.get(timeout=300)
         for role in ("models", "planner"):  # the new planner asks again for all that the old models actor answered
@@ -77,13 +77,13 @@ def test_the_driver_and_every_actor(server, undisturbed, tmp_path):
 
     def holding(call):
         role = dict(zip(CLAIMS[3:], ROLES, strict=True)).get(call.claim)
-        if call.name == ("judge" if role == "judge" else "extract") and call.claim not in (CLAIMS[0], *held):
+        if call.name == ("judge" if role == "judge" else "research") and call.claim not in (CLAIMS[0], *held):
             held[call.claim] = repr(call.body)
             waiting.put(release := threading.Event())
             release.wait(300)
         return HABITS[call.name](call)
 
-    server.habits |= {"extract": holding, "judge": holding}
+    server.habits |= {"research": holding, "judge": holding}
 
     with Running(*command) as run:
         release = waiting.get(timeout=300)

@@ -1,6 +1,7 @@
 """A learned pool at work: the probe, assembled checks, and priors in the sourcing step."""
 
 import json
+import re
 
 import msgspec
 import pytest
@@ -11,6 +12,7 @@ from factwright_actors.planner import router
 from factwright_actors.planner.agent import reasoner_for
 from factwright_cluster.runtime import actor_pools
 from factwright_core.domain.claims import Claim
+from factwright_core.domain.dossiers import Dossier
 from factwright_core.errors import InputError
 from factwright_core.messages.journal import CloseRun
 from factwright_core.messages.wire import Header
@@ -19,6 +21,7 @@ from factwright_core.settings.setup import Setup
 from factwright_record.run_folder import open_record
 from tests.support.helpers import CORPUS, JOBS, node, write_blueprint
 from tests.support.in_process import start_in_process
+from tests.support.model_server import opening
 
 QUOTE = 'The mayor said "the ferry is a waste of money".'
 
@@ -34,9 +37,10 @@ def route(pool, tmp_path):
         with open_record(tmp_path / "run"):
             async with start_in_process(setup, actor_pools.services(setup.settings)) as actors:
                 ctx = Context(actors, Header(run=str(tmp_path / "run")))
-                chosen = await router.route(ctx, reasoner_for(setup), setup, Claim(id="0", text=text, media=media))
+                dossier = Dossier(claim=Claim(id="0", text=text, media=media), blueprint="")
+                opened = await reasoner_for(setup).open(ctx, dossier, await router.shortlist(ctx, setup, dossier.claim))
                 await ctx.call(CloseRun())
-        return chosen
+        return opened.blueprint
 
     return one
 
@@ -52,9 +56,12 @@ def route(pool, tmp_path):
     ],
 )
 async def test_who_routes(route, server, routing, asked):
-    server.habits["route"] = lambda call: {"blueprint": "generic"}
+    server.first("opening", opening(procedure="generic"))
     chosen = await route(QUOTE, routing=routing, **server.settings)
-    assert (chosen.name, bool(server.calls)) == ("generic" if asked else "quote_verification", asked)
+    assert (chosen.name, "Procedures:" in server.calls[0].prompt) == (
+        "generic" if asked else "quote_verification",
+        asked,
+    )
 
 
 async def test_the_probe_chooses_only_among_eligible_blueprints(route):
@@ -66,7 +73,7 @@ async def test_the_probe_chooses_only_among_eligible_blueprints(route):
 async def test_a_blueprint_that_a_person_added_gets_its_chance(route, server, pool):
     write_blueprint(pool, node("a"), name="mine")
     await route(QUOTE, routing={"method": "probe"}, **server.settings)
-    assert server.asked("route")[0].options("blueprint") == ["quote_verification", "mine"]
+    assert re.findall(r"^(\w+): ", server.calls[0].prompt, re.MULTILINE) == ["quote_verification", "mine"]
 
 
 async def test_checks_are_assembled_for_each_claim(route, pool):
@@ -87,9 +94,9 @@ async def test_a_check_follows_assembled_checks_and_is_told_where_to_look(web, s
     result = await web.check(JOBS, guidance=pool, routing={"method": "checks"}, **server.settings)
     assert (result.status, result.blueprint) == ("done", "assembled")
     assert "figure_holds" in {check.id for check in result.checks}
-    prompt = server.asked("source")[0].prompt
-    assert "such claims:\n- statistics.verland.example\n" in prompt
-    assert "settled such claims: statistics" in prompt
+    prompt = server.asked("research")[0].prompt
+    assert "such claims: statistics.verland.example" in prompt
+    assert "Kinds of source that have settled such claims: statistics" in prompt
 
 
 def test_a_run_can_store_what_was_learned_and_depends_on_it(pool):

@@ -35,7 +35,7 @@ def test_a_fork_keeps_the_first_iterations_and_calls_live_only_after(cli, server
     assert len(states(fork)) == 4
     assert iterations(live(fork)) == redone
     assert iterations([x for x in spans(fork) if x["key"] and x not in live(fork)]) >= {1, 2, 3} - redone
-    assert (len(server.asked("parts")), len(server.asked("plan"))) == (0, len(redone))
+    assert (len(server.asked("opening")), len(server.asked("review"))) == (0, len(redone - {3}))
     assert {call.body["model"] for call in server.calls} == {"acme/other"}
     assert factwright.results(fork)[0].usage.model_calls == len(server.calls)
     assert contents(parent) == before
@@ -62,7 +62,11 @@ def test_several_judges_rescore_at_once_without_a_search_and_resume(cli, server,
     del answers["acme/down"]
     cli(*command, *server.flags[2:])
     assert sorted(call.body["model"] for call in server.calls) == ["acme/down"] * 4 + ["acme/harsh"] * 2
-    assert {x["attributes"]["factwright.effect"] for run in out.iterdir() for x in live(run)} == {"Complete", "Entail"}
+    assert {x["attributes"]["factwright.effect"] for run in out.iterdir() for x in live(run)} == {
+        "Complete",
+        "Rerank",
+        "Entail",
+    }
     for old, new in zip(factwright.results(parent), factwright.results(out / "acme-harsh--all"), strict=True):
         assert (new.evidence, new.sources, new.checks) == (old.evidence, old.sources, old.checks)
         assert (new.reasoner, new.judge, new.verdict.label) == (MODEL, "acme/harsh", "Refuted")
@@ -78,7 +82,7 @@ def test_each_arm_shows_the_judge_what_it_says(cli, server, parent, tmp_path):
     seen = {arm: [item.quote for item in result.evidence] for arm, result in results.items()}
     own = [item.quote for item in factwright.results(parent)[0].evidence]
     assert OPENED in own
-    assert sorted(map(tuple, seen.values())) == sorted(tuple(call.fenced("evidence")) for call in server.calls)
+    assert sorted(map(sorted, seen.values())) == sorted(sorted(call.fenced("evidence")) for call in server.calls)
     assert (seen["all"], seen["none"], seen["gold-matches"]) == (own, [], [OPENED])
     assert (seen["plus-held"], seen["plus-missed"]) == ([OPENED, *own], [LEDGER, *own])
     assert (seen["gold-only"], seen["plus-gold"]) == ([OPENED, LEDGER], [OPENED, LEDGER, *own])
@@ -88,6 +92,7 @@ def test_each_arm_shows_the_judge_what_it_says(cli, server, parent, tmp_path):
     assert shown.count("UPPER BOUND") == 6
     assert not any("gold" in call.prompt.lower() for call in server.calls)
     assert all(check.open for check in results["none"].checks)
+    assert sum("So it seems." in call.prompt or "Found: It is." in call.prompt for call in server.calls) == 1
 
     gold_only = tmp_path / "acme-checker-9b--gold-only"
     assert "UPPER BOUND" in cli("compare", parent, gold_only).out

@@ -43,12 +43,12 @@ def test_an_edited_prompt_fails_at_its_step_and_shows_the_difference(cli, parent
 
     def edited(name):
         system, user = templates(name)
-        return [string.Template(f"{system.template}\nBe brief." if name.stem == "extract" else system.template), user]
+        return [string.Template(f"{system.template}\nBe brief." if name.stem == "research" else system.template), user]
 
     with monkeypatch.context() as patch:
         patch.setattr(prompting, "_templates", edited)
         problem = cli("replay", parent, "--out", tmp_path / "again", "--json", code=1).json["failed"]["0"]
-    assert "at check/planner/iteration-1/search/reading-0: chat acme/checker-9b (the extract prompt)" in problem
+    assert "at check/planner/iteration-1/search/turn-1: chat acme/checker-9b (the research prompt)" in problem
     assert "\n+content: Be brief." in problem
     assert cli("replay", parent, "--out", tmp_path / "again", "--json").json["identical"] == 2
 
@@ -109,7 +109,7 @@ async def test_a_page_that_one_claim_could_not_afford_stays_unread_though_anothe
 
 async def test_retried_replies_and_resumed_claims_replay_and_a_failed_one_says_so(cli, server, tmp_path):
     settings = {"corpus": CORPUS, "max_iterations": 1, "search": {"passages": 2}, **server.settings}
-    server.first("source", completion("not JSON"))
+    server.first("research", completion("not JSON"))
     server.habits["judge"] = lambda call: error(400, "No.")
     await run_claims([BRIDGE, JOBS], tmp_path / "run", **settings)
     server.habits["judge"] = lambda call: HABITS["judge"](call) if call.claim == BRIDGE else error(400, "No.")
@@ -136,4 +136,4 @@ def test_every_kind_of_effect_can_be_replayed():
 
 def test_a_replay_under_other_guidance_leaves_the_record_where_that_first_matters(cli, parent, tmp_path):
     failed = cli("replay", parent, "--out", tmp_path / "again", "--guidance", "none", "--json", code=1).json["failed"]
-    assert "at check/planner/iteration-1: chat acme/checker-9b (the plan prompt)" in failed["0"]
+    assert "at check/judge: chat acme/checker-9b (the judge prompt)" in failed["0"]

@@ -37,7 +37,7 @@ def lines(run):
 async def test_one_claim_hangs_and_one_fails_and_a_resume_retries_both(server, run, tmp_path):
     await run([BRIDGE])
     troubles = {JOBS: HANG, FERRY: error(400, "No.")}
-    server.habits["parts"] = lambda call: troubles.get(call.claim) or HABITS["parts"](call)
+    server.habits["opening"] = lambda call: troubles.get(call.claim) or HABITS["opening"](call)
     done, hung, failed = await run(timeout=6)
     assert (done.status, hung.status, failed.status) == ("done", "failed", "failed")
     assert "timed out" in hung.error
@@ -71,10 +71,10 @@ async def test_stopped_then_failing_at_once_then_resumed(server, run, tmp_path):
 
 
 async def test_a_bug_in_one_claim_spares_the_others(run, monkeypatch, tmp_path):
-    from factwright_actors.common import claim_parts
+    from factwright_actors.search import query_rules
 
-    find = claim_parts.find
-    monkeypatch.setattr(claim_parts, "find", lambda claim: 1 / 0 if claim.text == JOBS else find(claim))
+    usual = query_rules.verbatim
+    monkeypatch.setattr(query_rules, "verbatim", lambda claim: 1 / 0 if claim.text == JOBS else usual(claim))
     assert [x.error for x in await run()] == [None, "ZeroDivisionError: division by zero", None]
 
 
@@ -101,7 +101,7 @@ async def test_the_record_is_a_tree_of_genai_spans_whatever_the_environment_says
     monkeypatch.setenv("OTEL_SPAN_ATTRIBUTE_COUNT_LIMIT", "1")
     monkeypatch.setenv("OTEL_TRACES_SAMPLER", "always_off")
     tracing._tracer.cache_clear()
-    (result,) = await run([BRIDGE])
+    (result,) = await run([BRIDGE], **{"search.whole": 0})
     record = spans(tmp_path / "run")
     ids = {span["span_id"] for span in record}
     assert [span["name"] for span in record if span["parent_id"] not in ids] == ["invoke_workflow check"]

@@ -43,7 +43,9 @@ def test_a_run_of_format_1_opens_whole(old):
     for result, line in zip(factwright.results(old), (old / "results.jsonl").read_text().splitlines(), strict=True):
         now, then = json.loads(result.to_json()), json.loads(line)
         assert now.pop("verdict").items() >= then.pop("verdict").items()
-        assert now == then
+        for name in ("checks", "evidence"):
+            assert all(new.items() >= old.items() for new, old in zip(now.pop(name), then.pop(name), strict=True))
+        assert now.items() >= then.items()
     scores = factwright.score(old)
     assert (scores.claims, scores.accuracy, scores.recall_at_10, scores.funnel.shown) == (2, 1, 0.75, 2)
     assert contents(old) == before

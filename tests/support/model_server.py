@@ -39,9 +39,14 @@ class Call:
         return self.body["messages"][0]["content"]
 
     @property
+    def said(self):
+        """The text of each of the user's messages."""
+        contents = (x["content"] for x in self.body["messages"] if x["role"] == "user")
+        return [content if isinstance(content, str) else content[-1]["text"] for content in contents]
+
+    @property
     def prompt(self):
-        content = self.body["messages"][-1]["content"]
-        return content if isinstance(content, str) else content[-1]["text"]
+        return "\n".join(self.said)
 
     @property
     def images(self):
@@ -56,8 +61,25 @@ class Call:
     def fenced(self, tag):
         return re.findall(rf"<{tag}[^>]*>\n(.*?)\n</{tag}>", self.prompt, re.DOTALL)
 
-    def options(self, field):
-        return self.schema["properties"][field]["enum"]
+    @property
+    def checks(self):
+        return re.findall(r"^(\S+) \(", "\n".join(self.fenced("checks")), re.MULTILINE)
+
+    @property
+    def steps(self):
+        """The planner's next steps, as the blueprint declares them."""
+        return re.findall(r"^- (\S+): if (?!no further work)", self.prompt.partition("Next steps:")[2], re.MULTILINE)
+
+    @property
+    def lines(self):
+        """Each line that the search agent has been shown, as its page's number, its own, and its text."""
+        pages = re.findall(r'<page number="(\d+)"[^>]*>\n(.*?)\n</page>', self.prompt, re.DOTALL)
+        found = ((page, *x) for page, body in pages for x in re.findall(r"^L(\d+) (.*)", body, re.MULTILINE))
+        return [(int(page), int(number), line) for page, number, line in dict.fromkeys(found)]
+
+    def place(self, words):
+        """The page and the line where it has been shown these words."""
+        return next((page, number) for page, number, line in self.lines if words in line)
 
 
 def completion(content, finish="stop", logprobs=None, **fields):
@@ -75,10 +97,10 @@ def error(status, message, headers=None):
     return as_json({"error": {"message": message, "type": "Error", "param": None, "code": status}}, status, headers)
 
 
-def with_logprobs(rationale, odds):
+def with_logprobs(rationale, odds, question=""):
     """A verdict whose letter shares a token with the quote before it, as many tokenizers have it."""
     rivals = [{"token": f'"{x}', "logprob": math.log(p), "bytes": None} for x, p in odds.items()]
-    head = json.dumps({"rationale": rationale})[:-1] + ', "label": '
+    head = json.dumps({"rationale": rationale, "question": question})[:-1] + ', "label": '
     plain = [{"token": text, "logprob": 0.0, "bytes": None, "top_logprobs": []} for text in (head, '"}')]
     tokens = [plain[0], {**rivals[0], "top_logprobs": rivals}, plain[1]]
     return completion("".join(token["token"] for token in tokens), logprobs={"content": tokens})
@@ -88,41 +110,57 @@ def overflow():
     return error(400, "This model's maximum context length is 4096 tokens. However, you requested more.")
 
 
-def _review(call):
-    cited = re.findall(r'<evidence id="(E\d+)"', call.prompt)[:1]
-    line = {"evidence": cited, "status": "supported" if cited else "unclear"}
-    reply = {"checks": dict.fromkeys(call.schema["properties"]["checks"]["properties"], line)}
-    return reply | ({"next": call.options("next")[-1]} if "next" in call.schema["properties"] else {})
+def opening(**said):
+    return {
+        "reading": "As it stands.",
+        "ambiguous": "",
+        "questions": ["Is it so?"],
+        "advice": "",
+        "procedure": "",
+    } | said
 
 
-def search(query, language="en", **more):
-    wanted = {"check": "claim_what", "source": "the record", "domains": [], "aim": "confirm"}
-    return {**wanted, "language": language, "query": query, **more}
+def review(step, *tasks, checks=()):
+    return {"thought": "", "checks": list(checks), "next": step, "tasks": [{"agent": x, "task": y} for x, y in tasks]}
 
 
-def quoting(call, follow=()):
-    quotes = [
-        {"passage": n, "quote": text[:400], "takeaway": "It bears on the claim.", "stance": "context"}
-        for n, text in enumerate(call.fenced("passage")[:8], 1)
-    ]
-    return {"quotes": quotes} | ({"follow": list(follow)} if "follow" in call.schema["properties"] else {})
+def move(call, **tools):
+    """One turn of the search agent."""
+    return {name: [] for name in call.schema["properties"]} | {"thought": "", **tools}
 
 
-def _source(call):
-    check = call.schema["properties"]["searches"]["items"]["properties"]["check"]["enum"][0]
-    return {"searches": [search(f"record of {call.claim}"[:140], check=check)]}
+def search(words, **more):
+    return {"words": words, "site": "", "language": "", "since": "", "until": "", **more}
+
+
+def read(page, **more):
+    return {"page": page, "find": "", "first": 0, "last": 0, **more}
+
+
+def cite(page, line, **more):
+    return {"page": page, "first": line, "last": line, "shows": "It tells.", "stance": "context", "lacks": "", **more}
+
+
+def reporting(call, cites, status="supported", not_found=(), **tools):
+    pages = sorted({x["page"] for x in cites})
+    checks = [{"id": name, "answer": "It is.", "pages": pages, "status": status} for name in call.checks]
+    report = {"answer": "So it seems.", "checks": checks, "not_found": list(not_found)}
+    return move(call, cite=cites, report=[report], **tools)
+
+
+def quoting(call):
+    """Cites the first lines that it is shown. If there are none, it searches once."""
+    if not call.lines and len(call.said) == 1:
+        return move(call, search=[search(f"record {len(call.prompt)} of {call.claim}")])
+    return reporting(call, [cite(page, number) for page, number, _ in call.lines[:8]])
 
 
 HABITS = {
-    "route": lambda call: {"blueprint": call.options("blueprint")[0]},
-    "parts": lambda call: dict.fromkeys(call.schema["properties"], ""),
-    "plan": lambda call: {"actions": [{"action": "web_search", "intent": "Find it.", "query_guidance": ""}]},
-    "source": _source,
-    "queries": lambda call: {"queries": [f"{call.claim} {len(call.prompt)}"[:140]]},
-    "select": lambda call: {"read": [1, 2]},
-    "extract": quoting,
-    "locate": lambda call: {"clues": "A sign.", "places": [{"place": "Madrid, Spain", "percent": 60}]},
-    "review": _review,
+    "opening": lambda call: opening(),
+    "research": quoting,
+    "describe": lambda call: {"description": "A crowd under a sign for Madrid.", "agrees": "A march.", "conflicts": ""},
+    "look": lambda call: {"answer": "The trees are bare."},
+    "review": lambda call: review(call.steps[-1] if call.steps else "finalize"),
     "judge": lambda call: with_logprobs("The record bears the claim out [E1].", {"A": 0.9, "C": 0.1}),
 }
 
@@ -145,6 +183,11 @@ class ModelServer(Server):
         usual, left = self.habits[name], list(replies)
         self.habits[name] = lambda call: left.pop(0) if left else usual(call)
 
+    def turns(self, *moves):
+        """The search agent's first turns, each a function of the call. After those it quotes."""
+        left = list(moves)
+        self.habits["research"] = lambda call: (left.pop(0) if left else quoting)(call)
+
     def answer(self, request):
         if (request.method, request.path) == ("GET", "/v1/models"):
             return as_json({"data": [{"id": MODEL}]})
@@ -156,6 +199,8 @@ class ModelServer(Server):
         assert not any(f'"{word}":' in json.dumps(call.schema) for word in _UNSUPPORTED)
         assert '"enum": []' not in json.dumps(call.schema)
         assert call.body["max_tokens"] > 0
+        roles = [message["role"] for message in call.body["messages"]]  # chat templates insist on this order
+        assert roles == ["system", *["user", "assistant"] * (len(roles) // 2 - 1), "user"]
         assert call.body.get("top_logprobs", 0) <= 20
         if len(call.images) > self.most_images:
             limit = f"At most {self.most_images} image(s) may be provided in one prompt."

@@ -5,6 +5,7 @@ import shutil
 import tarfile
 
 from tests.support.helpers import BRIDGE, JOBS, ROOT
+from tests.support.model_server import review
 
 STORED = ROOT / "tests" / "stored"
 PIPELINES = STORED / "pipelines"
@@ -27,6 +28,10 @@ def sample_commands(examples, server):
     picture = {"claim": "Skarne harbour frozen in 2026.", "media": ["pictures/post.jpg"]}
     claims = [{"claim": BRIDGE}, {"claim": JOBS}, picture, {"claim": "Die Hafenbrücke von Skarne wurde 1958 eröffnet."}]
     (examples / "sample.jsonl").write_text("".join(json.dumps(claim) + "\n" for claim in claims))
+    usual = server.habits["review"]
+    server.habits["review"] = lambda call: (
+        review(call.steps[0], ("media", "Which season is it?")) if "frozen" in call.claim else usual(call)
+    )
     run = ["run", examples / "sample.jsonl", "--set", "media.geolocator="]
     without_pictures = ["--corpus", shutil.copy(STORED / "corpus.jsonl", examples / "text-only.jsonl")]
     return {

@@ -1,5 +1,5 @@
-"""The parts of a claim. Each gets a check whatever the blueprint asks, because a claim about a real event
-can still name the wrong people or pass off an old event as new."""
+"""The parts of a claim, as rules find them. The local reasoner gives each a check whatever the blueprint asks, because
+a claim about a real event can still name the wrong people or pass off an old event as new."""
 
 from dataclasses import dataclass
 
@@ -20,7 +20,7 @@ _OPENER = regex.compile(
 _ABOUT = {
     "who": "Whether it names the right people and organisations",
     "what": "Whether what it says happened, or is so",
-    "where": "Whether the place, named or implied, is right",
+    "where": "Whether the place is right",
     "when": "Whether the time is right, and nothing old is passed off as current",
     "how_much": "Whether the figures are right",
 }
@@ -32,10 +32,10 @@ class Part:
     terms: tuple[str, ...] = ()
     """The claim's words for it, as far as rules can find them."""
 
-    def check(self, question: str = "") -> Check:
-        """A model's question is added to the rule's, so that a poor one cannot displace it."""
-        about = _ABOUT[self.name] + (f": {', '.join(self.terms)}." if self.terms else ".")
-        return Check(id=PREFIX + self.name, description=f"{about} {question}".strip())
+    def check(self) -> Check:
+        """Capitals do not tell a name from the first word of a sentence, so the people are not listed."""
+        listed = f": {', '.join(self.terms)}" if self.terms and self.name != "who" else ""
+        return Check(id=PREFIX + self.name, description=f"{_ABOUT[self.name]}{listed}.")
 
 
 def names(text: str) -> list[str]:
@@ -60,5 +60,6 @@ def find(claim: Claim) -> list[Part]:
         Part("where", tuple(name for name, is_place in named if is_place)),
         Part("when", tuple(dict.fromkeys(features.DATE.findall(claim.text)))),
     ]
+    parts = [part for part in parts if part.terms or part.name in ("what", "when")]
     # The rules know number words in English only.
     return [*parts, Part("how_much", amounts)] if amounts or claim.language != "en" else parts

@@ -17,6 +17,7 @@ from factwright_core.text import languages
 WEIGHED = RankingSettings().weighed
 DECISIVE = 0.5
 
+_NOT_STATEMENTS = ("observation", "calculation", "absence")
 _ON_TOPIC, _ON_TOPIC_TO_REFUTE = 0.05, 0.3
 _FADING = 0.3
 """A contradiction counts for 1/e in a quote that is this much less relevant than the best."""
@@ -51,7 +52,7 @@ def worth_weighing(evidence: Sequence[Evidence], settings: RankingSettings) -> l
 
 async def with_entailment(ctx: Context, claim: Claim, evidence: Sequence[Evidence]) -> list[Evidence]:
     """The evidence, each piece with its entailment. What is known is not asked again."""
-    unread = [item for item in evidence if item.entailment is None and item.kind != "observation"]
+    unread = [item for item in evidence if item.entailment is None and item.kind not in _NOT_STATEMENTS]
     readings = await entail(ctx, claim.text, claim.language == "en", [item.quote for item in unread])
     read = {item: replace(item, entailment=x) for item, x in zip(unread, readings, strict=True)}
     return [read.get(item, item) for item in evidence]

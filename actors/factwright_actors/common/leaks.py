@@ -89,7 +89,7 @@ class LeakGuard:
             return False
         if fetched.archived:
             return bool(self._late(fetched.archived))
-        return bool(self._late(page.modified) or (self.cutoff and source_quality.within(page.url, "wikipedia.org")))
+        return bool(self._late(page.modified) or (self.cutoff and urls.within(page.url, "wikipedia.org")))
 
     def _timing(self, day: datetime.date | None, is_review: bool) -> str | None:
         if self.cutoff is None:

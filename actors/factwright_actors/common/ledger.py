@@ -28,21 +28,25 @@ def activate(dossier: Dossier, checks: Iterable[Check]) -> Dossier:
 
 
 def add(dossier: Dossier, findings: Findings, limit: int) -> Dossier:
-    """Keeps the best `limit` quotes, any that a check rests on, and all that the media agent found."""
+    """Keeps the best `limit` quotes, any that a check rests on or a model chose, and all that the media agent found."""
     found = [replace(item, id=f"E{n}") for n, item in enumerate(findings.evidence, dossier.numbered + 1)]
-    cited = {name for check in dossier.checks for name in check.evidence}
+    cited = {name for check in (*dossier.checks, *findings.checks) for name in check.evidence}
+    cited |= {item.id for item in (*dossier.evidence, *found) if item.takeaway}
     ranked = best_first([*dossier.evidence, *found])
     surplus = {item.id for item in [x for x in ranked if x.media is None][limit:]} - cited
     sources = {urls.canonical(source.url): source for source in (*dossier.sources, *findings.sources)}
-    return replace(
+    dossier = replace(
         dossier,
         evidence=tuple(item for item in ranked if item.id not in surplus),
         numbered=dossier.numbered + len(found),
         sources=tuple(sources.values()),
+        pages=dossier.pages + findings.pages,
         queries=dossier.queries + findings.queries,
+        reports=(*dossier.reports, findings.report) if findings.report else dossier.reports,
         notices=tuple(dict.fromkeys(dossier.notices + findings.notices)),
         partial=dossier.partial or findings.partial,
     )
+    return settle(dossier, findings.checks)
 
 
 def best_first(evidence: Iterable[Evidence]) -> list[Evidence]:
@@ -66,7 +70,9 @@ def settle(dossier: Dossier, verdicts: Iterable[Check]) -> Dossier:
         if dossier.media and verdict.status == "supported" and _ABOUT_ORIGIN.search(check.id):
             # That an event happened does not show that this picture is of it.
             stands = any(item.is_copy for item in cited) and not untraced(dossier)
-        return replace(check, status=verdict.status if stands else "unclear", evidence=tuple(x.id for x in cited))
+        status = verdict.status if stands else "unclear"
+        answer = verdict.answer or (check.answer if status == check.status else "")
+        return replace(check, status=status, answer=answer, evidence=tuple(x.id for x in cited))
 
     return replace(dossier, checks=tuple(map(updated, dossier.checks)))
 

@@ -17,7 +17,8 @@ def stance_scores(dossier: Dossier) -> dict[str, Entailment]:
     claim = dossier.claim
     if not dossier.media:
         return entailment.stance_scores(claim, dossier.evidence)
-    origins = [item for item in dossier.evidence if item.is_copy and item.topic == "origin"]
+    copies = [item for item in dossier.evidence if item.is_copy]
+    origins = [item for item in copies if item.topic == "origin"] or copies
     others = [item for item in dossier.evidence if item.media is None]
     said = entailment.stance_scores(claim, others)
     found = dict.fromkeys((item.id for item in dossier.evidence), Entailment(0, 0))

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
+from msgspec import inspect
 
 from factwright_core.domain.media import Attachment, Still
 from factwright_core.errors import ModelError
@@ -20,6 +21,7 @@ T = TypeVar("T")
 R = TypeVar("R")
 Schema = dict[str, Any]
 
+_LONGEST_LIST = 12
 _DIVIDER = "\n<!-- user -->\n"
 
 
@@ -35,6 +37,8 @@ class Question:
     schema: Schema
     fields: dict[str, str]
     media: Sequence[Attachment] = ()
+    then: tuple[Turn, ...] = ()
+    """The conversation so far. Its first turn is the user's, and goes on from the prompt."""
 
     def stills(self) -> list[tuple[str, Still]]:
         """Each with what it is, in the order in which they should be given up last: one of each file first."""
@@ -46,8 +50,9 @@ class Question:
         system, user = (template.substitute(self.fields).strip() for template in templates)
         if shown := self.stills()[:images]:
             names = "; ".join(name if x.seconds is None else f"{name} at {x.seconds:g} s" for name, x in shown)
-            user = f"The claim's media, as far as it is shown above: {names}.\n\n{user}"
-        return Turn("system", system), Turn("user", user, tuple(still.digest for _, still in shown))
+            user = f"The pictures above, in order: {names}.\n\n{user}"
+        user = "\n\n".join(filter(None, (user, *(turn.content for turn in self.then[:1]))))
+        return Turn("system", system), Turn("user", user, tuple(still.digest for _, still in shown)), *self.then[1:]
 
 
 def _spread(stills: Sequence[Still]) -> list[Still]:
@@ -64,8 +69,12 @@ class Model:
     async def ask(self, ctx: Context, question: Question, reply: type[T]) -> T:
         return msgspec.json.decode((await self.complete(ctx, question)).text, type=reply, strict=False)
 
+    async def attempt(self, ctx: Context, question: Question) -> str | None:
+        """For a step that a check can do without: None if the model never writes a usable reply."""
+        return (await self.complete(ctx, question, optional=True)).text or None
+
     async def complete(
-        self, ctx: Context, question: Question, *, choice: str | None = None, sample: int = 0
+        self, ctx: Context, question: Question, *, choice: str | None = None, sample: int = 0, optional: bool = False
     ) -> Completion:
         """Sample 0 is the likeliest reply; the others are drawn at temperature 1."""
         completion = await ctx.call(
@@ -78,6 +87,7 @@ class Model:
                 temperature=1.0 if sample else 0.0,
                 choice=choice,
                 sample=sample,
+                optional=optional,
             )
         )
         if completion.overflow:
@@ -109,6 +119,29 @@ def _templates(file: Path) -> list[string.Template]:
 
 
 # Schemas stay inside what both vLLM's xgrammar and OpenAI's strict mode accept.
+
+
+def schema_of(kind: object) -> Schema:
+    """Of a type made of structs, lists, literals, text and whole numbers. Every field is required."""
+    return _schema(inspect.type_info(kind))
+
+
+def at_most(count: int) -> msgspec.Meta:
+    """Bounds a list in the schema alone, so that a longer reply can still be read."""
+    return msgspec.Meta(extra_json_schema={"maxItems": count})
+
+
+def _schema(kind: inspect.Type) -> Schema:
+    match kind:
+        case inspect.StructType():
+            return record(**{field.name: _schema(field.type) for field in kind.fields})
+        case inspect.ListType():
+            return several(_schema(kind.item_type), _LONGEST_LIST)
+        case inspect.Metadata():
+            return _schema(kind.type) | (kind.extra_json_schema or {})
+        case inspect.LiteralType():
+            return one_of(map(str, kind.values))
+    return {"type": {inspect.StrType: "string", inspect.IntType: "integer"}[type(kind)]}
 
 
 def record(**fields: Schema) -> Schema:

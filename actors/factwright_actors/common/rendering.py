@@ -1,11 +1,18 @@
 """How claims, checks and evidence read in a prompt. Whatever came from outside is fenced."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 
 import regex
 
 from factwright_core.domain.claims import Claim
+from factwright_core.domain.dossiers import Report
 from factwright_core.domain.results import Check, Evidence
+
+LIKENESS = {
+    "same": "the same as the claim's",
+    "different": "different from the claim's",
+    "not compared": "not compared with the claim's",
+}
 
 _TAG_OPENING = regex.compile(r"[<＜﹤](?![\s=]*[\d$€£])")
 _MATCHES = {"exact": "the same", "partial": "an edited copy or a part", "unconfirmed": "at most a lookalike"}
@@ -22,30 +29,61 @@ def _defuse(text: str) -> str:
     return _TAG_OPENING.sub("‹", text)
 
 
-def claim(shown: Claim) -> str:
-    return fence("claim", shown.text, made_by=shown.claimant, made_on=shown.date, language=shown.language)
+def claim(shown: Claim, reading: str | None = None) -> str:
+    fenced = fence("claim", shown.text, made_by=shown.claimant, made_on=shown.date, language=shown.language)
+    return f"{fenced}\n{fence('reading', reading, by='the planner')}" if reading else fenced
 
 
 def checks(ledger: Iterable[Check]) -> str:
-    return bullets(f"{check.id} ({check.status}): {check.description}" for check in ledger)
+    return fenced_lines("checks", map(_check, ledger))
 
 
-def evidence(items: Iterable[Evidence]) -> str:
-    return "\n".join(map(_evidence, items)) or "None has been found."
+def _check(check: Check) -> str:
+    found = f" Found: {check.answer}" if check.answer else ""
+    cited = f" [{', '.join(check.evidence)}]" if check.evidence else ""
+    return f"{check.id} ({check.status}): {check.description}{found}{cited}"
 
 
-def _evidence(item: Evidence) -> str:
-    return fence(
+def reports(made: Iterable[Report]) -> str:
+    return "\n".join(
+        fence("report", "\n".join([x.answer, *(f"Looked for in vain: {what}" for what in x.not_found)])) for x in made
+    )
+
+
+def evidence(items: Iterable[Evidence], *, context: bool = False, page: Callable[[str], object] | None = None) -> str:
+    """In the order in which it was found, since one step leads to the next. `page` gives the number of the page at an
+    address. An encoder's guess at a place is never shown."""
+    shown = sorted((item for item in items if item.topic != "place"), key=lambda item: (len(item.id), item.id))
+    return "\n".join(_evidence(item, context, page and item.url and page(item.url)) for item in shown)
+
+
+def _evidence(item: Evidence, context: bool, page: object) -> str:
+    quote = fence(
         "evidence",
         item.quote,
         id=item.id,
-        source=item.url[:150] if item.url else "our own tools",
+        page=page,
+        source=item.url[:150] if item.url else "our calculator" if item.kind == "calculation" else "our own tools",
         carries=item.match and f"{item.media}: {_MATCHES[item.match]}",
+        its_picture=item.picture and not item.match and LIKENESS[item.picture],
         title=item.title[:120],
         published=item.published,
         caution="a search snippet; the page could not be read" if item.kind == "snippet" else None,
+        verified_to_lack=item.lacks,
         researcher_note=item.takeaway,
     )
+    return f"{quote}\n{fence('context', item.context, of=item.id)}" if context and item.context else quote
+
+
+def fenced_lines(tag: str, lines: Iterable[str]) -> str:
+    """Nothing, if there are none."""
+    listed = [" ".join(line.split()) for line in lines]
+    return fence(tag, "\n".join(listed)) if listed else ""
+
+
+def sections(parts: Mapping[str, str]) -> str:
+    """Each part under its heading. Empty ones are left out."""
+    return "\n\n".join(f"{heading}:\n{body}" if heading else body for heading, body in parts.items() if body)
 
 
 def bullets(lines: Iterable[str]) -> str:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from factwright_actors.common.leaks import LeakGuard
-from factwright_actors.search.reasoner import Query
 from factwright_core.domain.dossiers import Dossier, Findings
 from factwright_core.domain.results import Evidence, Notice, Outcome, Source
 from factwright_core.errors import ClaimBudgetError
@@ -13,7 +12,7 @@ from factwright_core.text import urls
 
 @dataclass
 class SourceLog:
-    """What became of each address in one round, and what the reader of the result should know."""
+    """What became of each address in one task, and what the reader of the result should know."""
 
     dossier: Dossier
     sources: dict[str, Source] = field(default_factory=dict)
@@ -27,7 +26,7 @@ class SourceLog:
         self.sources[urls.canonical(url)] = Source(url, outcome, reason)
 
     def settled(self, url: str) -> bool:
-        """Whether the address has been read, tried or blocked, in this round or an earlier one."""
+        """Whether the address has been read, tried or blocked, in this task or an earlier one."""
         key = urls.canonical(url)
         return key in self._earlier or (key in self.sources and self.sources[key].outcome != "skipped")
 
@@ -38,11 +37,10 @@ class SourceLog:
         self.notices += Findings.cut_short(error).notices
         self.partial = True
 
-    def findings(self, evidence: Sequence[Evidence], guard: LeakGuard, queries: Sequence[Query] = ()) -> Findings:
+    def findings(self, evidence: Sequence[Evidence], guard: LeakGuard) -> Findings:
         return Findings(
             evidence=tuple(evidence),
             sources=tuple(self.sources.values()),
-            queries=tuple(query.label for query in queries),
             notices=(*guard.notices, *sorted(set(self.notices), key=lambda notice: notice.message)),
             partial=self.partial,
         )

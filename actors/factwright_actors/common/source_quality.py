@@ -1,7 +1,7 @@
 """What an address says about a source, before anyone has read it."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from factwright_core.text import urls
@@ -28,21 +28,20 @@ def is_fact_check(url: str, title: str = "") -> bool:
     return bool(_FACT_CHECK.search(urls.canonical(url)) or _FACT_CHECK.search(title))
 
 
-def within(url: str, domain: str) -> bool:
-    return f".{urls.host(url)}".endswith(f".{domain}")
-
-
 @dataclass(frozen=True)
 class SourceQuality:
     """A small correction to relevance. It decides between passages that are about equally close to a claim."""
 
     favoured: Mapping[str, float]
-    """Domains named by priors or by the sourcing step, with weights in [0, 1]."""
+    """Domains named by priors or in searches, with weights in [0, 1]."""
     ignored: bool = False
+
+    def favouring(self, domains: Iterable[str]) -> "SourceQuality":
+        return SourceQuality({**dict.fromkeys(domains, 1.0), **self.favoured}, self.ignored)
 
     def of(self, url: str, title: str = "") -> float:
         if self.ignored:
             return 0
-        prior = max((weight for domain, weight in self.favoured.items() if within(url, domain)), default=0)
+        prior = max((weight for domain, weight in self.favoured.items() if urls.within(url, domain)), default=0)
         second_hand = is_fact_check(url, title) or bool(_LISTING.search(urls.split(url)[1]))
         return max(_OFFICIAL_BONUS * is_official(url), _PRIOR_BONUS * prior) - _SECOND_HAND_PENALTY * second_hand

@@ -2,14 +2,19 @@
 
 import re
 
+from msgspec.structs import replace
+
 from factwright_actors.common import ledger
 from factwright_actors.common.prompting import Model
 from factwright_actors.judge.llm import LlmJudge
 from factwright_actors.judge.local import LocalJudge
-from factwright_actors.judge.reasoner import JudgeReasoner
-from factwright_core.domain.dossiers import Ruling
+from factwright_actors.judge.reasoner import JudgeReasoner, Opinion
+from factwright_core.domain.blueprints import Action
+from factwright_core.domain.dossiers import Dossier, Findings, Ruling
+from factwright_core.domain.labels import Scheme
 from factwright_core.domain.results import CITATION, EVIDENCE_ID, Notice, Verdict
-from factwright_core.messages.agents import Judge
+from factwright_core.errors import ClaimBudgetError
+from factwright_core.messages.agents import Judge, Research
 from factwright_core.runtime.context import Context
 from factwright_core.settings import Settings
 from factwright_core.settings.presets import LOCAL
@@ -17,15 +22,38 @@ from factwright_core.settings.setup import Setup
 
 
 async def judge(ctx: Context, setup: Setup, task: Judge) -> Ruling:
-    dossier, scheme = task.dossier, task.scheme
-    opinion = await reasoner_for(setup.settings, task.judge).weigh(ctx, dossier, scheme)
+    settings, dossier = setup.settings, task.dossier
+    reasoner = reasoner_for(settings, task.judge)
+    can_follow_up = (
+        task.live and bool(dossier.queries) and not dossier.partial and settings.model_for("search") != LOCAL
+    )
+    opinion = await reasoner.weigh(ctx, _for_judging(dossier), task.scheme, can_follow_up and settings.llm.judge_asks)
+    if not opinion.question:
+        return _ruling(opinion, dossier, task.scheme)
+    async with ctx.step("question") as step:
+        asked = Action(action="web_search", intent=f"The judge has one question. Answer only that: {opinion.question}")
+        findings = await step.call(Research(dossier=dossier, actions=(asked,)))
+        answered = ledger.add(dossier, findings, settings.search.evidence)
+        try:
+            opinion, dossier = await reasoner.weigh(step, _for_judging(answered), task.scheme, False), answered
+        except ClaimBudgetError as error:  # the first opinion stands
+            dossier = ledger.add(dossier, Findings.cut_short(error), settings.search.evidence)
+    return replace(_ruling(opinion, dossier, task.scheme), dossier=dossier)
+
+
+def _for_judging(dossier: Dossier) -> Dossier:
+    """An encoder's guess at a place is a lead for search, and noise to a judge."""
+    return replace(dossier, evidence=tuple(item for item in dossier.evidence if item.topic != "place"))
+
+
+def _ruling(opinion: Opinion, dossier: Dossier, scheme: Scheme) -> Ruling:
     shares, seen = opinion.probabilities, {item.id for item in opinion.seen}
     values = {label.name: label.value for label in scheme.labels}
     label = max(shares, key=lambda name: shares[name])
     rationale = _with_real_citations(opinion.rationale, seen)
 
     notices = list(opinion.notices)
-    if left_out := len(dossier.evidence) - len(seen):
+    if left_out := len(_for_judging(dossier).evidence) - len(seen):
         notices.append(Notice("evidence_trimmed", f"The judge had no room for the {left_out} least useful quotes."))
     if dossier.unexamined:
         notices.append(Notice("media_not_examined", "The claim's media was not examined."))

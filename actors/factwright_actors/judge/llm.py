@@ -9,8 +9,8 @@ from pathlib import Path
 
 import msgspec
 
-from factwright_actors.common import entailment, rendering
-from factwright_actors.common.prompting import Model, Question, TooLongError, fitting, one_of, record, words
+from factwright_actors.common import entailment, pictures, rendering
+from factwright_actors.common.prompting import Model, Question, TooLongError, fitting, one_of, record, schema_of
 from factwright_actors.judge.reasoner import Opinion
 from factwright_core.domain.dossiers import Dossier
 from factwright_core.domain.labels import Label, Scheme
@@ -23,12 +23,11 @@ from factwright_core.runtime.tasks import together
 _PROMPTS = Path(__file__).parent / "prompts"
 _TRUE, _FALSE = "The claim is true.", "The claim is false."
 _SURE = 0.8
-_SHORTEST_RATIONALE = 15
-"""Characters. A small model that is allowed to will give an evidence id and nothing else."""
 
 
 class _Reply(msgspec.Struct):
     rationale: str
+    question: str
     label: str
 
 
@@ -39,21 +38,19 @@ class LlmJudge:
     by_vote: bool = False
     """Draw every reply at temperature 1 and count them, even where log-probabilities are to be had."""
 
-    async def weigh(self, ctx: Context, dossier: Dossier, scheme: Scheme) -> Opinion:
+    async def weigh(self, ctx: Context, dossier: Dossier, scheme: Scheme, may_ask: bool) -> Opinion:
         lettered = dict(zip(string.ascii_uppercase, scheme.labels, strict=False))
-        schema = record(rationale=words(900, least=_SHORTEST_RATIONALE), label=one_of(lettered))
+        schema = record(rationale=schema_of(str), question=schema_of(str), label=one_of(lettered))
         fields = {
             "labels": "\n".join(f"{letter}: {x.name}. {x.description}" for letter, x in lettered.items()),
             "letters": "; ".join(f"{letter} for {x.name}" for letter, x in lettered.items()),
-            "claim": rendering.claim(dossier.claim),
-            "questions": rendering.bullets(check.description for check in dossier.checks),
+            "asking": "You may send one question back." if may_ask else 'No question can be sent: leave it "".',
         }
 
         async def ask(kept: Sequence[Evidence]) -> tuple[list[Evidence], Question, Completion]:
             seen = [item for item in dossier.evidence if item in kept]
-            question = Question(
-                _PROMPTS / "judge.md", schema, {**fields, "evidence": rendering.evidence(seen)}, dossier.media
-            )
+            shown = pictures.with_those_of_pages(dossier.media, seen)
+            question = Question(_PROMPTS / "judge.md", schema, {**fields, "dossier": _dossier(dossier, seen)}, shown)
             if self.by_vote:
                 return seen, question, await self.model.complete(ctx, question, sample=self.samples)
             return seen, question, await self.model.complete(ctx, question, choice="label")
@@ -66,8 +63,9 @@ class LlmJudge:
         # Log-probabilities may be taken before the schema is applied, so they can hold other letters.
         odds = {letter: math.exp(x) for letter, x in first.choices.items() if letter in lettered and x > -700}
         weights: dict[str, float] = odds
+        asked = replies[0].question.strip() if may_ask else ""
         if not odds:
-            drawn = await together(self._draw(ctx, question, n) for n in range(1, self.samples))
+            drawn = await together(self._draw(ctx, question, n) for n in range(1, 1 if asked else self.samples))
             replies += filter(None, drawn)
             weights = dict(collections.Counter(reply.label for reply in replies))
         best = max(weights, key=lambda letter: weights[letter])
@@ -76,8 +74,10 @@ class LlmJudge:
         notices = []
         if reply.label != best or await _argues_against(ctx, reply.rationale, lettered[best]):
             notices.append(Notice("rationale_disagrees", "The rationale and the label disagree. Trust neither unread."))
-        stills = len(question.stills())
-        if (shown := min(stills, self.model.images) - first.unseen) < stills:
+        sent = question.stills()[: self.model.images]
+        own = {media.name for media in dossier.media}
+        shown = sum(name in own for name, _ in sent[: len(sent) - first.unseen])
+        if shown < (stills := sum(len(media.stills) for media in dossier.media)):
             notices.append(Notice("pictures_unseen", f"The judge saw {shown} of the {stills} pictures and key frames."))
         return Opinion(
             probabilities=shares,
@@ -85,6 +85,7 @@ class LlmJudge:
             basis="logprobs" if odds else "samples",
             seen=seen,
             notices=notices,
+            question=asked,
         )
 
     async def _draw(self, ctx: Context, question: Question, sample: int) -> _Reply | None:
@@ -94,8 +95,22 @@ class LlmJudge:
             return None
 
 
+def _dossier(dossier: Dossier, evidence: Sequence[Evidence]) -> str:
+    return rendering.sections(
+        {
+            "": rendering.claim(dossier.claim, dossier.reading),
+            "Evidence": rendering.evidence(evidence, context=True) or "None has been found.",
+            "Checks": rendering.checks(dossier.checks),
+            "The researcher's reports": rendering.reports(dossier.reports),
+            "Searches made": rendering.fenced_lines("searches", dossier.queries),
+        }
+    )
+
+
 async def _argues_against(ctx: Context, rationale: str, label: Label) -> bool:
     """Whether the NLI encoder reads the rationale as reaching a conclusion that the label rules out."""
-    ruled_out = [_FALSE] if label.value > 0 else [_TRUE] if label.value < 0 or label.mixed else [_TRUE, _FALSE]
+    if label.mixed:  # its rationale rightly grants a part of the claim
+        return False
+    ruled_out = [_FALSE] if label.value > 0 else [_TRUE] if label.value < 0 else [_TRUE, _FALSE]
     readings = await together(entailment.entail(ctx, conclusion, True, [rationale]) for conclusion in ruled_out)
     return any(reading.support >= _SURE for (reading,) in readings)

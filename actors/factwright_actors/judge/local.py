@@ -7,9 +7,11 @@ from msgspec.structs import replace
 
 from factwright_actors.common import entailment, ledger, media_stances
 from factwright_actors.judge.reasoner import Opinion
+from factwright_core import text
 from factwright_core.domain.dossiers import Dossier
 from factwright_core.domain.labels import Label, Scheme
 from factwright_core.domain.results import Evidence
+from factwright_core.messages.encoders import Rerank
 from factwright_core.runtime.context import Context
 from factwright_core.settings.sections import RankingSettings
 from factwright_core.text import urls
@@ -19,7 +21,8 @@ from factwright_core.text import urls
 class LocalJudge:
     ranking: RankingSettings
 
-    async def weigh(self, ctx: Context, dossier: Dossier, scheme: Scheme) -> Opinion:
+    async def weigh(self, ctx: Context, dossier: Dossier, scheme: Scheme, may_ask: bool) -> Opinion:
+        dossier = await _reranked(ctx, dossier)
         chosen = entailment.worth_weighing(dossier.evidence, self.ranking)
         read = await entailment.with_entailment(ctx, dossier.claim, chosen)
         weighed = dict(zip(chosen, read, strict=True))
@@ -37,6 +40,15 @@ class LocalJudge:
         return Opinion(
             probabilities=shares, rationale=_rationale(seen, ledger.untraced(dossier)), basis="entailment", seen=seen
         )
+
+
+async def _reranked(ctx: Context, dossier: Dossier) -> Dossier:
+    """A language model also cites what bears on the claim only at a remove, in which NLI would find contradictions."""
+    if not (cited := [x for x in dossier.evidence if x.url and x.stance and x.bearing is None and not x.is_copy]):
+        return dossier
+    texts = tuple(text.in_context(item.url, item.title, item.quote) for item in cited)
+    scores = dict(zip(cited, await ctx.call(Rerank(query=dossier.claim.text, texts=texts)), strict=True))
+    return replace(dossier, evidence=tuple(replace(x, bearing=scores.get(x, x.bearing)) for x in dossier.evidence))
 
 
 def spread(scheme: Scheme, support: float, refute: float, all_support: float, all_refute: float) -> dict[str, float]:

@@ -17,7 +17,9 @@ class Opinion:
     basis: Literal["logprobs", "samples", "entailment"]
     seen: Sequence[Evidence]
     notices: Sequence[Notice] = ()
+    question: str = ""
+    """What it would like the search agent to find out first."""
 
 
 class JudgeReasoner(Protocol):
-    async def weigh(self, ctx: Context, dossier: Dossier, scheme: Scheme) -> Opinion: ...
+    async def weigh(self, ctx: Context, dossier: Dossier, scheme: Scheme, may_ask: bool) -> Opinion: ...

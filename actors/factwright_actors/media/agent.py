@@ -22,12 +22,24 @@ _COPIES, _LOOKALIKES = 3, 1
 
 
 async def examine(ctx: Context, setup: Setup, task: Examine) -> Findings:
-    """Examines all of the claim's media, whatever the planner said about it."""
-    guard, log = LeakGuard(setup, task.dossier.claim), SourceLog(task.dossier)
+    """Examines all of the claim's media once, whatever the planner said about it, and answers its questions."""
+    settings, dossier = setup.settings, task.dossier
+    guard, log = LeakGuard(setup, dossier.claim), SourceLog(dossier)
+    name = settings.model_for("search")
+    model = Model(name, "search", settings.llm.images) if name != LOCAL and settings.llm.images else None
     evidence = []
-    for media in task.dossier.media:
+    for media in dossier.media if dossier.unexamined else ():
         async with ctx.step(media.name) as step:
-            evidence += await _examine(step, setup.settings, media, guard, log)
+            evidence += await _examine(step, settings, media, guard, log)
+    if model is None:
+        return log.findings(evidence, guard)
+    try:
+        for media in dossier.media if dossier.unexamined else ():
+            evidence += await llm.describe(ctx, model, dossier.claim, media)
+        for question in task.questions:
+            evidence += await llm.answer(ctx, model, dossier, [*dossier.evidence, *evidence], question)
+    except ClaimBudgetError as error:
+        log.out_of_budget(error)
     return log.findings(evidence, guard)
 
 
@@ -44,17 +56,10 @@ async def _examine(
     ]
     if copies:
         return evidence
-    # A guess at the place is a lead for search, so it is worth its cost only while the origin is unknown.
     evidence += _matches(media, [x for x in appearances if x.caption][:_LOOKALIKES])
-    if settings.media.geolocator:
-        guessed = await ctx.call(LocateStill(digest=media.stills[0].digest))
-        evidence += observations.of_places(media, "an image encoder", guessed)
-    if (name := settings.model_for("search")) != LOCAL:
-        try:
-            places = await llm.locate(ctx, Model(name, "search", settings.llm.images), media)
-            evidence += observations.of_places(media, "the vision model", places)
-        except ClaimBudgetError as error:
-            log.out_of_budget(error)
+    # A guess at the place only gives the local reasoner a word to search for.
+    if settings.media.geolocator and settings.model_for("search") == LOCAL:
+        evidence += observations.of_places(media, await ctx.call(LocateStill(digest=media.stills[0].digest)))
     return evidence
 
 
@@ -70,6 +75,8 @@ def _matches(media: Attachment, appearances: Sequence[Appearance]) -> list[Evide
             published=x.document.page.published,
             archived=x.document.fetched.archived,
             match=x.comparison.grade,
+            picture="same" if x.confirmed else "different" if x.still else "not compared",
+            still=x.still,
             relevance=0.3 if not x.confirmed else 1.0 if x.day == appearances[0].day else 0.95,
             media=media.name,
             topic="origin" if x.confirmed and x.day == appearances[0].day else None,

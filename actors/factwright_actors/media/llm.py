@@ -2,38 +2,60 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TypeVar
 
 import msgspec
 
-from factwright_actors.common.prompting import Model, Question, record, several, words
-from factwright_core.domain.media import Attachment, Place
+from factwright_actors.common import pictures, rendering
+from factwright_actors.common.prompting import Model, Question, TooLongError, schema_of
+from factwright_actors.media.observations import observe
+from factwright_core.domain.claims import Claim
+from factwright_core.domain.dossiers import Dossier
+from factwright_core.domain.media import Attachment
+from factwright_core.domain.results import Evidence
 from factwright_core.runtime.context import Context
+
+T = TypeVar("T")
 
 _PROMPTS = Path(__file__).parent / "prompts"
 
 
-class _Guess(msgspec.Struct):
-    place: str
-    percent: float
+class _Description(msgspec.Struct):
+    description: str
+    agrees: str
+    conflicts: str
 
 
-class _Guesses(msgspec.Struct):
-    places: list[_Guess]
+class _Answer(msgspec.Struct):
+    answer: str
 
 
-async def locate(ctx: Context, model: Model, media: Attachment) -> Sequence[Place]:
-    """Where the media may have been made."""
-    if not model.images:
-        return ()
-    guess = record(place=words(60), percent={"type": "integer", "enum": list(range(0, 101, 10))})
-    question = Question(
-        _PROMPTS / "locate.md",
-        record(clues=words(300), places=several(guess, most=3)),
-        {},
-        [media],
-    )
-    completion = await model.complete(ctx, question)
-    if completion.unseen == len(question.stills()[: model.images]):
-        return ()  # it has guessed blind
-    guesses = msgspec.json.decode(completion.text, type=_Guesses, strict=False).places
-    return sorted((Place(x.place, "", x.percent / 100) for x in guesses), key=lambda place: -place.confidence)
+async def describe(ctx: Context, model: Model, claim: Claim, media: Attachment) -> list[Evidence]:
+    """It is told nothing that was found, so that its account is independent evidence."""
+    question = Question(_PROMPTS / "describe.md", schema_of(_Description), {"claim": rendering.claim(claim)}, [media])
+    if (said := await _look(ctx, model, question, _Description)) is None:
+        return []
+    parts = {
+        "a vision model sees this": said.description,
+        "Agrees with the claim": said.agrees,
+        "Conflicts with the claim": said.conflicts,
+    }
+    return [observe(media, "description", " ".join(f"{name}: {x.strip()}" for name, x in parts.items() if x.strip()))]
+
+
+async def answer(ctx: Context, model: Model, dossier: Dossier, known: Sequence[Evidence], asked: str) -> list[Evidence]:
+    fields = {"claim": rendering.claim(dossier.claim), "question": rendering.fence("question", asked)}
+    shown = pictures.with_those_of_pages(dossier.media, known)
+    question = Question(_PROMPTS / "look.md", schema_of(_Answer), fields, shown)
+    if (said := await _look(ctx, model, question, _Answer)) is None:
+        return []
+    return [observe(dossier.media[0], "answer", f"asked “{asked}”, a vision model says: {said.answer.strip()}")]
+
+
+async def _look(ctx: Context, model: Model, question: Question, reply: type[T]) -> T | None:
+    try:
+        completion = await model.complete(ctx, question, optional=True)
+    except TooLongError:
+        return None
+    blind = completion.unseen == len(question.stills()[: model.images])
+    return None if blind or completion.unusable else msgspec.json.decode(completion.text, type=reply)

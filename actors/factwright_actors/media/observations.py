@@ -8,7 +8,7 @@ from factwright_core.domain.results import Evidence, Topic
 from factwright_core.messages.media import Inspection
 from factwright_core.text import urls
 
-_RELEVANCE: dict[Topic, float] = {"origin": 0.98, "altered": 0.98, "place": 0.4}
+_RELEVANCE: dict[Topic, float] = {"origin": 0.98, "altered": 0.98, "description": 0.91, "answer": 0.91, "place": 0.4}
 _USUAL = 0.5
 _EDGE = 0.02
 _STATES = {
@@ -65,10 +65,10 @@ def of_file(media: Attachment, inspection: Inspection) -> Iterator[Evidence]:
         yield observe(media, "detector", f"the detector {x.detector}{score}. {x.detail}".strip())
 
 
-def of_places(media: Attachment, who: str, places: Sequence[Place]) -> Iterator[Evidence]:
+def of_places(media: Attachment, places: Sequence[Place]) -> Iterator[Evidence]:
     if places:
         ranked = ", ".join(f"{place.country} ({place.confidence:.0%})" for place in places[:3])
-        text = f"{who} guesses the place as {ranked}. This is a lead for search, never proof."
+        text = f"an image encoder guesses the place as {ranked}. This is a lead for search, never proof."
         yield observe(media, "place", text, lead=places[0].country)
 
 

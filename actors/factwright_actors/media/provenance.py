@@ -7,13 +7,14 @@ from dataclasses import dataclass
 
 from factwright_actors.common.leaks import LeakGuard
 from factwright_actors.common.source_log import SourceLog
+from factwright_actors.media import comparison
 from factwright_actors.search import fetching, ranking
 from factwright_actors.search.fetching import Document
 from factwright_core.domain.media import Attachment, Candidate, Comparison
 from factwright_core.domain.pages import Hit
 from factwright_core.domain.results import Notice
 from factwright_core.errors import ClaimBudgetError
-from factwright_core.messages.media import CompareMedia, DownloadMedia, SearchCorpusMedia, SearchStill
+from factwright_core.messages.media import SearchCorpusMedia, SearchStill, Sighting
 from factwright_core.runtime.context import Context
 from factwright_core.runtime.tasks import together
 from factwright_core.settings import Settings
@@ -28,6 +29,7 @@ _WHOLE_PAGE = 600
 class Appearance:
     candidate: Candidate
     comparison: Comparison
+    still: str | None
     document: Document | None
     caption: str | None
 
@@ -47,22 +49,20 @@ async def trace(
 ) -> list[Appearance]:
     """The allowed appearances: confirmed ones first, and among those the earliest."""
     sightings = await ctx.call(SearchCorpusMedia(digest=media.digest)) if settings.corpus else ()
-    found = [
-        (Candidate(page_url=x.url), x.comparison) for x in sightings if _allowed(Candidate(page_url=x.url), guard, log)
-    ]
+    found = [(Candidate(page_url=x.url), x) for x in sightings if _allowed(Candidate(page_url=x.url), guard, log)]
     candidates = [x for x in await _candidates(ctx, settings, media, log) if _allowed(x, guard, log)]
     candidates = candidates[: settings.media.candidates]
     found += zip(candidates, await together(_compare(ctx, media, x, guard, log) for x in candidates), strict=True)
 
-    best: dict[str, tuple[Candidate, Comparison]] = {}
-    for candidate, comparison in sorted(found, key=lambda pair: pair[1].grade == "unconfirmed"):
-        best.setdefault(urls.canonical(_address(candidate)), (candidate, comparison))
+    best: dict[str, tuple[Candidate, Sighting]] = {}
+    for candidate, seen in sorted(found, key=lambda pair: pair[1].comparison.grade == "unconfirmed"):
+        best.setdefault(urls.canonical(_address(candidate)), (candidate, seen))
     hits = [Hit(url=candidate.page_url, title=candidate.title) for candidate, _ in best.values() if candidate.page_url]
     # The earliest copy is often on an old, slow site, so every page is waited for.
     documents = {x.page.url: x for x in await fetching.gather(ctx, settings, hits, guard, log, patient=True)}
 
     appearances = []
-    for candidate, comparison in best.values():
+    for candidate, seen in best.values():
         document = documents.get(_address(candidate))
         if document is None:
             # Without a page to date it, only a crawl can show that the copy is old enough.
@@ -70,7 +70,7 @@ async def trace(
             if log.blocked(stand_in.url) or guard.snippet(stand_in):
                 continue
         caption = await _caption(ctx, settings, log.dossier.claim.text, document, candidate) if document else None
-        appearances.append(Appearance(candidate, comparison, document, caption))
+        appearances.append(Appearance(candidate, seen.comparison, seen.still, document, caption))
     return sorted(appearances, key=lambda x: (not x.confirmed, x.day or datetime.date.max, x.caption is None))
 
 
@@ -106,21 +106,11 @@ async def _candidates(ctx: Context, settings: Settings, media: Attachment, log: 
     return list(dict.fromkeys(candidate for _, candidate in ranked))
 
 
-async def _compare(
-    ctx: Context, media: Attachment, candidate: Candidate, guard: LeakGuard, log: SourceLog
-) -> Comparison:
-    if candidate.image_url is None:
-        return _UNCONFIRMED
-    try:
-        copy = await ctx.call(DownloadMedia(url=candidate.image_url))
-    except ClaimBudgetError as error:
-        log.out_of_budget(error)
-        return _UNCONFIRMED
+async def _compare(ctx: Context, media: Attachment, candidate: Candidate, guard: LeakGuard, log: SourceLog) -> Sighting:
+    seen = await comparison.sight(ctx, media, candidate.image_url, guard, log) if candidate.image_url else None
     if candidate.page_url is None:
-        log.mark(candidate.image_url, "read" if copy.digest else "failed", copy.problem)
-    if copy.digest is None or any(map(guard.address, copy.redirects)):
-        return _UNCONFIRMED
-    return await ctx.call(CompareMedia(digest=media.digest, candidate=copy.digest))
+        log.mark(_address(candidate), "read" if seen else "failed", "" if seen else "no picture could be had from it")
+    return seen or Sighting(_address(candidate), _UNCONFIRMED)
 
 
 async def _caption(
@@ -133,7 +123,7 @@ async def _caption(
             return figure.text
     if len(page.text) <= _WHOLE_PAGE:
         return page.text.strip() or None
-    return await ranking.closest(ctx, settings, claim, document)
+    return await ranking.closest(ctx, claim, document, settings.ranking.scored)
 
 
 def _file_name(url: str) -> str:

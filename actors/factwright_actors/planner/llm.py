@@ -3,125 +3,125 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Annotated, Literal, TypeVar
 
 import msgspec
 
 from factwright_actors.common import rendering
-from factwright_actors.common.prompting import Model, Question, fitting, one_of, record, several, words
-from factwright_actors.planner.reasoner import Position, Review
-from factwright_core.domain.blueprints import Action, ActionKind, Blueprint
-from factwright_core.domain.claims import Claim
+from factwright_actors.common.prompting import Model, Question, at_most, fitting, schema_of
+from factwright_actors.planner.reasoner import Opening, Position, Review
+from factwright_core.domain.blueprints import FINALIZE, Action, Blueprint
 from factwright_core.domain.dossiers import Dossier
-from factwright_core.domain.results import Check, Evidence, Status
+from factwright_core.domain.results import Check, Evidence
 from factwright_core.runtime.context import Context
 
+T = TypeVar("T")
+
 _PROMPTS = Path(__file__).parent / "prompts"
-_PARTS = ("who", "what", "where", "when", "how_much")
-_ACTIONS = {"web_search": "search for pages and read them"}
+_QUESTIONS, _TASKS = 4, 3
 
 
-class _Choice(msgspec.Struct):
-    blueprint: str
-
-
-class _Step(msgspec.Struct):
-    action: ActionKind
-    intent: str
-    query_guidance: str
-
-
-class _Plan(msgspec.Struct):
-    actions: list[_Step]
+class _Opening(msgspec.Struct):
+    reading: str
+    ambiguous: str
+    questions: Annotated[list[str], at_most(_QUESTIONS)]
+    advice: str
+    procedure: str
 
 
 class _Line(msgspec.Struct):
+    id: str
     evidence: list[str]
-    status: Status
+    status: Literal["supported", "refuted", "unclear"]
+
+
+class _Task(msgspec.Struct):
+    agent: Literal["search", "media"]
+    task: str
 
 
 class _Review(msgspec.Struct):
-    checks: dict[str, object]
-    next: str | None = None
+    thought: str
+    checks: list[_Line]
+    next: str
+    tasks: Annotated[list[_Task], at_most(_TASKS)]
 
 
 @dataclass(frozen=True)
 class LlmPlanner:
     model: Model
     strategy: str
-    lean: bool = False
-    """Take a node's actions as they are written. The sourcing step fits them to the claim in any case."""
 
-    async def choose(self, ctx: Context, claim: Claim, candidates: Sequence[Blueprint]) -> Blueprint:
-        named = {blueprint.name: blueprint for blueprint in candidates}
-        fields = {"candidates": "\n\n".join(map(_advertise, candidates)), "claim": rendering.claim(claim)}
-        reply = await self.model.ask(
-            ctx, Question(_PROMPTS / "route.md", record(blueprint=one_of(named)), fields), _Choice
+    async def open(self, ctx: Context, dossier: Dossier, candidates: Sequence[Blueprint]) -> Opening:
+        choice = "\n".join(map(_advertise, candidates)) if len(candidates) > 1 else ""
+        situation = rendering.sections({"Procedures": choice, "": rendering.claim(dossier.claim)})
+        question = Question(_PROMPTS / "opening.md", schema_of(_Opening), self._fields(situation), dossier.media)
+        if (said := await self._ask(ctx, question, _Opening)) is None:
+            return Opening(blueprint=candidates[-1])
+        unclear = f"Ambiguous: {said.ambiguous.strip()}" if said.ambiguous.strip() else ""
+        questions = list(dict.fromkeys(filter(None, map(str.strip, said.questions))))[:_QUESTIONS]
+        return Opening(
+            blueprint=next((x for x in candidates if x.name == said.procedure.strip()), candidates[-1]),
+            reading=f"{said.reading.strip()} {unclear}".strip() or None,
+            checks=[Check(id=f"q{n}", description=asked) for n, asked in enumerate(questions, 1)],
+            advice=said.advice.strip(),
         )
-        return named[reply.blueprint]
 
-    async def question(self, ctx: Context, claim: Claim) -> dict[str, str]:
-        schema = record(**dict.fromkeys(_PARTS, words(200)))
-        asked = Question(_PROMPTS / "parts.md", schema, {"claim": rendering.claim(claim)})
-        reply = await self.model.ask(ctx, asked, dict[str, object])
-        # Weak models answer instead of asking, or put one question in every field.
-        asked_for = {str(reply[part]).strip(): part for part in reversed(_PARTS)}
-        return {part: question for question, part in asked_for.items() if question.endswith("?")}
+    def worth_searching(self, dossier: Dossier) -> bool:
+        return True
 
-    async def plan(
-        self, ctx: Context, dossier: Dossier, at: Position, allowed: Sequence[ActionKind]
-    ) -> Sequence[Action]:
-        declared = [x for x in at.node.actions if x.action in allowed]
-        # The sourcing step is shown neither a strategy nor the pictures, so the planner must put those into words.
-        has_more_to_say = self.strategy or (dossier.media and not dossier.queries)
-        if self.lean and declared and all(x.intent for x in declared) and not has_more_to_say:
-            return declared
-        step = record(action=one_of(allowed), intent=words(200), query_guidance=words(200))
-        schema = record(actions=several(step, most=3, least=0 if dossier.queries or dossier.evidence else 1))
-        suggested = [f"{x.action}: {x.intent} {x.query_guidance}" for x in declared]
-        fields = {
-            "actions": rendering.bullets(f"{kind}: {_ACTIONS[kind]}" for kind in allowed),
-            "suggested": rendering.bullets(suggested),
-            "queries": rendering.bullets(dossier.queries),
-        }
+    async def review(self, ctx: Context, dossier: Dossier, at: Position, stale: bool) -> Review | None:
+        # A search agent that reports has kept the ledger. After the local one, it is brought up to date at the end.
+        if not at.has_choice and not (stale and at.ends and not dossier.reports):
+            return None
+        if dossier.checks and not dossier.open_checks and not stale and (way := at.way_out):
+            return Review(next=way)  # all that it could say is that the work is done
 
-        async def ask(evidence: Sequence[Evidence]) -> _Plan:
-            question = Question(
-                _PROMPTS / "plan.md", schema, {**self._situation(dossier, at, evidence), **fields}, dossier.media
-            )
-            return await self.model.ask(ctx, question, _Plan)
+        async def ask(evidence: Sequence[Evidence]) -> _Review | None:
+            situation = {
+                "": rendering.claim(dossier.claim, dossier.reading),
+                "Evidence": rendering.evidence(evidence) or "None has been found.",
+                "Checks": rendering.checks(dossier.checks),
+                "The researcher's reports": rendering.reports(dossier.reports),
+                "Searches made": rendering.fenced_lines("searches", dossier.queries),
+                "Next steps": _options(at),
+            }
+            question = Question(_PROMPTS / "review.md", schema_of(_Review), self._fields(rendering.sections(situation)))
+            return await self._ask(ctx, question, _Review)
 
-        reply = await fitting(dossier.evidence, ask)
-        return [Action(**msgspec.structs.asdict(step)) for step in reply.actions]
-
-    async def review(self, ctx: Context, dossier: Dossier, at: Position, ways: Sequence[str]) -> Review:
-        options = [f"{step.to}: if {step.condition}" for step in at.node.transition if step.to in ways]
-        decision = f'Give "next" as one of these:\n{rendering.bullets(options)}' if ways else 'Leave "next" out.'
-
-        async def ask(evidence: Sequence[Evidence]) -> _Review:
-            cited = several(one_of(item.id for item in evidence) if evidence else words(8), most=3)
-            line = record(evidence=cited, status=one_of(("supported", "refuted", "unclear")))
-            lines = record(**{check.id: line for check in dossier.checks})
-            schema = record(checks=lines, **({"next": one_of(ways)} if ways else {}))
-            question = Question(
-                _PROMPTS / "review.md", schema, {**self._situation(dossier, at, evidence), "decision": decision}
-            )
-            return await self.model.ask(ctx, question, _Review)
-
-        reply = await fitting(dossier.evidence, ask)
-        lines = {check.id: msgspec.convert(reply.checks[check.id], _Line) for check in dossier.checks}
+        if (said := await fitting(dossier.evidence, ask)) is None:
+            return Review(next=None)
+        tasks = tuple(
+            Action(action="web_search" if x.agent == "search" else "media", intent=x.task.strip())
+            for x in said.tasks[:_TASKS]
+            if x.task.strip()
+        )
+        way = said.next.strip()
         return Review(
-            [Check(id=name, status=x.status, evidence=tuple(x.evidence)) for name, x in lines.items()],
-            reply.next,
+            checks=[Check(id=x.id, status=x.status, evidence=tuple(x.evidence)) for x in said.checks],
+            next=way if way in at.ways or (tasks and way != FINALIZE) else None,
+            tasks=tasks or None,
         )
 
-    def _situation(self, dossier: Dossier, at: Position, evidence: Sequence[Evidence]) -> dict[str, str]:
-        return {
-            "strategy": f"Follow this strategy where it applies.\n\n{self.strategy}" if self.strategy else "",
-            "claim": rendering.claim(dossier.claim),
-            "evidence": rendering.evidence(evidence),
-            "checks": rendering.checks(dossier.checks),
-            "step": f"Step {len(at.visited)} of at most {at.budget}: {at.node.id.replace('_', ' ')}.",
-        }
+    def _fields(self, situation: str) -> dict[str, str]:
+        strategy = f"Follow this strategy where it applies.\n\n{self.strategy}" if self.strategy else ""
+        return {"strategy": strategy, "situation": situation}
+
+    async def _ask(self, ctx: Context, question: Question, reply: type[T]) -> T | None:
+        text = await self.model.attempt(ctx, question)
+        return msgspec.json.decode(text, type=reply) if text else None
+
+
+def _options(at: Position) -> str:
+    options = []
+    for step in at.node.transition:
+        if step.to in at.ways and (node := at.blueprint.verification_graph.node(step.to)):
+            suggested = " ".join(f"{x.intent} {x.query_guidance}" for x in node.actions).strip()
+            options.append(f"{step.to}: if {step.condition}." + (f" Suggested: {suggested}" if suggested else ""))
+        elif step.to in at.ways:
+            options.append(f"{step.to}: if {step.condition}.")
+    stop = [] if FINALIZE in at.ways else [f"{FINALIZE}: if no further work could change the verdict."]
+    return rendering.bullets([*options, *stop])
 
 
 def _advertise(blueprint: Blueprint) -> str:

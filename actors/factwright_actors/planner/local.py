@@ -9,10 +9,10 @@ from msgspec.structs import replace
 from factwright_actors.common import claim_parts, ledger
 from factwright_actors.common.entailment import stance, with_entailment
 from factwright_actors.common.media_stances import stance_scores
-from factwright_actors.planner.reasoner import Position, Review
+from factwright_actors.planner.reasoner import Opening, Position, Review
 from factwright_core import text
 from factwright_core.domain import features
-from factwright_core.domain.blueprints import Action, ActionKind, Blueprint
+from factwright_core.domain.blueprints import Blueprint
 from factwright_core.domain.claims import Claim
 from factwright_core.domain.dossiers import Dossier
 from factwright_core.domain.results import Check, Entailment, Evidence
@@ -26,7 +26,11 @@ _CITED = 3
 
 
 class LocalPlanner:
-    async def choose(self, ctx: Context, claim: Claim, candidates: Sequence[Blueprint]) -> Blueprint:
+    async def open(self, ctx: Context, dossier: Dossier, candidates: Sequence[Blueprint]) -> Opening:
+        chosen = await self._choose(ctx, dossier.claim, candidates) if len(candidates) > 1 else candidates[0]
+        return Opening(blueprint=chosen, checks=[part.check() for part in claim_parts.find(dossier.claim)])
+
+    async def _choose(self, ctx: Context, claim: Claim, candidates: Sequence[Blueprint]) -> Blueprint:
         (target,) = vectors.unpack(await ctx.call(Embed(texts=(claim.text,), query=True)))
         hints = tuple(itertools.chain.from_iterable(map(_hints, candidates)))
         closeness = dict(
@@ -47,17 +51,15 @@ class LocalPlanner:
             scores.append(near + _FEATURE_WEIGHT * (shown(suits.features) - shown(not_for.features)))
         return candidates[scores.index(max(scores))]
 
-    async def question(self, ctx: Context, claim: Claim) -> dict[str, str]:
-        return {}
+    def worth_searching(self, dossier: Dossier) -> bool:
+        """Once the origin is known its caption decides, and no other page could outweigh it."""
+        return not dossier.media or bool(ledger.untraced(dossier))
 
-    async def plan(
-        self, ctx: Context, dossier: Dossier, at: Position, allowed: Sequence[ActionKind]
-    ) -> Sequence[Action]:
-        if dossier.media and not ledger.untraced(dossier):
-            return ()  # the origin's caption decides, and no other page could outweigh it
-        return at.node.actions or [Action(action=kind) for kind in allowed]
-
-    async def review(self, ctx: Context, dossier: Dossier, at: Position, ways: Sequence[str]) -> Review:
+    async def review(self, ctx: Context, dossier: Dossier, at: Position, stale: bool) -> Review | None:
+        if len(at.ways) <= 1 and not (stale and (at.ends or at.node.type == "synthesis")):
+            return None
+        if dossier.reports:  # a language model has searched, and keeps the ledger better than rules could
+            return Review(next=_way(at, bool(dossier.open_checks)) if at.ways else None)
         captions = {
             x.id: x for x in await with_entailment(ctx, dossier.claim, [x for x in dossier.evidence if x.is_copy])
         }
@@ -65,7 +67,7 @@ class LocalPlanner:
         named = {claim_parts.PREFIX + part.name: part for part in claim_parts.find(dossier.claim)}
         sides = stance_scores(dossier)
         checks = [_settle(check.id, named.get(check.id), dossier, sides) for check in dossier.checks]
-        return Review(checks, _way(at, ways, any(check.open for check in checks)) if ways else None)
+        return Review(checks=checks, next=_way(at, any(check.open for check in checks)) if at.ways else None)
 
 
 def _hints(blueprint: Blueprint) -> tuple[str, ...]:
@@ -104,9 +106,9 @@ def _mentions(item: Evidence, part: claim_parts.Part) -> bool:
     return all(text.vocabulary(term) & words for term in part.terms)
 
 
-def _way(at: Position, ways: Sequence[str], open_checks: bool) -> str:
+def _way(at: Position, open_checks: bool) -> str:
     """Conditions are prose, which rules cannot read. So: towards new work while a check is open, else away."""
-    graph = at.blueprint.verification_graph
+    graph, ways = at.blueprint.verification_graph, at.ways
 
     def work_ahead(way: str) -> list[int]:
         # A loop is worth a second pass, which uses what the first found, but not a third.

@@ -1,9 +1,8 @@
-"""Chooses a claim's blueprint: rules first, then a tie-break among the survivors. Or has one assembled for it."""
+"""Narrows down a claim's blueprints, by their rules and then by a learned probe. Or has one assembled for it."""
 
 from collections.abc import Sequence
 
 from factwright_actors.planner import per_check
-from factwright_actors.planner.reasoner import PlannerReasoner
 from factwright_core.domain.blueprints import Blueprint
 from factwright_core.domain.claims import Claim
 from factwright_core.messages import vectors
@@ -14,27 +13,25 @@ from factwright_core.settings.presets import LOCAL
 from factwright_core.settings.setup import Setup
 
 
-async def route(ctx: Context, reasoner: PlannerReasoner, setup: Setup, claim: Claim) -> Blueprint:
+async def shortlist(ctx: Context, setup: Setup, claim: Claim) -> list[Blueprint]:
+    """Those among which the planner must choose. Often there is only one."""
     guidance, routing = setup.guidance, setup.settings.routing
     if setup.learned and routing.method == "checks":
-        async with ctx.step("route") as ctx:
-            return per_check.assemble(setup.learned, claim, await embedding(ctx, claim), routing.checks)
+        return [per_check.assemble(setup.learned, claim, await embedding(ctx, claim), routing.checks)]
     survivors = _survivors(setup, claim)
     if len(survivors) <= 1:
-        return survivors[0] if survivors else guidance.fallback
-    async with ctx.step("route") as ctx:
-        if setup.learned and (probe := setup.learned.predictors.probe).labels and routing.method != "model":
-            odds = probe.probabilities(await embedding(ctx, claim))
-            best = _likeliest(survivors, odds)
-            if best.name in odds and odds[best.name] >= _confidence_needed(setup):
-                # The probe cannot speak for a blueprint that a person has added.
-                added = [blueprint for blueprint in survivors if blueprint.name not in odds]
-                return await reasoner.choose(ctx, claim, [best, *added]) if added else best
-        return await reasoner.choose(ctx, claim, [*survivors, guidance.fallback])
+        return survivors or [guidance.fallback]
+    if setup.learned and (probe := setup.learned.predictors.probe).labels and routing.method != "model":
+        odds = probe.probabilities(await embedding(ctx, claim))
+        best = _likeliest(survivors, odds)
+        if best.name in odds and odds[best.name] >= _confidence_needed(setup):
+            # The probe cannot speak for a blueprint that a person has added.
+            return [best, *(blueprint for blueprint in survivors if blueprint.name not in odds)]
+    return [*survivors, guidance.fallback]
 
 
 async def embedding(ctx: Context, claim: Claim) -> Matrix:
-    """Recorded for the whole run, so the router and each round of sourcing share one."""
+    """Recorded for the whole run, so the router and each search task share one."""
     return vectors.unpack(await ctx.call(Embed(texts=(claim.text,), query=True))).ravel()
 
 

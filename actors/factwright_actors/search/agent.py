@@ -1,96 +1,72 @@
-"""The search agent: one round of deciding where to look, reading, and following links to the source."""
+"""The search agent: a bounded loop in which a reasoner searches, reads and cites until it can report."""
 
 from collections.abc import Sequence
 
-from factwright_actors.common.leaks import LeakGuard
-from factwright_actors.common.prompting import Model
-from factwright_actors.common.source_log import SourceLog
-from factwright_actors.common.source_quality import SourceQuality
-from factwright_actors.search import fetching, ranking, sourcing, whole_pages
 from factwright_actors.search.llm import LlmSearcher
 from factwright_actors.search.local import LocalSearcher
-from factwright_actors.search.reasoner import Extract, Lead, SearchReasoner
+from factwright_actors.search.reasoner import Move, SearchReasoner
+from factwright_actors.search.tools import open_link, search
+from factwright_actors.search.tools.calculate import Calculate
+from factwright_actors.search.tools.cite import Cite
+from factwright_actors.search.tools.outputs import Output, Remark
+from factwright_actors.search.tools.read import Read
+from factwright_actors.search.workspace import Mistake, Workspace
 from factwright_core.domain.dossiers import Findings
-from factwright_core.domain.pages import Hit
-from factwright_core.domain.results import Evidence
 from factwright_core.errors import ClaimBudgetError
 from factwright_core.messages.agents import Research
 from factwright_core.runtime.context import Context
-from factwright_core.settings import Settings
 from factwright_core.settings.presets import LOCAL
 from factwright_core.settings.setup import Setup
-from factwright_core.text import urls
 
-_HOPS = 2
-"""How many links deep a round goes: from a retelling to the report, and from there to the record."""
-_LEADS_OFFERED = 8
-_HITS_OFFERED_PER_PAGE = 3
+_NOT_YET = Remark("Your report was not taken. Report again when you have dealt with these results.")
+_IDLE = Remark("That reply used no tool. Search or read, or else cite what you have found and report.", mistake=True)
 
 
 async def research(ctx: Context, setup: Setup, task: Research) -> Findings:
-    settings, reasoner = setup.settings, reasoner_for(setup.settings)
-    guard, log = LeakGuard(setup, task.dossier.claim), SourceLog(task.dossier)
-    async with ctx.step("sourcing") as step:
-        if settings.search.sourcing:
-            queries = await sourcing.plan(step, setup, reasoner, task)
-            named = {domain: 1.0 for query in queries for domain in query.domains}
-            quality = SourceQuality({**named, **sourcing.priors(setup, task)})
-        else:
-            phrased = await reasoner.phrase(step, task)
-            queries = [x for x in phrased if x.text.strip() and x.label not in task.dossier.queries]
-            quality = SourceQuality({}, ignored=True)
-        hits: Sequence[Hit] = await sourcing.search(step, setup, queries, guard, quality, log)
-        if len(hits) > (pages := settings.search.pages):
+    work, turns = Workspace(setup, task), setup.settings.search.turns
+    reasoner: SearchReasoner = LocalSearcher(work) if setup.settings.model_for("search") == LOCAL else LlmSearcher(work)
+    async with ctx.step("turn-0") as step:
+        outputs = await search.run(step, work, await reasoner.begin(step), reasoner.reach)
+    wasted = 0
+    for turn in range(1, turns + 1):
+        last = turn == turns or wasted > 1
+        async with ctx.step(f"turn-{turn}") as step:
             try:
-                hits = await reasoner.select(step, task, hits[: _HITS_OFFERED_PER_PAGE * pages], pages)
+                move = await reasoner.move(step, outputs, last)
             except ClaimBudgetError as error:
-                log.out_of_budget(error)
-
-    evidence: list[Evidence] = []
-    hits, links_left = hits[: settings.search.pages], settings.search.links
-    for hop in range(_HOPS + 1):
-        if not hits:
-            break
-        async with ctx.step(f"reading-{hop}") as step:
-            documents = await fetching.gather(step, settings, hits, guard, log)
-            if settings.search.reading == "pages" and settings.model_for("search") != LOCAL:
-                evidence += await whole_pages.read(step, reasoner, task, documents, log)
+                work.log.out_of_budget(error)
                 break
-            held = [*task.dossier.evidence, *evidence]
-            ranked = await ranking.rank(step, settings, queries, documents, quality, held, log)
-            if not ranked.passages:
+            if move is None:
                 break
-            leads = _allowed(ranked.leads, guard, log) if links_left and hop < _HOPS else []
-            try:
-                extract = await reasoner.extract(step, task, ranked.passages, leads)
-            except ClaimBudgetError as error:  # the passages are verbatim, so the judge can still read them
-                log.out_of_budget(error)
-                extract = Extract(ranked.passages)
-        evidence += {(item.url, item.quote): item for item in extract.evidence}.values()
-        # One link is kept for the next hop.
-        hits = [Hit(url=lead.link.url) for lead in extract.follow[: max(1, links_left - (hop < _HOPS - 1))]]
-        links_left -= len(hits)
-
-    return log.findings(evidence, guard, queries)
+            outputs = await _use(step, work, [*move.cite, *move.calculate])
+            if move.report and (last or not (move.looks or any(map(_is_mistake, outputs)))):
+                return move.report[0].findings(work)
+            if last:
+                break
+            outputs += await _look(step, work, move, reasoner.reach)
+        wasted = wasted + 1 if all(map(_is_mistake, outputs)) else 0
+        outputs += [_NOT_YET] if move.report else [] if outputs else [_IDLE]
+    await _use(ctx, work, reasoner.unfinished())
+    return work.findings()
 
 
-def reasoner_for(settings: Settings) -> SearchReasoner:
-    if (name := settings.model_for("search")) == LOCAL:
-        return LocalSearcher(settings.search, settings.ranking)
-    return LlmSearcher(Model(name, "search", settings.llm.images), settings.search, settings.llm.steps != "full")
+async def _look(ctx: Context, work: Workspace, move: Move, reach: search.Reach) -> list[Output]:
+    return [
+        *await _use(ctx, work, move.read),
+        *await open_link.run(ctx, work, move.open),
+        *await search.run(ctx, work, move.search, reach),
+    ]
 
 
-def _allowed(leads: Sequence[Lead], guard: LeakGuard, log: SourceLog) -> list[Lead]:
-    offered: dict[str, Lead] = {}
-    for lead in leads:
-        url = lead.link.url
-        if len(offered) == _LEADS_OFFERED:
-            break
-        if log.settled(url):
-            continue
-        if reason := guard.address(url):
-            log.mark(url, "blocked", reason)
-        else:
-            log.mark(url, "skipped", f"linked from {lead.page}, and not followed")
-            offered.setdefault(urls.canonical(url), lead)
-    return list(offered.values())
+async def _use(ctx: Context, work: Workspace, tools: Sequence[Cite | Calculate | Read]) -> list[Output]:
+    outputs: list[Output] = []
+    for tool in tools:
+        try:
+            outputs += await tool.run(ctx, work)
+        except Mistake as mistake:
+            outputs.append(Remark(str(mistake), mistake=True))
+    return outputs
+
+
+def _is_mistake(output: Output) -> bool:
+    return isinstance(output, Remark) and output.mistake

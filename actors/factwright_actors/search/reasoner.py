@@ -1,55 +1,45 @@
-"""What the search agent asks of its reasoner. The loop checks every answer."""
+"""What the search agent asks of its reasoner. The tools check every answer."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Protocol
 
-from factwright_core.domain.pages import Hit, Link
-from factwright_core.domain.results import Evidence
-from factwright_core.messages.agents import Research
+import msgspec
+
+from factwright_actors.search.tools.calculate import Calculate
+from factwright_actors.search.tools.cite import Cite
+from factwright_actors.search.tools.open_link import Open
+from factwright_actors.search.tools.outputs import Output
+from factwright_actors.search.tools.read import Read
+from factwright_actors.search.tools.report import Report
+from factwright_actors.search.tools.search import Reach, Search
 from factwright_core.runtime.context import Context
 
 
-@dataclass(frozen=True, kw_only=True)
-class Query:
-    text: str
-    language: str
-    domains: tuple[str, ...] = ()
-    against: bool = False
-    """It looks for evidence against the claim."""
+class Move(msgspec.Struct, frozen=True, kw_only=True):
+    """The tools that one turn uses."""
+
+    cite: list[Cite] = []
+    calculate: list[Calculate] = []
+    search: list[Search] = []
+    read: list[Read] = []
+    open: list[Open] = []
+    report: list[Report] = []
 
     @property
-    def label(self) -> str:
-        """The search, as a dossier lists it."""
-        return f"{self.text} [{', '.join((self.language, *self.domains))}]"
-
-
-@dataclass(frozen=True)
-class Lead:
-    """A link that could be followed, and the page that it stands on."""
-
-    link: Link
-    relevance: float
-    page: str
-
-
-@dataclass(frozen=True)
-class Extract:
-    evidence: Sequence[Evidence]
-    follow: Sequence[Lead] = ()
+    def looks(self) -> bool:
+        return bool(self.search or self.read or self.open)
 
 
 class SearchReasoner(Protocol):
-    async def source(self, ctx: Context, task: Research, domains: Sequence[str]) -> Sequence[Query]:
-        """Where to look. `domains` are those that fact-checkers have used for such claims."""
+    """Made for one task, over its workspace."""
 
-    async def phrase(self, ctx: Context, task: Research) -> Sequence[Query]:
-        """Queries with no thought for sources, for when the sourcing step is off."""
+    reach: Reach
 
-    async def select(self, ctx: Context, task: Research, hits: Sequence[Hit], limit: int) -> Sequence[Hit]:
-        """Which results to read, of more than `limit` that come best first."""
+    async def begin(self, ctx: Context) -> list[Search]:
+        """The searches that can be made without seeing anything."""
 
-    async def extract(
-        self, ctx: Context, task: Research, passages: Sequence[Evidence], leads: Sequence[Lead]
-    ) -> Extract:
-        """Which passages, or parts of them, are evidence, and which links are worth following."""
+    async def move(self, ctx: Context, outputs: Sequence[Output], last: bool) -> Move | None:
+        """What to do about the outputs of the turn before. None if it has nothing more to do."""
+
+    def unfinished(self) -> list[Cite]:
+        """What to keep if it is stopped before it has reported."""

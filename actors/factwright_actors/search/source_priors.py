@@ -2,10 +2,13 @@
 
 from dataclasses import dataclass
 
+from factwright_actors.planner import router
+from factwright_core.domain.dossiers import Dossier
 from factwright_core.messages.vectors import Matrix
+from factwright_core.runtime.context import Context
 from factwright_core.settings.setup import Setup
 
-_KINDS = 3
+_KINDS, _SEARCHED = 3, 8
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,16 @@ def predict(setup: Setup, blueprint: str, claim: str, vector: Matrix) -> LikelyS
         [domain for domain, weight in _best_first(weights).items() if weight > 0],
         [kind for kind, odds in _best_first(kinds).items() if odds > 0][:_KINDS],
     )
+
+
+async def to_search(ctx: Context, setup: Setup, dossier: Dossier) -> LikelySources:
+    """Where fact-checkers have looked for such claims, without the sites that a search cannot see into."""
+    named = given(setup, dossier.blueprint)
+    if not setup.learned:
+        return LikelySources(list(named)[:_SEARCHED], [])
+    unsearched = set(setup.learned.predictors.unsearched) - named.keys()
+    likely = predict(setup, dossier.blueprint, dossier.claim.text, await router.embedding(ctx, dossier.claim))
+    return LikelySources([x for x in likely.domains if x not in unsearched][:_SEARCHED], likely.kinds)
 
 
 def _best_first(weights: dict[str, float]) -> dict[str, float]:

@@ -75,11 +75,13 @@ def _as_evidence(findings: Findings, dossier: Dossier) -> list[Evidence]:
 
 
 def _with_evidence(dossier: Dossier, evidence: Sequence[Evidence], notices: Sequence[Notice]) -> Dossier:
-    """A check that has lost the evidence that settled it is open again."""
+    """A check that has lost the evidence that settled it is open again. What the researcher wrote and searched for
+    goes too, since it would tell the judge what has been taken away."""
     ids = {item.id for item in evidence}
     checks = [
-        replace(check, evidence=left, status=check.status if left or not check.evidence else "unclear")
+        replace(check, answer="", evidence=left, status=check.status if left or not check.evidence else "unclear")
         for check in dossier.checks
         for left in [tuple(name for name in check.evidence if name in ids)]
     ]
-    return replace(dossier, evidence=tuple(evidence), checks=tuple(checks), notices=(*dossier.notices, *notices))
+    untold = replace(dossier, reports=(), queries=(), notices=(*dossier.notices, *notices))
+    return replace(untold, evidence=tuple(evidence), checks=tuple(checks))

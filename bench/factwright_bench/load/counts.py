@@ -13,6 +13,8 @@ class Counts(msgspec.Struct, kw_only=True):
     calls: int = 0
     """Model calls that were answered. Only they count towards tokens and seconds."""
     input_tokens: int = 0
+    cached_tokens: int = 0
+    """The input tokens that a prefix cache would have held."""
     output_tokens: int = 0
     busy_seconds: float = 0
     """What prefill and decoding take at the stated rates. A late timer adds nothing."""

@@ -17,7 +17,7 @@ from factwright_record.reader import RunReader
 FORMAT = 1
 COMPARED = ("input_tokens_per_claim", "output_tokens_per_claim", "calls_per_claim", "depth", "slot_seconds_per_claim")
 
-_ROLES: dict[object, ModelRole] = {**dict.fromkeys(("route", "parts", "plan", "review"), "planner"), "judge": "judge"}
+_ROLES: dict[object, ModelRole] = {"opening": "planner", "review": "planner", "judge": "judge"}
 """By prompt. The others are the search agent's."""
 
 
@@ -52,6 +52,7 @@ class Figures(msgspec.Struct, frozen=True, kw_only=True):
     slot_seconds_per_claim: float | None
     seconds_per_claim: float
     roles: dict[ModelRole, Share]
+    prefix_cache_share: float | None = None
     cpu_seconds: float | None = None
     cpu_ms_per_claim: float | None = None
     cpu_share: float | None = None
@@ -108,6 +109,7 @@ def figures(trial: Trial, record: RunReader) -> Figures:
         pages_per_claim=round((counts.pages if "web" in trial.simulated else record.spend().fetches) / claims, 2),
         slot_seconds_per_claim=round(counts.busy_seconds * trial.compression / claims, 2) if simulated else None,
         seconds_per_claim=round(mean(lambda spans: seconds(spans, trial.compression, simulated)), 1),
+        prefix_cache_share=round(counts.cached_tokens / counts.input_tokens, 3) if counts.input_tokens else None,
         roles=_shares((span for _, span in record.spans()), claims),
     )
 

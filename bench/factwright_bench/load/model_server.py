@@ -4,6 +4,7 @@ import asyncio
 import base64
 import functools
 import importlib.util
+import itertools
 import json
 import math
 import os
@@ -23,30 +24,31 @@ _CL100K = "9b5ad71b2ce5302211f9c61530b329a4922fc6a4"
 """The file's name in tiktoken's cache."""
 _TOKENS_A_MESSAGE = 4
 
+_Message = tuple[str, list[str]]
+"""Its text, and the digests of its pictures."""
+
 
 class ModelServer:
     def __init__(self, counts: Counts, slots: int, compression: float) -> None:
         self._counts, self._compression = counts, compression
         self._slots = asyncio.Semaphore(slots)
-        self._encode = _tokenizer()
-        self._system_tokens = functools.lru_cache(64)(self._tokens)
+        encode = _tokenizer()
+        self._tokens = functools.lru_cache(4096)(lambda text: len(encode(text)) + _TOKENS_A_MESSAGE)
+        self._prefixes: set[int] = set()
         self.app = web.Application(client_max_size=2**26)
         self.app.router.add_post("/v1/chat/completions", self._complete)
 
     async def _complete(self, request: web.Request) -> web.Response:
         body = msgspec.json.decode(await request.read())
-        system, content = (message["content"] for message in body["messages"])
-        parts: list[dict[str, Any]] = [{"text": content}] if isinstance(content, str) else content
-        *pictures, last = parts
-        asked = body["response_format"]["json_schema"]
-        shown = [wire.digest(base64.b64decode(x["image_url"]["url"].partition(",")[2])) for x in pictures]
-        self._counts.note(" ".join([last["text"], *shown]))
-        reply = script.reply(asked["name"], last["text"], asked["schema"])
+        asked, messages = body["response_format"]["json_schema"], [_read(x["content"]) for x in body["messages"]]
+        last, pictures = messages[-1]
+        self._counts.note(" ".join([last, *pictures]))
+        reply = script.reply(asked["name"], [said for said, _ in messages[1::2]], asked["schema"])
         text = json.dumps(reply, ensure_ascii=False)
 
-        sent = self._system_tokens(system) + self._tokens(last["text"]) + workload.PICTURE_TOKENS * len(pictures)
-        written = self._tokens(text)
-        await self._occupy_slot(sent, written)
+        sizes = [self._tokens(said) + workload.PICTURE_TOKENS * len(shown) for said, shown in messages]
+        sent, written = sum(sizes), self._tokens(text)
+        await self._occupy_slot(sent, written, [*messages, (text, [])], sizes)
         choice = {
             "index": 0,
             "message": {"role": "assistant", "content": text},
@@ -57,18 +59,26 @@ class ModelServer:
         about = {"id": "simulated", "object": "chat.completion", "created": 1, "model": body["model"]}
         return web.json_response({**about, "choices": [choice], "usage": usage})
 
-    async def _occupy_slot(self, sent: int, written: int) -> None:
-        seconds = workload.slot_seconds(sent, written) / self._compression
-        counts = self._counts
+    async def _occupy_slot(self, sent: int, written: int, messages: list[_Message], sizes: list[int]) -> None:
+        """A prefix cache would hold the first messages, as far as a finished call began with or wrote the same."""
+        seconds, counts = workload.slot_seconds(sent, written) / self._compression, self._counts
+        prefixes = list(itertools.accumulate(messages, lambda before, x: hash((before, x[0], *x[1])), initial=0))[1:]
         async with self._slots:
+            cached = sum(size for size, prefix in zip(sizes, prefixes, strict=False) if prefix in self._prefixes)
             await asyncio.sleep(seconds)
+        self._prefixes.update(prefixes)
         counts.calls += 1
         counts.input_tokens += sent
+        counts.cached_tokens += cached
         counts.output_tokens += written
         counts.busy_seconds += seconds
 
-    def _tokens(self, text: str) -> int:
-        return len(self._encode(text)) + _TOKENS_A_MESSAGE
+
+def _read(content: str | list[dict[str, Any]]) -> _Message:
+    if isinstance(content, str):
+        return content, []
+    *pictures, last = content
+    return last["text"], [wire.digest(base64.b64decode(x["image_url"]["url"].partition(",")[2])) for x in pictures]
 
 
 def _logprobs(text: str, letter: str) -> dict[str, Any]:

@@ -10,6 +10,7 @@ _ROWS = {
     "claims_per_second": "Claims a second",
     "efficiency": "Share of slot time that was busy",
     "input_tokens_per_claim": "Input tokens a claim",
+    "prefix_cache_share": "Share of them in a prefix cache",
     "output_tokens_per_claim": "Output tokens a claim",
     "calls_per_claim": "Model calls a claim",
     "depth": "Model calls on the critical path",

@@ -1,94 +1,118 @@
-"""What the simulated model replies: enough to keep each claim working for two rounds, at a real reply's length."""
+"""What the simulated model replies. It uses the tools as a frontier model did through a relay, at the same length."""
 
-import math
 import random
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from factwright_bench.load import prose, workload
-
-SECOND_ROUND = "archive"
-"""A word in the queries of the second round, and in the addresses that they find."""
+from factwright_bench.load import prose
 
 Reply = dict[str, Any]
+
+COURSES = (
+    *("CC.",) * 4,
+    *("S CC.",) * 3,
+    *("SS CCC.",) * 6,
+    *("R CC.",) * 2,
+    *("SC RC C.",) * 3,
+    *("SS R CC=.",) * 2,
+    *("SS SSR CCCC.",) * 3,
+    "S S SR CCCC.",
+)
+"""How a task goes, in turns: Search, Read, Cite, = to calculate, and a full stop to report."""
+OPEN_SHARE = 0.15
+"""Of tasks, those that leave a check open, so that the planner reviews them. It goes on after one in seven."""
+_GOES_ON = 1 / 7
+_WHOLE_PAGES = "SSS SSS CCCCCC."
+"""The thesis's two rounds of three queries, for a conversation that begins with no results."""
 
 
 @dataclass(frozen=True)
 class Prompt:
-    text: str
+    said: Sequence[str]
+    """The user's messages."""
     fields: dict[str, Any]
     """The properties of the reply's schema."""
     chance: random.Random
 
-    def fenced(self, tag: str) -> list[str]:
-        return re.findall(rf"<{tag}[^>]*>\n(.*?)\n</{tag}>", self.text, re.DOTALL)
+    def found(self, pattern: str) -> list[Any]:
+        return re.findall(pattern, "\n".join(self.said), re.MULTILINE)
 
     def says(self, sentences: int = 1) -> str:
         return prose.sentences(self.chance, sentences)
 
-    @property
-    def evidence(self) -> list[str]:
-        return re.findall(r'<evidence id="(E\d+)"', self.text)
+
+def reply(name: str, said: Sequence[str], schema: dict[str, Any]) -> Reply:
+    return _REPLIES[name](Prompt(said, schema["properties"], random.Random("\n".join(said))))
 
 
-def reply(name: str, text: str, schema: dict[str, Any]) -> Reply:
-    return _REPLIES[name](Prompt(text, schema["properties"], random.Random(text)))
+def _opening(prompt: Prompt) -> Reply:
+    return {
+        "reading": prompt.says(2),
+        "ambiguous": "",
+        "questions": [f"Is it so that the {prose.headline(prompt.chance)}?" for _ in range(2)],
+        "advice": prompt.says(),
+        "procedure": prompt.chance.choice(prompt.found(r"^(\w+): ") or [""]),
+    }
 
 
-def _queries(prompt: Prompt) -> list[str]:
-    """The first is the claim itself, which the sourcing step would otherwise add as a fourth."""
-    claim = prompt.fenced("claim")[0]
-    if "Searches already made:\nNone." in prompt.text:
-        return [claim, f"{claim} official record", f"{claim} denied"]
-    return [f"{claim} {SECOND_ROUND} {kind}" for kind in ("report", "data", "correction")]
+def _research(prompt: Prompt) -> Reply:
+    task = random.Random(prompt.said[0])
+    unprompted = "<searches>" not in prompt.said[0]
+    course = (_WHOLE_PAGES if unprompted else task.choice(COURSES)).split()
+    turn = course[min(len(prompt.said), len(course)) - 1]
+    places = [(int(page), int(line)) for page, line in prompt.found(r'^<page number="(\d+)".*\nL(\d+) ')]
+    chosen = prompt.chance.sample(places, len(places))
+    tools: Reply = {
+        "search": [_search(prompt) for _ in range(turn.count("S"))],
+        "read": [_read(prompt, page) for page, _ in chosen[: turn.count("R")]],
+        "cite": [_cite(prompt, *place) for place in chosen[: turn.count("C")]],
+        "calculate": [{"expression": "4120 / 96300 * 100", "shows": prompt.says()}] * turn.count("="),
+        "report": [_report(prompt, [page for page, _ in chosen], task.random() < OPEN_SHARE)] * turn.count("."),
+    }
+    return {name: tools.get(name, []) for name in prompt.fields} | {"thought": prompt.says()}
 
 
-def _source(prompt: Prompt) -> Reply:
-    check = prompt.fields["searches"]["items"]["properties"]["check"]["enum"][0]
-    common = {"check": check, "source": "the body's own published record", "domains": [], "language": "en"}
-    aims = zip(("confirm", "confirm", "contradict"), _queries(prompt), strict=True)
-    return {"searches": [{**common, "aim": aim, "query": query} for aim, query in aims]}
+def _search(prompt: Prompt) -> Reply:
+    return {"words": prose.headline(prompt.chance), "site": "", "language": "en", "since": "", "until": ""}
 
 
-def _select(prompt: Prompt) -> Reply:
-    return {"read": prompt.fields["read"]["items"]["enum"][: workload.QUERIES * workload.PAGES_PER_QUERY]}
+def _read(prompt: Prompt, page: int) -> Reply:
+    return {"page": page, "find": prose.headline(prompt.chance), "first": 0, "last": 0}
 
 
-def _extract(prompt: Prompt) -> Reply:
-    """Quotes the opening of half the passages, and follows no link."""
-    passages = prompt.fenced("passage")
-    quoted = passages[: min(math.ceil(len(passages) / 2), prompt.fields["quotes"]["maxItems"])]
-    quotes = [
-        {"passage": number, "quote": text[:200], "takeaway": prompt.says(), "stance": "context"}
-        for number, text in enumerate(quoted, 1)
-    ]
-    return {"quotes": quotes} | ({"follow": []} if "follow" in prompt.fields else {})
+def _cite(prompt: Prompt, page: int, line: int) -> Reply:
+    return {"page": page, "first": line, "last": line, "shows": prompt.says(), "stance": "context", "lacks": ""}
+
+
+def _report(prompt: Prompt, pages: list[int], left_open: bool) -> Reply:
+    answer = {
+        "answer": prose.headline(prompt.chance),
+        "pages": pages[:2],
+        "status": "unclear" if left_open else "supported",
+    }
+    checks = [{"id": name, **answer} for name in prompt.found(r"^(\w+) \(un\w+\): ")]
+    return {"answer": prompt.says(2), "checks": checks, "not_found": [prose.headline(prompt.chance)] * left_open}
 
 
 def _review(prompt: Prompt) -> Reply:
-    enough = f"/{SECOND_ROUND}/" in prompt.text
-    line = {"evidence": prompt.evidence[:2], "status": "supported" if enough else "unclear"}
-    checks = dict.fromkeys(prompt.fields["checks"]["properties"], line)
-    ways = prompt.fields.get("next", {}).get("enum")
-    return {"checks": checks} | ({"next": ways[-1 if enough else 0]} if ways else {})
+    goes_on = prompt.chance.random() < _GOES_ON
+    way = prompt.found(r"^- (\w+): if ")[0] if goes_on else "finalize"
+    tasks = [{"agent": "search", "task": prompt.says()}] * goes_on
+    return {"thought": prompt.says(), "checks": [], "next": way, "tasks": tasks}
 
 
 def _judge(prompt: Prompt) -> Reply:
-    cited = f" [{', '.join(prompt.evidence[:3])}]" if prompt.evidence else ""
-    return {"rationale": prompt.says(3) + cited, "label": prompt.chance.choice(prompt.fields["label"]["enum"])}
+    evidence = prompt.found(r'<evidence id="(E\d+)"')[:3]
+    rationale = prompt.says(3) + (f" [{', '.join(evidence)}]" if evidence else "")
+    return {"rationale": rationale, "question": "", "label": prompt.chance.choice(prompt.fields["label"]["enum"])}
 
 
 _REPLIES: dict[str, Callable[[Prompt], Reply]] = {
-    "route": lambda x: {"blueprint": x.chance.choice(x.fields["blueprint"]["enum"])},
-    "parts": lambda x: {part: f"Is it so that the {prose.headline(x.chance)}?" for part in x.fields},
-    "plan": lambda x: {"actions": [{"action": "web_search", "intent": x.says(), "query_guidance": x.says()}]},
-    "source": _source,
-    "queries": lambda x: {"queries": _queries(x)},
-    "select": _select,
-    "extract": _extract,
-    "locate": lambda x: {"clues": x.says(2), "places": [{"place": prose.name(x.chance), "percent": 40}]},
+    "opening": _opening,
+    "describe": lambda x: {"description": x.says(3), "agrees": x.says(), "conflicts": ""},
+    "research": _research,
     "review": _review,
     "judge": _judge,
 }

@@ -5,7 +5,7 @@ import random
 
 from aiohttp import web
 
-from factwright_bench.load import pages, prose, script, workload
+from factwright_bench.load import pages, prose, workload
 from factwright_bench.load.counts import Counts
 
 _HITS = 10
@@ -20,7 +20,7 @@ class WebServer:
         self.app = web.Application()
         self.app.router.add_get("/search", self._search)
         self.app.router.add_get("/robots.txt", self._robots)
-        self.app.router.add_get(f"/{{section:news|{script.SECOND_ROUND}}}/{{name}}", self._page)
+        self.app.router.add_get("/news/{name}", self._page)
 
     async def _search(self, request: web.Request) -> web.Response:
         query, number = request.query["q"], request.query["pageno"]
@@ -28,14 +28,13 @@ class WebServer:
         await asyncio.sleep(workload.SEARCH_SECONDS / self._compression)
         self._counts.searches += 1
         chance = random.Random(f"{query} {number}")
-        section = script.SECOND_ROUND if script.SECOND_ROUND in query else "news"
-        return web.json_response({"results": [self._hit(chance, section) for _ in range(_HITS)]})
+        return web.json_response({"results": [self._hit(chance) for _ in range(_HITS)]})
 
-    def _hit(self, chance: random.Random, section: str) -> dict[str, str]:
+    def _hit(self, chance: random.Random) -> dict[str, str]:
         title, suffix = prose.headline(chance), ".pdf" if chance.random() < workload.PDF else ""
         slug = "-".join(word for word in title.lower().split() if word.isalpha())
         return {
-            "url": f"{chance.choice(self.sites)}/{section}/{slug}-{chance.getrandbits(40):010x}{suffix}",
+            "url": f"{chance.choice(self.sites)}/news/{slug}-{chance.getrandbits(40):010x}{suffix}",
             "title": title,
             "content": prose.sentences(chance, 2)[:160],
             "publishedDate": pages.PUBLISHED,

@@ -17,8 +17,6 @@ PICTURE_TOKENS = 1_120
 EMBED_RATE, RERANK_RATE, ENTAIL_RATE, LOCATE_RATE = 4_000, 2_000, 500, 200
 """Items a second on one GPU. These are assumed, not measured."""
 
-QUERIES, PAGES_PER_QUERY = 3, 3
-"""In each of two rounds."""
 PICTURE_EVERY = 3
 
 SEARCH_SECONDS, PAGE_SECONDS, FETCH_TIMEOUT = 1.9, 1.0, 30.0

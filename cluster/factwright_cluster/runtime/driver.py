@@ -99,10 +99,14 @@ async def check(run: Context, settings: Settings, claim: Claim, spec: RunSpec, s
         async with ctx.workflow("check") as step, until(deadline + GRACE):
             dossier = await _dossier(step, settings, claim, start)
             await step.note(DOSSIER, dossier)
-            result = replace(result, blueprint=dossier.blueprint, checks=dossier.checks, sources=dossier.sources)
-            ruling = await step.call(Judge(dossier=dossier, scheme=spec.scheme, judge=result.judge))
+            result = _with_dossier(result, dossier)
+            ruling = await step.call(
+                Judge(dossier=dossier, scheme=spec.scheme, judge=result.judge, live=start.dossier is None)
+            )
+            if ruling.dossier:
+                await step.note(DOSSIER, dossier := ruling.dossier)
         result = replace(
-            result,
+            _with_dossier(result, dossier),
             status="partial" if dossier.partial else "done",
             verdict=ruling.verdict,
             evidence=ruling.evidence,
@@ -112,6 +116,12 @@ async def check(run: Context, settings: Settings, claim: Claim, spec: RunSpec, s
     except Exception as error:
         result = replace(result, error=failure(error))
     return await ctx.call(Finish(result=spec.calibration.applied(result) if spec.calibration else result))
+
+
+def _with_dossier(result: Result, dossier: Dossier) -> Result:
+    return replace(
+        result, blueprint=dossier.blueprint, reading=dossier.reading, checks=dossier.checks, sources=dossier.sources
+    )
 
 
 def failure(error: Exception) -> str:

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import functools
 import itertools
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,11 +12,12 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from factwright_cluster.runtime.actor import Actor
-from factwright_core.domain.media import Match, read_file
+from factwright_core.domain.media import Comparison, Match, read_file
 from factwright_core.domain.pages import Hit, Page
+from factwright_core.errors import InputError
 from factwright_core.messages import vectors
 from factwright_core.messages.encoders import EmbedForIndex
-from factwright_core.messages.media import SearchCorpusMedia, Sighting
+from factwright_core.messages.media import CompareCorpusMedia, SearchCorpusMedia, Sighting
 from factwright_core.messages.retrieval import Fetched, ReadCorpus, Results, SearchCorpus
 from factwright_core.messages.wire import Header
 from factwright_core.runtime.context import Context, Peers
@@ -62,14 +64,12 @@ class IndexActor(Actor):
     async def on_search(self, ctx: Context, message: SearchCorpus) -> Results:
         async def in_store() -> list[Hit]:
             claim = ctx.header.claim
-            return await self.compute(
-                lambda: self._claim_pages(claim).search(message.query, message.limit, message.until)
-            )
+            return await self.compute(lambda: self._claim_pages(claim).search(message))
 
         async def in_corpus() -> list[Hit]:
             search = (await self._corpus(ctx)).index.search
             (vector,) = vectors.unpack(await ctx.call(EmbedForIndex(texts=(message.query,), query=True)))
-            return await self.compute(lambda: search(message.query, vector, message.limit, message.until))
+            return await self.compute(lambda: search(message, vector))
 
         async def live() -> Results:
             own = await in_store() if self.settings.knowledge_store else []
@@ -105,6 +105,29 @@ class IndexActor(Actor):
             opened, data = await self._corpus(ctx), await ctx.load(message.digest)
             found = await self.compute(functools.partial(find, opened, data))
             return tuple([Sighting(x.url, x.comparison, await ctx.store(jpeg)) for x, jpeg in found])
+
+        return await self.record(ctx, message, live)
+
+    async def on_compare_media(self, ctx: Context, message: CompareCorpusMedia) -> tuple[Sighting, ...]:
+        def compare(paths: Sequence[str], data: bytes) -> list[tuple[Comparison, bytes]]:
+            from factwright_providers.media import matching
+            from factwright_providers.media.decoding import decode
+            from factwright_providers.media.preview import preview
+
+            settings, found = self.settings.media, []
+            own = decode(data, "media", settings)
+            for path in paths[: settings.candidates]:
+                with contextlib.suppress(InputError):  # the user was warned of it when the corpus was opened
+                    other = read_file(Path(path), settings)
+                    found.append((matching.compare(own, decode(other, path, settings)), preview(other, settings)))
+            return found
+
+        async def live() -> tuple[Sighting, ...]:
+            page = (await self._corpus(ctx)).pages.get(urls.canonical(message.url))
+            if page is None or not page.media:
+                return ()
+            found = await self.compute(functools.partial(compare, page.media, await ctx.load(message.digest)))
+            return tuple([Sighting(message.url, comparison, await ctx.store(jpeg)) for comparison, jpeg in found])
 
         return await self.record(ctx, message, live)
 

@@ -46,8 +46,9 @@ class ModelActor(Actor):
         request, failures, throttles = message, 0, 0
         began = time.monotonic()
         while True:
-            attempt, completion = await self._attempt(ctx, message, request)
-            if attempt.completion is not None:
+            last_chance = message.optional and failures + 1 >= self.settings.llm.attempts
+            attempt, completion = await self._attempt(ctx, message, request, last_chance)
+            if attempt.completion is not None or completion.unusable:
                 self._down_since[message.model] = None
                 return completion
             if attempt.outage and self._may_come_back(message.model, began):
@@ -76,7 +77,9 @@ class ModelActor(Actor):
         since = self._down_since[model] = self._down_since[model] or time.monotonic()
         return time.monotonic() - min(since, asked) < self.settings.llm.timeout
 
-    async def _attempt(self, ctx: Context, effect: Complete, request: Complete) -> tuple[Attempt, Completion]:
+    async def _attempt(
+        self, ctx: Context, effect: Complete, request: Complete, last_chance: bool
+    ) -> tuple[Attempt, Completion]:
         estimate, attempt = self._models.estimate(request), Attempt()
 
         async def live() -> Outcome[Completion]:
@@ -84,6 +87,8 @@ class ModelActor(Actor):
             await self._wait_for_turn(ctx, request.model, estimate.tokens)
             images = [await ctx.load(digest) for digest in request.turns[-1].images]
             attempt = await self._models.complete(request, images)
+            if last_chance and attempt.reply is not None:  # the asker goes on, so a replay must get the same answer
+                return Outcome(Completion(unusable=attempt.problem), attempt.spend)
             reply = attempt.completion or Completion(text=attempt.reply or "")
             return Outcome(reply, attempt.spend, attempt.problem or None)
 

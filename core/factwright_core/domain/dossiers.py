@@ -2,11 +2,19 @@
 
 import msgspec
 
-from factwright_core.domain.blueprints import Blueprint
+from factwright_core.domain.blueprints import Action, Blueprint
 from factwright_core.domain.claims import Claim
 from factwright_core.domain.media import Attachment
+from factwright_core.domain.pages import Hit
 from factwright_core.domain.results import Check, Evidence, Notice, Source, Verdict
 from factwright_core.errors import ClaimBudgetError
+
+
+class Report(msgspec.Struct, frozen=True):
+    """A language model's account of one task. It is not evidence."""
+
+    answer: str
+    not_found: tuple[str, ...] = ()
 
 
 class Dossier(msgspec.Struct, frozen=True, kw_only=True):
@@ -15,13 +23,17 @@ class Dossier(msgspec.Struct, frozen=True, kw_only=True):
     claim: Claim
     media: tuple[Attachment, ...] = ()
     blueprint: str
+    reading: str | None = None
     checks: tuple[Check, ...] = ()
     evidence: tuple[Evidence, ...] = ()
     """Best first."""
     numbered: int = 0
     """How many pieces of evidence have been given an id, those since dropped included."""
     sources: tuple[Source, ...] = ()
+    pages: tuple[Hit, ...] = ()
+    """Those that the search agent has been shown, in the order of their numbers."""
     queries: tuple[str, ...] = ()
+    reports: tuple[Report, ...] = ()
     notices: tuple[Notice, ...] = ()
     partial: bool = False
     """The investigation was cut short by the claim's budget."""
@@ -32,7 +44,7 @@ class Dossier(msgspec.Struct, frozen=True, kw_only=True):
 
     @property
     def unexamined(self) -> bool:
-        return bool(self.media) and not any(item.media for item in self.evidence)
+        return bool(self.media) and not any(item.media and item.kind != "page" for item in self.evidence)
 
 
 class State(msgspec.Struct, frozen=True, kw_only=True):
@@ -46,6 +58,8 @@ class State(msgspec.Struct, frozen=True, kw_only=True):
     """How much evidence had been numbered, and how many checks there were, when the ledger was last updated."""
     blueprint: Blueprint | None = None
     """The one being walked. Release 0.1 left it out."""
+    tasks: tuple[Action, ...] | None = None
+    """What the planner has delegated for the next node. None stands for that node's own actions."""
 
 
 class StartingPoint(msgspec.Struct, frozen=True, kw_only=True):
@@ -59,11 +73,14 @@ class StartingPoint(msgspec.Struct, frozen=True, kw_only=True):
 
 
 class Findings(msgspec.Struct, frozen=True, kw_only=True):
-    """What one round of work adds to a dossier. The planner gives the evidence its ids."""
+    """What one task adds to a dossier. Evidence gets its ids as it is added, by counting on from `numbered`."""
 
     evidence: tuple[Evidence, ...] = ()
+    checks: tuple[Check, ...] = ()
     sources: tuple[Source, ...] = ()
+    pages: tuple[Hit, ...] = ()
     queries: tuple[str, ...] = ()
+    report: Report | None = None
     notices: tuple[Notice, ...] = ()
     partial: bool = False
 
@@ -77,3 +94,5 @@ class Ruling(msgspec.Struct, frozen=True, kw_only=True):
     evidence: tuple[Evidence, ...]
     """What the judge saw."""
     notices: tuple[Notice, ...] = ()
+    dossier: Dossier | None = None
+    """As it stands after the judge's own question, if it had one."""

@@ -9,8 +9,9 @@ import msgspec
 
 Status = Literal["unchecked", "supported", "refuted", "unclear"]
 Outcome = Literal["blocked", "skipped", "failed", "read", "used"]
-Topic = Literal["origin", "altered", "file", "text", "place", "detector"]
+Topic = Literal["origin", "altered", "file", "text", "place", "detector", "description", "answer"]
 Stance = Literal["supports", "refutes", "context"]
+Likeness = Literal["same", "different", "not compared"]
 
 EVIDENCE_ID = re.compile(r"\bE\d+\b")
 CITATION = re.compile(r" ?[\[(]\s*(E\d+(?:\s*(?:[,;]|and)\s*E\d+)*)\s*[\])]")
@@ -26,10 +27,14 @@ class Entailment(msgspec.Struct, frozen=True):
 
 class Evidence(msgspec.Struct, frozen=True, kw_only=True):
     id: str
-    kind: Literal["page", "snippet", "media_match", "observation"]
+    kind: Literal["page", "snippet", "media_match", "observation", "calculation", "absence"]
     url: str | None
     quote: str
-    """Verbatim: code has found it in what was fetched."""
+    """With a `url`, it is verbatim: code has taken it from what was fetched."""
+    context: str | None = None
+    """The heading, table header and neighbouring lines, without which the quote could mislead."""
+    lacks: str | None = None
+    """For an `absence`: words that code has looked for in the quoted record, in vain."""
     published: datetime.date | None = None
     match: Literal["exact", "partial", "unconfirmed"] | None = None
     title: str = ""
@@ -51,6 +56,10 @@ class Evidence(msgspec.Struct, frozen=True, kw_only=True):
     """What an observation is about. On a match, `origin` marks the earliest."""
     lead: str = ""
     """Words from an observation that are worth searching for."""
+    picture: Likeness | None = None
+    """For a claim with media: how the page's own picture compares with it."""
+    still: str | None = None
+    """The digest of the page's picture in the record."""
 
     @property
     def is_copy(self) -> bool:
@@ -66,6 +75,8 @@ class Check(msgspec.Struct, frozen=True, kw_only=True):
     status: Status = "unchecked"
     evidence: tuple[str, ...] = ()
     """The ids of the evidence that settled it."""
+    answer: str = ""
+    """What a language model found, in its own words."""
 
     @property
     def open(self) -> bool:
@@ -131,6 +142,8 @@ class Result(msgspec.Struct, frozen=True, kw_only=True):
     """`local`, or the name of the language model that planned."""
     judge: str = "local"
     verdict: Verdict | None = None
+    reading: str | None = None
+    """How a language model understood the claim, and what it found ambiguous."""
     checks: tuple[Check, ...] = ()
     evidence: tuple[Evidence, ...] = ()
     """What the judge saw, best first."""

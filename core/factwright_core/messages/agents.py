@@ -23,6 +23,8 @@ class Examine(Message[Findings], frozen=True, kw_only=True):
     role = "media"
 
     dossier: Dossier
+    questions: tuple[str, ...] = ()
+    """For a model that can see. The media is traced and inspected first, unless it has been."""
 
 
 class Research(Message[Findings], frozen=True, kw_only=True):
@@ -41,6 +43,8 @@ class Judge(Message[Ruling], frozen=True, kw_only=True):
     scheme: Scheme
     judge: str
     """A language model, or `local`."""
+    live: bool = False
+    """The search agent is there to take a question. It is not when a stored dossier is judged again."""
 
 
 class Write(Message[Article], frozen=True, kw_only=True):

@@ -32,12 +32,12 @@ class Inspection(msgspec.Struct, frozen=True, kw_only=True):
 
 
 class Sighting(msgspec.Struct, frozen=True):
-    """A corpus page that carries a confirmed copy."""
+    """A picture or video on a page, compared with the claim's."""
 
     url: str
     comparison: Comparison
     still: str | None = None
-    """The digest of a JPEG of that copy, so that a reader of the record can see it."""
+    """The digest of a JPEG of it, so that a reader of the record can see it."""
 
 
 class DownloadMedia(Effect[Downloaded], frozen=True, kw_only=True):
@@ -89,7 +89,19 @@ class SearchStill(Effect[Candidates], frozen=True, kw_only=True):
         return retrieval_span(self.provider, f"picture {self.digest}")
 
 
+class CompareCorpusMedia(Effect[tuple[Sighting, ...]], frozen=True, kw_only=True):
+    """Each picture and video of one page, whether or not it is a copy."""
+
+    role = "index"
+    scope = "run"
+
+    digest: str
+    url: str
+
+
 class SearchCorpusMedia(Effect[tuple[Sighting, ...]], frozen=True, kw_only=True):
+    """The confirmed copies."""
+
     role = "index"
     scope = "run"
 

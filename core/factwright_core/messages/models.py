@@ -22,6 +22,8 @@ class Completion(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     """Log-probabilities of the letters that could have filled the `choice` field, if the server gave them."""
     overflow: bool = False
     """The prompt did not fit the model's context, so there is no text."""
+    unusable: str = ""
+    """Why an `optional` call has no text."""
     unseen: int = 0
     """How many of the last images were left out, because the server takes no more."""
 
@@ -41,6 +43,8 @@ class Complete(Effect[Completion], frozen=True, kw_only=True):
     """A field of the reply that holds one letter, whose probabilities are wanted."""
     sample: int = 0
     """Tells apart draws from one prompt."""
+    optional: bool = False
+    """The asker can go on without a reply, so a model that never writes a usable one does not fail the claim."""
 
     def span(self) -> tuple[str, dict[str, str]]:
         return f"chat {self.model}", {

@@ -70,6 +70,11 @@ class SearchCorpus(Effect[Results], frozen=True, kw_only=True):
     query: str
     limit: int = 10
     until: datetime.date | None = None
+    since: datetime.date | None = None
+    domains: tuple[str, ...] = ()
+    """Search only these sites."""
+    literal: bool = False
+    """The words were chosen to be on the page, so they count as much as their meaning."""
 
     def span(self) -> tuple[str, dict[str, str]]:
         return retrieval_span("corpus", self.query)

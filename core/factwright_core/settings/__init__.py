@@ -30,7 +30,7 @@ ModelRole = Literal["planner", "search", "judge", "learner", "writer"]
 
 
 class Settings(Section, frozen=True, kw_only=True):
-    preset: Literal["paper", "fast", "thorough"] | None = None
+    preset: Literal["paper", "plain", "fast", "thorough"] | None = None
     corpus: tuple[str, ...] = ()
     knowledge_store: str | None = None
     web: bool = False
@@ -39,6 +39,7 @@ class Settings(Section, frozen=True, kw_only=True):
     search_model: str | None = None
     judge: str | None = None
     api_base: str | None = None
+    planner: bool = True
     guidance: str | None = None
     labels: str | None = None
     calibration: str | None = None

@@ -3,14 +3,18 @@
 from typing import Any
 
 LOCAL = "local"
+_WHOLE_PAGES = 24_000
 PRESETS: dict[str, dict[str, Any]] = {
     "paper": {
         "leaks": "claim-date",
         "llm.judge_basis": "samples",
         "llm.judge_samples": 3,
-        "llm.steps": "full",
+        "llm.judge_asks": False,
         "search.sourcing": False,
-        "search.reading": "pages",
+        "search.turns": 3,
+        "search.shown": 3,
+        "search.whole": _WHOLE_PAGES,
+        "search.calculator": False,
         "search.rounds": 2,
         "search.queries": 3,
         "search.results": 3,
@@ -18,6 +22,13 @@ PRESETS: dict[str, dict[str, Any]] = {
         "search.links": 0,
         "search.evidence": 64,
         "search.undated": "drop",
+    },
+    "plain": {
+        "planner": False,
+        "guidance": "none",
+        "llm.judge_asks": False,
+        "search.links": 0,
+        "search.calculator": False,
     },
     "fast": {
         "model": LOCAL,
@@ -34,6 +45,8 @@ PRESETS: dict[str, dict[str, Any]] = {
         "encoders.nli_size": "small",
     },
     "thorough": {
+        "search.turns": 14,
+        "search.shown": 8,
         "search.rounds": 2,
         "search.queries": 5,
         "search.results": 30,
@@ -48,5 +61,7 @@ PRESETS: dict[str, dict[str, Any]] = {
 RETIRED: dict[str, dict[object, dict[str, Any]]] = {
     "ranking.skim": {True: {"ranking.scored": 4}, False: {"ranking.scored": 64}},
     "ranking.int8": {True: {"encoders.nli_size": "small"}, False: {"encoders.nli_size": "base"}},
+    "llm.steps": {"lean": {}, "full": {}},
+    "search.reading": {"pages": {"search.whole": _WHOLE_PAGES}, "passages": {}},
 }
 """Settings of earlier releases: for each value, the settings that come nearest to it."""

@@ -43,7 +43,10 @@ class LlmSettings(Section, frozen=True, kw_only=True):
     writer_tokens: Count = 1536
     judge_samples: Count = 3
     judge_basis: Literal["auto", "samples"] = "auto"
+    judge_asks: bool = True
+    """Whether the judge may send one question back to the search agent."""
     steps: Literal["lean", "full"] | None = None
+    """`RETIRED`. Nothing reads it here, but stored runs state it."""
     timeout: Positive = 180
     attempts: Count = 4
     images: Annotated[int, Meta(ge=0)] = 4
@@ -73,7 +76,16 @@ class EncoderSettings(Section, frozen=True, kw_only=True):
 
 class SearchSettings(Section, frozen=True, kw_only=True):
     sourcing: bool = True
-    reading: Literal["passages", "pages"] = "passages"
+    reading: Literal["passages", "pages"] | None = None
+    """`RETIRED`. Nothing reads it here, but stored runs state it."""
+    turns: Count = 8
+    shown: Count = 5
+    """New pages that a language model is shown for each search."""
+    whole: Annotated[int, Meta(ge=0)] = 1_200
+    """A result of up to this many characters is shown whole."""
+    read: Annotated[int, Meta(ge=500)] = 12_000
+    """The most characters that one reading of a page gives."""
+    calculator: bool = True
     rounds: Count = 1
     queries: Count = 3
     results: Count = 20

@@ -40,6 +40,8 @@ class Setup(msgspec.Struct, frozen=True, kw_only=True):
             "judge": settings.model_for("judge"),
             "judge_samples": settings.llm.judge_samples,
             "judge_basis": settings.llm.judge_basis,
+            "judge_asks": settings.llm.judge_asks,
+            "planner": settings.planner,
             "extra_body": wire.digest(wire.encode(bodies)),  # it may hold a secret
             "encoders": settings.encoders.names,
             "nli_size": settings.encoders.nli_size,
@@ -51,7 +53,7 @@ class Setup(msgspec.Struct, frozen=True, kw_only=True):
             "web": settings.uses_web,
             "leaks": settings.leaks,
             "search": {
-                **msgspec.structs.asdict(settings.search),
+                **{name: x for name, x in msgspec.structs.asdict(settings.search).items() if name != "reading"},
                 "fact_checkers": wire.digest(wire.encode(self.fact_checkers)),
                 "priors": wire.digest(wire.encode(self.priors)),
             },

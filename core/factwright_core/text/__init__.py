@@ -2,10 +2,12 @@
 
 from factwright_core.text.copies import repeats, share_in
 from factwright_core.text.splitting import PASSAGE_WIDTH, in_context, passages, sentence_spans
-from factwright_core.text.words import keywords, vocabulary
+from factwright_core.text.words import exact_terms, has_phrase, keywords, vocabulary
 
 __all__ = [
     "PASSAGE_WIDTH",
+    "exact_terms",
+    "has_phrase",
     "in_context",
     "keywords",
     "passages",

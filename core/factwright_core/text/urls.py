@@ -82,3 +82,7 @@ def words(url: str) -> str:
     segments = [re.sub(r"\.\w{2,5}$", "", segment) for segment in split(url)[1].split("/")]
     longest = max(([x for x in re.split(r"[-_+ .,]", one) if x.isalpha()] for one in segments), key=len)
     return " ".join(longest) if len(longest) >= _SHORTEST_HEADLINE else ""
+
+
+def within(url: str, domain: str) -> bool:
+    return f".{host(url)}".endswith(f".{domain}")

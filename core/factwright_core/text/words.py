@@ -9,6 +9,8 @@ _UNSPACED_RUN = regex.compile(  # testing the range first makes it eight times a
     r"(?V1)[[^\0-\u0dff]&&[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]]+"
 )
 _WORD = regex.compile(r"\d+(?:[.,]\d+)+|\w+")
+_QUOTED = regex.compile(r'["“„«]([^"“”«»]+)["”“»]')
+_REFERENCE = regex.compile(r"(?<![\w/-])(?:\w+[-/])+\w*\d\w*(?:[-/]\w+)*|\b[A-Za-z]+\d{3,}\b")
 
 
 def fold(text: str) -> str:
@@ -29,3 +31,14 @@ def _pairs(run: regex.Match[str]) -> str:
 @functools.lru_cache(maxsize=4096)
 def vocabulary(text: str) -> frozenset[str]:
     return frozenset(keywords(text))
+
+
+def exact_terms(query: str) -> list[str]:
+    """What a query wants letter for letter: phrases in quotation marks, and reference numbers such as AB-12/3."""
+    terms = [*_QUOTED.findall(query), *_REFERENCE.findall(_QUOTED.sub(" ", query))]
+    return [term for term in dict.fromkeys(terms) if keywords(term)]
+
+
+def has_phrase(text: str, phrase: str) -> bool:
+    """Whether the phrase's words stand in the text in that order, whatever their case and punctuation."""
+    return f" {' '.join(keywords(phrase))} " in f" {' '.join(keywords(text))} "

@@ -15,7 +15,7 @@ from factwright_core.errors import InputError
 
 _BEFORE_THE_JUDGE = (
     *("corpus", "knowledge_store", "web", "providers", "guidance", "leaks", "max_iterations", "search_model"),
-    *("search", "routing", "media"),
+    *("planner", "search", "routing", "media"),
 )
 _ARMS = "all (default), gold-matches, on-topic, random, plus-held, plus-missed, plus-gold, gold-only or none"
 

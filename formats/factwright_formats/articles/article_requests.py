@@ -50,7 +50,7 @@ def request(claim: Claim, result: Result, label: Label) -> Write:
         claim=replace(claim, review_urls=()),
         rating=ratings.of_label(label),
         documents=tuple(_document(url, quotes) for url, quotes in pages.items()),
-        observations=tuple(item.quote for item in useful if item.url is None),
+        observations=tuple(_observation(item) for item in useful if item.url is None),
         notices=result.notices,
     )
 
@@ -61,6 +61,11 @@ def _is_useful(item: Evidence, decisive: set[str]) -> bool:
     if item.url is None or item.match:
         return item.topic == "altered"
     return item.bearing is None or item.bearing >= _ON_TOPIC
+
+
+def _observation(item: Evidence) -> str:
+    """A sum alone would tell a reader nothing."""
+    return f"{item.takeaway.rstrip('.')}: {item.quote}" if item.takeaway else item.quote
 
 
 def _document(url: str, quotes: list[Evidence]) -> Document:

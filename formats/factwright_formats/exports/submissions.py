@@ -106,6 +106,8 @@ def _justification(entry: Entry) -> str:
 
 def _question(entry: Entry, item: Evidence) -> str:
     """A check asks no question for each quote, so one is made from the quote's source."""
+    if item.kind == "calculation":
+        return "What do the figures come to?"
     if item.kind == "observation":
         return f"What does an examination of {item.media or 'the media'} show?"
     source = urls.host(item.url or "") or item.title or "the source"

@@ -2,6 +2,7 @@
 
 import collections
 import datetime
+import itertools
 import uuid
 import zlib
 from collections.abc import Sequence
@@ -14,9 +15,10 @@ import numpy as np
 from factwright_core import text
 from factwright_core.domain.pages import Hit, Page
 from factwright_core.messages import wire
-from factwright_core.messages.retrieval import EmbeddedPassages
+from factwright_core.messages.retrieval import EmbeddedPassages, SearchCorpus
 from factwright_core.messages.vectors import Matrix, pack
 from factwright_core.settings import Settings
+from factwright_core.text import urls
 from factwright_providers.index.qdrant import Point, Points, Sparse
 
 if TYPE_CHECKING:
@@ -29,6 +31,8 @@ it again."""
 _K1, _B, _USUAL_LENGTH = 1.2, 0.75, 40
 _KEYWORD_WEIGHT = 0.05
 _CANDIDATES_PER_HIT = 5
+_RARE = 5
+"""Pages that have a query's exact term come first, unless there are more than this: `COVID-19` singles out none."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,24 +97,51 @@ class CorpusIndex:
 
         self._points.add([point(*pair) for pair in zip(passages, vectors, strict=True)])
 
-    def search(self, query: str, vector: Matrix, limit: int, until: datetime.date | None = None) -> list[Hit]:
-        """The best pages, each with its best passage as the snippet. Undated pages pass `until`."""
-        wanted, last_day = limit * _CANDIDATES_PER_HIT, until.toordinal() if until else None
-        meaning = self._points.nearest(vector.tolist(), wanted, last_day)
-        terms = sorted(set(map(_term, text.keywords(query))))
-        words = self._points.nearest(Sparse(terms, [1] * len(terms)), wanted, last_day) if terms else {}
+    def search(self, wanted: SearchCorpus, vector: Matrix) -> list[Hit]:
+        """The best pages, each with its best passage as the snippet. Undated pages pass the dates."""
+        on_site = [url for url in self._by_page if any(urls.within(url, domain) for domain in wanted.domains)]
+        if wanted.domains and not on_site:
+            return []
+
+        def nearest(target: list[float] | Sparse) -> dict[str, float]:
+            last_day = wanted.until.toordinal() if wanted.until else None
+            found = self._points.nearest(target, wanted.limit * _CANDIDATES_PER_HIT, last_day, on_site)
+            return {key: score for key, score in found.items() if key in self._passages}
+
+        def by_words(query: str) -> dict[str, float]:
+            terms = sorted(set(map(_term, text.keywords(query))))
+            return nearest(Sparse(terms, [1] * len(terms))) if terms else {}
+
+        meaning, words = nearest(vector.tolist()), by_words(wanted.query)
         # A passage that only the keywords found is taken to be as close in meaning as the last that meaning found.
         floor, best = min(meaning.values(), default=0), max(words.values(), default=0) or 1
         scores = {
             key: round(meaning.get(key, floor) + _KEYWORD_WEIGHT * words.get(key, 0) / best, 4)
             for key in meaning.keys() | words.keys()
-            if key in self._passages
         }
+        ranked = self._pages(scores)
+        if wanted.literal:
+            pairs = itertools.zip_longest(self._pages(words), ranked)
+            ranked = [passage for pair in pairs for passage in pair if passage]
+        for term in text.exact_terms(wanted.query):
+            having = [key for key in by_words(term) if text.has_phrase(self._passages[key].indexed, term)]
+            exact = self._pages({key: scores.get(key, -1) for key in having})
+            if len(exact) <= _RARE:
+                ranked = [*exact, *ranked]
         hits: dict[str, Hit] = {}
+        for passage in ranked:
+            page = passage.page
+            if not (wanted.since and page.published and page.published < wanted.since):
+                hit = Hit(url=page.url, title=page.title, snippet=passage.text, published=page.published)
+                hits.setdefault(page.url, hit)
+        return list(hits.values())[: wanted.limit]
+
+    def _pages(self, scores: dict[str, float]) -> list[Passage]:
+        """The best passage of each page, best first."""
+        best: dict[str, Passage] = {}
         for key in sorted(scores, key=lambda key: (-scores[key], key)):
-            page, snippet = self._passages[key].page, self._passages[key].text
-            hits.setdefault(page.url, Hit(url=page.url, title=page.title, snippet=snippet, published=page.published))
-        return list(hits.values())[:limit]
+            best.setdefault(self._passages[key].page.url, self._passages[key])
+        return list(best.values())
 
     def embedded(self, page: Page) -> EmbeddedPassages | None:
         """The page's passages with their vectors, if it has any."""

@@ -14,6 +14,7 @@ import msgspec
 from factwright_core.domain.pages import Hit, Page
 from factwright_core.errors import InputError, SearchError
 from factwright_core.messages import wire
+from factwright_core.messages.retrieval import SearchCorpus
 from factwright_core.text import urls
 from factwright_providers.index.keyword_index import KeywordIndex
 
@@ -87,15 +88,18 @@ class ClaimPages:
         """The URL of each document of the index."""
         self._index = KeywordIndex(self._documents(own))
 
-    def search(self, query: str, limit: int, until: datetime.date | None = None) -> list[Hit]:
-        """The best pages, each with its best sentence as the snippet. Undated pages pass `until`."""
+    def search(self, wanted: SearchCorpus) -> list[Hit]:
+        """The best pages, each with its best sentence as the snippet. Undated pages pass the dates."""
         hits: dict[str, Hit] = {}
-        for position, _ in self._index.ranked(query):
-            key, day = urls.canonical(self._listed[position]), _published(self._listed[position])
-            if key not in hits and not (until and day and day > until):
+        for position, _ in self._index.ranked(wanted.query):
+            listed = self._listed[position]
+            key, day = urls.canonical(listed), _published(listed)
+            in_time = day is None or (wanted.since or day) <= day <= (wanted.until or day)
+            on_site = not wanted.domains or any(urls.within(listed, domain) for domain in wanted.domains)
+            if key not in hits and in_time and on_site:
                 url, sentences = self._page(key)
-                hits[key] = Hit(url=url, snippet=self._index.best_passage(query, sentences), published=day)
-            if len(hits) == limit:
+                hits[key] = Hit(url=url, snippet=self._index.best_passage(wanted.query, sentences), published=day)
+            if len(hits) == wanted.limit:
                 break
         return list(hits.values())
 

@@ -43,7 +43,7 @@ class EndpointConfig:
     def digest(self) -> str:
         """Changes with whatever could change a verdict, and so empties the cache."""
         settings, version = self.setup.settings, importlib.metadata.version("factwright")
-        more = settings.providers, settings.media.providers, settings.llm.steps, str(settings.serve.folder)
+        more = settings.providers, settings.media.providers, str(settings.serve.folder)
         return wire.digest(wire.encode((self.setup.identity(), self.spec, more, version, pipeline.VERSION)))
 
 

@@ -13,7 +13,7 @@ from factwright_record.reader import Row
 from factwright_serving.viewer.errors import MissingError
 
 _LEFT_OUT = "[left out of this export]"
-_FENCED = re.compile(r"(<(passage|result)\b[^>]*>\n).*?(\n</\2>)", re.DOTALL)
+_FENCED = re.compile(r"(<(page|outline|links|passage|result)\b[^>]*>\n).*?(\n</\2>)", re.DOTALL)
 
 
 class Call(msgspec.Struct, frozen=True, kw_only=True):

@@ -31,6 +31,7 @@ _EFFECTS = {
     "OpenMedia": ("media", "Open media"),
     "InspectMedia": ("media", "Inspect media"),
     "CompareMedia": ("media", "Compare media"),
+    "CompareCorpusMedia": ("media", "Compare a page's pictures"),
     "LocateStill": ("media", "Locate the picture"),
 }
 """For each effect, its family and its name in words."""

@@ -9,7 +9,7 @@ from factwright_bench.experiments.grid import load_grid
 from factwright_formats.tables import Table
 from tests.support.helpers import BRIDGE, CORPUS, ROOT, write_corpus
 from tests.support.in_process import run_claims
-from tests.support.model_server import HABITS, MODEL, error, with_logprobs
+from tests.support.model_server import HABITS, MODEL, cite, error, quoting, reporting, with_logprobs
 from tests.support.runs import OPENED, write_claims
 
 
@@ -37,7 +37,7 @@ def test_each_retrieval_runs_once_and_the_tables_follow(cli, server, tmp_path):
     answers["acme/harsh"], asked = with_logprobs("The record says otherwise [E1].", {"B": 1}), len(server.calls)
     tables = cli(*command).json
     assert [call.body["model"] for call in server.calls[asked:]] == ["acme/harsh"] * 4
-    assert ["Ask who would know." in call.system + call.prompt for call in server.asked("plan")] == [1, 1]
+    assert ["Ask who would know." in call.system + call.prompt for call in server.asked("opening")] == [1, 1, 0, 0]
     rows = list(csv.DictReader((out / "table1.csv").open()))
     assert [(x["Guidance"], x["Judge"]) for x in rows[:2]] == [("Strategy", "Mild"), ("Strategy", "Harsh & co")]
     assert float(rows[1]["MSE"]) == factwright.score(out / "runs/checker/strategy/harsh-co--all").mse == 2
@@ -68,7 +68,7 @@ def test_a_bad_grid_stops_before_any_work(cli, tmp_path, change, message):
 def test_the_papers_grid_is_whole():
     grid = load_grid(ROOT / "examples" / "paper.yaml")
     settings = load_settings(resolved(grid.settings, "grid", ROOT))
-    assert (len(grid.table_1()), len(grid.table_2()), settings.search.reading) == (30, 16, "pages")
+    assert (len(grid.table_1()), len(grid.table_2()), settings.search.whole) == (30, 16, 24_000)
     assert settings.models.keys() < set(grid.judges.values())
 
 
@@ -89,18 +89,17 @@ def test_a_preset_lies_beneath_the_settings_that_are_given_with_it(monkeypatch):
     assert (settings.search.pages, settings.search.results, settings.leaks) == (5, 3, "off")
 
 
-async def test_the_papers_preset_reads_each_page_whole_in_a_call_of_its_own(server, tmp_path):
+async def test_the_papers_preset_writes_its_own_queries_and_reads_pages_whole(server, tmp_path):
     filler = " ".join(f"Tram line {n} was repainted green." for n in range(300))
     pages = [{"url": f"https://{name}.example/", "text": f"{filler}\n{OPENED} So says {name}."} for name in "ab"]
     corpus = write_corpus(tmp_path / "pages.jsonl", *pages)
-    quote = {"passage": 1, "quote": OPENED, "takeaway": "It opened then.", "stance": "supports"}
-    server.habits["extract"] = lambda call: {"quotes": [quote]}
-    server.habits["judge"] = lambda call: {"rationale": "The record bears it out [E1].", "label": "A"}
+    server.turns(quoting, lambda call: reporting(call, [cite(x, n) for x, n, line in call.lines if OPENED in line]))
+    server.habits["judge"] = lambda call: {"rationale": "The record bears it out [E1].", "question": "", "label": "A"}
     settings = {"preset": "paper", "corpus": corpus, "max_iterations": 1, **server.settings}
     (result,) = await run_claims([BRIDGE], tmp_path / "run", **settings)
 
-    read = sorted(" ".join(call.fenced("passage")).split() for call in server.asked("extract"))
-    assert read == [page["text"].split() for page in pages]
-    assert (len(server.asked("queries")), server.asked("source")) == (2, [])
+    asking, reading = server.asked("research")
+    read = sorted(" ".join(line for page, _, line in reading.lines if page == number).split() for number in (1, 2))
+    assert (asking.lines, read) == ([], [page["text"].split() for page in pages])
     assert [call.body["temperature"] for call in server.asked("judge")] == [1, 1, 1]
-    assert ([item.quote for item in result.evidence], result.verdict.basis) == ([OPENED] * 2, "samples")
+    assert ([OPENED in item.quote for item in result.evidence], result.verdict.basis) == ([True] * 2, "samples")

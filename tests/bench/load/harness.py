@@ -57,13 +57,13 @@ def assert_exactly_once(out, count, servers):
         rows = [row for n in range(count) for row in record.rows(str(n)) if row.response and row.error is None]
         committed = [(request, row.end / 1e9) for row in rows if (request := _as_the_server_saw(record, row))]
         recorded = record.spend().calls
-    assert len(committed) > recorded >= 8 * count
+    assert len(committed) > recorded >= 3 * count
     # A page may have timed out before its request was sent, on a machine that is busy.
     late = [x for x, end in committed if max(counts.arrivals.get(fingerprint(x), [0])) > end]
     assert not late
     assert all(fingerprint(x) in counts.arrivals for x, _ in committed if not x.startswith("http"))
-    # Only a reply that was on its way to the record can have been paid for twice, and a claim asks for two at most.
-    assert recorded <= counts.calls <= recorded + 2 * AT_ONCE
+    # Only a reply that was on its way to the record can have been paid for twice, and a claim asks for one at a time.
+    assert recorded <= counts.calls <= recorded + AT_ONCE
     return counts.calls - recorded
 
 

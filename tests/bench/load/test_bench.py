@@ -54,15 +54,16 @@ def dry_run(cli, tmp_path):
 
 def test_the_workload_runs_as_stated_beside_the_paper_preset_and_is_rescored(cli, hurried, tmp_path):
     found = cli("bench", "load", "--claims", 3, "--paper", 1, "--out", tmp_path / "run", "--json").json
-    assert (found["claims"], found["failed"], found["searches_per_claim"]) == (3, 0, 6)
-    assert 12 < found["pages_per_claim"] <= 18
+    assert (found["claims"], found["failed"]) == (3, 0)
+    assert 1 < found["searches_per_claim"] < found["pages_per_claim"] <= 5 * found["searches_per_claim"]
+    assert 0 < found["prefix_cache_share"] < 1
     assert found["depth"] <= found["calls_per_claim"] <= 10
     assert 0 < found["efficiency"] < 1
     assert found["cpu_seconds"] > 0 < found["peak_memory_mb"]
     results = [json.loads(line) for line in (tmp_path / "run" / "results.jsonl").read_text().splitlines()]
     assert found["input_tokens_per_claim"] == round(sum(x["usage"]["input_tokens"] for x in results) / 3) < 40_000
     assert (found["paper"]["preset"], found["paper"]["searches_per_claim"]) == ("paper", 6)
-    assert found["paper_ratio"]["calls_per_claim"] > 1
+    assert found["paper_ratio"]["input_tokens_per_claim"] > 2
 
     assert "holds a run" in cli("bench", "load", "--claims", 1, "--out", tmp_path / "run", code=2).err
     shown = cli("bench", "load", "--rescore", tmp_path / "run").out

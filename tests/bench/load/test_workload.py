@@ -37,7 +37,7 @@ def test_claims_are_the_same_each_time_and_a_third_have_a_picture_of_their_own(t
 
 async def test_the_model_server_counts_what_it_is_sent_and_serves_no_more_than_its_slots():
     def request(words):
-        schema = {"name": "route", "schema": {"properties": {"blueprint": {"enum": ["generic"]}}}}
+        schema = {"name": "describe", "schema": {"properties": {}}}
         messages = [{"content": "Choose."}, {"content": " word" * words}]
         return {"model": "x", "messages": messages, "response_format": {"json_schema": schema}}
 
@@ -54,6 +54,23 @@ async def test_the_model_server_counts_what_it_is_sent_and_serves_no_more_than_i
     assert counts.busy_seconds == pytest.approx((sum(sent) / 5000 + counts.output_tokens / 55) / 5)
     assert counts.busy_seconds <= 2 * seconds
     assert sorted(map(len, counts.arrivals.values())) == [1, 5]
+
+
+async def test_a_prefix_cache_holds_what_an_earlier_call_began_with_or_wrote():
+    async def ask(*said):
+        schema = {"name": "describe", "schema": {"properties": {}}}
+        body = {"model": "x", "messages": [{"content": x} for x in said], "response_format": {"json_schema": schema}}
+        async with session.post(f"{servers.model_settings['api_base']}/chat/completions", json=body) as reply:
+            got = await reply.json()
+        return got["choices"][0]["message"]["content"], got["usage"]["total_tokens"]
+
+    with simulate(slots=2, compression=100) as servers:
+        async with aiohttp.ClientSession() as session:
+            written, tokens = await ask("Describe.", "One.")
+            await ask("Describe it.", "One.", written, "Two.")
+            assert servers.counts().cached_tokens == 0
+            await ask("Describe.", "One.", written, "Two.")
+            assert servers.counts().cached_tokens == tokens
 
 
 @given(st.lists(st.integers(1, 4), max_size=8), st.randoms(use_true_random=False))

@@ -7,7 +7,7 @@ from factwright import results
 from factwright_core.errors import InputError, RunBudgetError
 from tests.support.helpers import BRIDGE, CORPUS, codes, spans
 from tests.support.in_process import run_claims
-from tests.support.model_server import MODEL
+from tests.support.model_server import MODEL, move, search
 from tests.support.servers import article
 
 CLAIMS = [f"The Skarne harbour bridge opened in {year}." for year in range(1931, 1935)]
@@ -28,14 +28,15 @@ async def test_a_spent_run_budget_ends_the_run_resumably(server, tmp_path, budge
     assert sum(result.usage.cost for result in finished) == pytest.approx(0.1 * len(server.calls))
 
 
-@pytest.mark.parametrize("calls", [1, 3, 4, 5])
+@pytest.mark.parametrize("calls", [1, 2, 3, 5])
 async def test_a_spent_claim_budget_leaves_room_for_a_partial_verdict(server, tmp_path, calls):
+    server.habits["research"] = lambda call: move(call, search=[search(f"bridge {len(call.said)}")])
     (result,) = await run_claims(
         [BRIDGE], tmp_path / "run", corpus=CORPUS, claim_budget={"calls": calls}, **server.settings
     )
     assert (result.status, len(server.calls), server.calls[-1].name) == ("partial", calls, "judge")
     assert "budget_spent" in codes(result)
-    assert bool(result.evidence) == (calls >= 4)
+    assert bool(result.evidence) == (calls >= 2)
 
 
 async def test_searches_and_fetches_have_budgets(web):

@@ -16,7 +16,7 @@ from tests.support.in_process import run_claims
 from tests.support.model_server import HABITS, MODEL, completion, error, overflow
 from tests.support.servers import DROP, Response
 
-VERDICT = json.dumps({"rationale": "It opened then [E1].", "label": "A"})
+VERDICT = json.dumps({"rationale": "It opened then [E1].", "question": "", "label": "A"})
 
 
 @pytest.fixture
@@ -34,7 +34,7 @@ def run(server, tmp_path):
         completion(f"Here you are:\n```json\n{VERDICT}\n```"),
         completion(None, reasoning=f"Let me think {{a}}. {VERDICT}"),
         completion("", reasoning_content=VERDICT),
-        completion(f'<think>{{"rationale": "", "label": "C"}}</think>{VERDICT}'),
+        completion(f'<think>{{"rationale": "", "question": "", "label": "C"}}</think>{VERDICT}'),
     ],
 )
 async def test_json_in_an_odd_place_is_used(server, run, reply):
@@ -49,7 +49,7 @@ async def test_json_in_an_odd_place_is_used(server, run, reply):
         (completion(None), "the reply is empty"),
         (completion('{"label":' + " " * 900, finish="length"), "ran past 1024 tokens (llm.judge_tokens)"),
         (completion("{'rationale': str(1 + 1), 'label': 'A'}"), "not a JSON object"),
-        (completion('{"rationale": "", "label": "true"}'), "wrong at $.label"),
+        (completion('{"rationale": "", "question": "", "label": "true"}'), "wrong at $.label"),
     ],
 )
 async def test_an_unusable_reply_is_retried_a_few_times_paid_for_and_never_reused(server, run, reply, problem):
@@ -59,36 +59,51 @@ async def test_an_unusable_reply_is_retried_a_few_times_paid_for_and_never_reuse
     assert problem in failed.error
     assert problem in server.asked("judge")[1].prompt
     (done,) = await run()
-    assert (done.status, len(server.asked("judge")), len(server.asked("extract"))) == ("done", 5, 1)
+    assert (done.status, len(server.asked("judge")), len(server.asked("research"))) == ("done", 5, 1)
     assert (done.usage.model_calls, done.usage.input_tokens) == (len(server.calls), 100 * len(server.calls))
 
 
 @pytest.mark.parametrize("trouble", [error(503, "Loading"), DROP, Response("<html>Gateway</html>")])
 async def test_an_outage_is_retried(server, run, trouble):
-    server.first("plan", trouble)
+    server.first("opening", trouble)
     assert (await run())[0].status == "done"
 
 
 async def test_one_429_pauses_the_provider_for_everyone(server, run, tmp_path):
     arrivals = []
 
-    def parts(call):
+    def opening(call):
         if call.claim == BRIDGE and not arrivals:
             arrivals.append(time.monotonic())
             return error(429, "Slow down", {"Retry-After": "2"})
         time.sleep(0.7)  # the other claim's call was already under way
-        return HABITS["parts"](call)
+        return HABITS["opening"](call)
 
-    server.habits["parts"] = parts
-    server.habits["plan"] = lambda call: arrivals.append(time.monotonic()) or HABITS["plan"](call)
+    server.habits["opening"] = opening
+    server.habits["research"] = lambda call: arrivals.append(time.monotonic()) or HABITS["research"](call)
     assert [result.status for result in await run(BRIDGE, JOBS)] == ["done", "done"]
     assert min(arrivals[1:]) - arrivals[0] >= 2
 
 
-async def test_passages_that_overflow_are_cut_down(server, run):
-    server.habits["extract"] = lambda call: overflow() if len(call.fenced("passage")) > 1 else HABITS["extract"](call)
+async def test_results_that_overflow_are_cut_down(server, run):
+    server.habits["research"] = lambda call: overflow() if len(call.fenced("page")) > 1 else HABITS["research"](call)
     (result,) = await run()
-    assert (result.status, len(result.evidence)) == ("done", 1)
+    assert (result.status, len({item.url for item in result.evidence})) == ("done", 1)
+    assert "left out here for lack of room" in server.asked("research")[-1].prompt
+
+
+async def test_an_outage_is_waited_out_once_the_server_has_answered(server, run, monkeypatch):
+    monkeypatch.setattr("factwright_cluster.services.models._PROBE_INTERVAL", 0.01)
+    server.first("judge", *[error(503, "Loading")] * 20)
+    assert (await run(**{"llm.attempts": 1}))[0].status == "done"
+
+    server.habits["judge"] = lambda call: error(503, "Loading")
+    assert "Loading" in (await run(BRIDGE, JOBS, **{"llm.attempts": 1, "llm.timeout": 2}))[1].error
+
+    server.calls.clear()
+    server.habits = dict.fromkeys(HABITS, server.habits["judge"])
+    assert "Loading" in (await run(BRIDGE, JOBS, **{"llm.attempts": 1}))[1].error
+    assert len(server.calls) == 1
 
 
 async def test_a_context_too_small_for_anything_names_the_cure(server, run):

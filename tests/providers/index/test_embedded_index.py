@@ -13,6 +13,8 @@ from qdrant_client import QdrantClient, models
 from factwright.config import load_settings
 from factwright_core.domain.pages import Page
 from factwright_core.errors import InputError
+from factwright_core.messages.retrieval import SearchCorpus
+from factwright_core.text import urls
 from factwright_providers.index import corpus_index
 from factwright_providers.index.qdrant.client import Collection
 from factwright_providers.index.qdrant.embedded import Shard
@@ -47,8 +49,11 @@ def test_it_ranks_as_the_client_does(tmp_path, until):
     corpus, vector = pages(40), np.full(8, 0.3, np.float32)
     with contextlib.closing(Shard(tmp_path)) as shard:
         ours, theirs = filled(shard, corpus), filled(Collection(QdrantClient(":memory:"), "c"), corpus)
-        hits = ours.search("ferry toll", vector, 40, until)
-        assert hits == theirs.search("ferry toll", vector, 40, until)
+        hits = ours.search(wanted := SearchCorpus(query="ferry toll", limit=40, until=until), vector)
+        assert hits == theirs.search(wanted, vector)
+        one_site = SearchCorpus(query="ferry toll", domains=(urls.host(corpus[3].url),), limit=40, literal=True)
+        assert corpus[3].url in [hit.url for hit in ours.search(one_site, vector)]
+        assert ours.search(one_site, vector) == theirs.search(one_site, vector)
         assert ours.embedded(corpus[3]) == theirs.embedded(corpus[3])
         assert ours.embedded(corpus[3]).texts == (corpus[3].text,)
     assert {hit.url for hit in hits} == {x.url for x in corpus if not (until and x.published and x.published > until)}

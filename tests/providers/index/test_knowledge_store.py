@@ -12,7 +12,7 @@ from factwright_core import text
 from factwright_core.domain.claims import Claim
 from factwright_core.errors import InputError, SearchError
 from factwright_core.messages import wire
-from factwright_core.messages.retrieval import ReadCorpus
+from factwright_core.messages.retrieval import ReadCorpus, SearchCorpus
 from factwright_providers.index import knowledge_store
 from factwright_providers.index.keyword_index import KeywordIndex
 from tests.support.helpers import BRIDGE, CORPUS, outcomes, write_corpus
@@ -73,7 +73,10 @@ def test_the_two_halves_of_averimatec_are_one_store_and_two_splits_are_not(tmp_p
     stock(tmp_path / "image_related_store_text_val", 0, [(f"{HISTORY}/", ["Home", "A photo."]), ("u", None)])
     shelf = knowledge_store.open_claim_pages(str(tmp_path), "0")
     assert shelf.read(HISTORY).text == "Home\nA photo. It opened. It is red."
-    assert ([hit.snippet for hit in shelf.search("red photo opened red", 5)], shelf.read("u")) == (["A photo."], None)
+    assert ([hit.snippet for hit in shelf.search(SearchCorpus(query="red photo opened red"))], shelf.read("u")) == (
+        ["A photo."],
+        None,
+    )
     stock(tmp_path / "text_related_store_text_train", 0, [])
     with pytest.raises(InputError, match=r"several stores .*text_train"):
         knowledge_store.digests(str(tmp_path))
@@ -95,7 +98,7 @@ def test_a_sentence_deep_in_a_long_page_is_found_and_shown(tmp_path):
     filler = [f"Item {n} is in the harbour." for n in range(300)]
     others = [(f"https://{n}.example", filler[n : n + 50]) for n in range(100)]
     stock(tmp_path, 0, [*others, (HISTORY, [*filler, BRIDGE, *filler])])
-    hits = knowledge_store.open_claim_pages(str(tmp_path), "0").search(BRIDGE, 2)
+    hits = knowledge_store.open_claim_pages(str(tmp_path), "0").search(SearchCorpus(query=BRIDGE, limit=2))
     assert (len(hits), hits[0].url, hits[0].snippet) == (2, HISTORY, BRIDGE)
 
 

@@ -59,12 +59,12 @@ def test_a_fast_check_asks_no_model_and_a_thorough_one_searches_more(api):
     fast = api.check(JOBS, effort="fast").json()
     assert (fast["reasoner"], fast["judge"], fast["verdict"]["label"]) == ("local", "local", "false")
     assert not api.model.calls
-    rounds = []
+    shown = []
     for effort in ("standard", "thorough"):
         api.check(JOBS, effort=effort)
-        rounds.append(len(api.model.asked("source")))
+        shown.append(len(api.model.asked("research")[0].fenced("page")))
         api.model.calls.clear()
-    assert rounds[0] < rounds[1]
+    assert shown[0] < shown[1]
 
 
 def test_a_picture_is_the_same_question_as_an_upload_and_as_a_data_url(api):
@@ -157,7 +157,7 @@ def test_at_the_deadline_the_evidence_so_far_goes_to_a_judge_that_answers(api, s
     assert any(item["takeaway"] for item in result["evidence"])
     assert result["usage"]["model_calls"] == len(api.model.calls) - 1
     traced = json.dumps(api.get(f"/v1/checks/{result['id']}/trace").json())
-    assert '"gen_ai.prompt.name": "extract"' in traced
+    assert '"gen_ai.prompt.name": "research"' in traced
 
 
 def test_a_check_that_beats_its_deadline_is_whole(api):
@@ -167,7 +167,7 @@ def test_a_check_that_beats_its_deadline_is_whole(api):
 
 
 def test_a_deadline_that_allows_nothing_gives_unknown(api, stall):
-    stall(api.model, "route")
+    stall(api.model, "opening")
     result = api.check("The bridge was painted in 2018.", deadline=0.01).json()
     assert (result["status"], result["verdict"]["label"], result["evidence"]) == ("partial", "unknown", [])
 
@@ -184,7 +184,7 @@ def test_the_cache_is_emptied_by_what_changes_a_models_answers(monkeypatch):
     def key(**more):
         return endpoint_config(load_settings({"model": "m", "api_base": "http://127.0.0.1:1/v1", **more})).digest()
 
-    keys = [key(), key(models={"m": {"extra_body": {"top_k": 1}}}), key(llm={"steps": "full"})]
+    keys = [key(), key(models={"m": {"extra_body": {"top_k": 1}}}), key(llm={"judge_asks": False})]
     assert key(timeout=5) == keys[0]
     monkeypatch.setattr(pipeline, "VERSION", pipeline.VERSION + 1)
     assert len({*keys, key()}) == 4

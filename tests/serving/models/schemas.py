@@ -10,7 +10,7 @@ from tests.induction.conftest import examples
 from tests.providers.media.pictures import saved, scene
 from tests.support.helpers import BRIDGE, CORPUS, ROOT, write_corpus
 from tests.support.in_process import without_ray
-from tests.support.model_server import ModelServer
+from tests.support.model_server import ModelServer, review
 
 PROMPTS = {file.stem for file in ROOT.glob("[!.]*/factwright_*/**/prompts/*.md")}
 RATINGS = ("false", "misattributed")
@@ -43,8 +43,9 @@ def requests_sent(folder):
             assert main([*map(str, arguments), *server.flags]) == 0
 
         run(*check, "--out", folder / "run")
-        run(*check, "--media", folder / "post.jpg", "--set", "llm.steps=full")
-        run(*check, "--set", "llm.steps=full", "--set", "search.sourcing=false")
+        server.first("review", review("follow_the_leads", ("media", "Which season is it?")))
+        run(*check, "--media", folder / "post.jpg")
+        run(*check, "--preset", "plain")
         run("write", folder / "run")
         write_gold(folder / "run" / "gold.jsonl", [Gold(id="0", article=f"{SENTENCE} " * 3)], SCHEMES["default"])
         run("findings", folder / "run")

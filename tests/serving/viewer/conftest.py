@@ -8,7 +8,7 @@ from factwright_formats.gold_file import write_gold
 from tests.serving.viewer.stories import CLAIMS, GOLD, HOSTILE, HOSTILE_ID, PAGES, UNJUDGED, UNQUOTED
 from tests.support.helpers import JOBS, node, write_blueprint, write_corpus
 from tests.support.in_process import without_ray
-from tests.support.model_server import ModelServer, error, quoting, with_logprobs
+from tests.support.model_server import ModelServer, cite, error, quoting, reporting, with_logprobs
 
 
 @pytest.fixture(scope="session")
@@ -30,15 +30,16 @@ def runs(tmp_path_factory):
         return reply
 
     def first_lines(call):
-        quotes = [{**x, "quote": x["quote"].partition("\n")[0]} for x in quoting(call)["quotes"]]
-        return {**quoting(call), "quotes": [x for x in quotes if x["quote"] != UNQUOTED]}
+        lines = {page: (number, text) for page, number, text in reversed(call.lines)}
+        cites = [cite(page, number) for page, (number, text) in reversed(lines.items()) if text != UNQUOTED]
+        return reporting(call, cites[:8]) if lines else quoting(call)
 
     with ModelServer() as server, without_ray():
 
         def command(*arguments):
             return main([*map(str, arguments), *server.flags])
 
-        server.habits |= {"extract": first_lines, "judge": judge(knows_better=False)}
+        server.habits |= {"research": first_lines, "judge": judge(knows_better=False)}
         given = ["--corpus", write_corpus(folder / "corpus.jsonl", *PAGES), "--guidance", pool]
         assert command("run", folder / "claims.json", *given, "--labels", "averitec", "--out", first) == 1
         write_gold(first / "gold.jsonl", GOLD, SCHEMES["averitec"])

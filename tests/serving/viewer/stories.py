@@ -21,7 +21,7 @@ UNQUOTED = "Photocopies of this notice may be ordered at the front desk."
 
 PAGES = [
     {"url": HISTORY, "title": "The bridge", "text": OPENED},
-    {"url": SURVEY, "title": "Labour force survey", "text": f"{FELL}\n{UNQUOTED}"},
+    {"url": SURVEY, "title": "Labour force survey", "text": f"{FELL}\nThe survey is made every quarter.\n{UNQUOTED}"},
     {"url": "javascript:alert(4)", "title": HOSTILE, "text": f"The mayor of Skarne wrote {HOSTILE} on a wall."},
 ]
 CLAIMS = [

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
-MEANING, KEYWORDS, DAY = "meaning", "keywords", "day"
-"""The names of a point's two vectors, and of the field that holds its date."""
+MEANING, KEYWORDS, DAY, URL = "meaning", "keywords", "day", "url"
+"""The names of a point's two vectors, and of the fields that hold its date and its page."""
 SCROLL = 50_000
 
 
@@ -22,7 +22,7 @@ class Point(NamedTuple):
 
     @property
     def payload(self) -> dict[str, object]:
-        return {"url": self.url, DAY: self.day}
+        return {URL: self.url, DAY: self.day}
 
 
 class Points(Protocol):
@@ -32,8 +32,10 @@ class Points(Protocol):
 
     def delete(self, ids: Sequence[str]) -> None: ...
 
-    def nearest(self, target: list[float] | Sparse, limit: int, last_day: int | None) -> dict[str, float]:
-        """Scores by id. Those of keywords are weighted by inverse document frequency."""
+    def nearest(
+        self, target: list[float] | Sparse, limit: int, last_day: int | None, pages: Sequence[str] = ()
+    ) -> dict[str, float]:
+        """Scores by id, on the `pages` if any are given. Keywords are weighted by inverse document frequency."""
 
     def meanings(self, ids: Sequence[str]) -> dict[str, list[float]]: ...
 

@@ -10,7 +10,7 @@ from qdrant_client import QdrantClient, models
 from qdrant_client.http.exceptions import ApiException
 
 from factwright_core.errors import InputError
-from factwright_providers.index.qdrant import DAY, KEYWORDS, MEANING, SCROLL, Point, Sparse
+from factwright_providers.index.qdrant import DAY, KEYWORDS, MEANING, SCROLL, URL, Point, Sparse
 
 
 def at_server(url: str) -> QdrantClient:
@@ -55,7 +55,7 @@ class Collection:
     def points(self) -> Iterator[Point]:
         for record in scroll(self._client, self._name, with_vectors=True):
             meaning, words, payload = record.vector[MEANING], record.vector[KEYWORDS], record.payload
-            yield Point(str(record.id), meaning, Sparse(words.indices, words.values), payload["url"], payload[DAY])
+            yield Point(str(record.id), meaning, Sparse(words.indices, words.values), payload[URL], payload[DAY])
 
     def add(self, points: Sequence[Point]) -> None:
         if not self._client.collection_exists(self._name):
@@ -73,13 +73,18 @@ class Collection:
     def delete(self, ids: Sequence[str]) -> None:
         self._client.delete(self._name, models.PointIdsList(points=[*ids]))
 
-    def nearest(self, target: list[float] | Sparse, limit: int, last_day: int | None) -> dict[str, float]:
-        days = models.FieldCondition(key=DAY, range=models.Range(lte=last_day))
+    def nearest(
+        self, target: list[float] | Sparse, limit: int, last_day: int | None, pages: Sequence[str] = ()
+    ) -> dict[str, float]:
+        must: list[models.Condition] = [
+            *([models.FieldCondition(key=DAY, range=models.Range(lte=last_day))] if last_day else []),
+            *([models.FieldCondition(key=URL, match=models.MatchAny(any=[*pages]))] if pages else []),
+        ]
         reply = self._client.query_points(
             self._name,
             _sparse(target) if isinstance(target, Sparse) else target,
             KEYWORDS if isinstance(target, Sparse) else MEANING,
-            query_filter=models.Filter(must=[days]) if last_day else None,
+            query_filter=models.Filter(must=must) if must else None,
             limit=limit,
             with_payload=False,
         )

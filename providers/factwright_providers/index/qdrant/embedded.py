@@ -12,7 +12,7 @@ import filelock
 import qdrant_edge as edge
 
 from factwright_core.errors import InputError
-from factwright_providers.index.qdrant import DAY, KEYWORDS, MEANING, SCROLL, Point, Sparse
+from factwright_providers.index.qdrant import DAY, KEYWORDS, MEANING, SCROLL, URL, Point, Sparse
 
 FORMAT = 2
 """Each format has a folder of its own, so a release never opens a newer one. Format 1 was qdrant-client's storage."""
@@ -63,15 +63,21 @@ class Shard:
             self._shard.update(edge.UpdateOperation.delete_points([*ids]))
             self._shard.flush()
 
-    def nearest(self, target: list[float] | Sparse, limit: int, last_day: int | None) -> dict[str, float]:
+    def nearest(
+        self, target: list[float] | Sparse, limit: int, last_day: int | None, pages: Sequence[str] = ()
+    ) -> dict[str, float]:
         if self._shard is None:
             return {}
         if isinstance(target, Sparse):
             query = edge.Query.Nearest(edge.SparseVector(*target), KEYWORDS)
         else:
             query = edge.Query.Nearest(target, MEANING)
-        days = edge.Filter([edge.FieldCondition(DAY, range=edge.RangeFloat(lte=last_day))]) if last_day else None
-        return {str(x.id): x.score for x in self._shard.query(edge.QueryRequest(limit, query=query, filter=days))}
+        must: list[Any] = [
+            *([edge.FieldCondition(DAY, range=edge.RangeFloat(lte=last_day))] if last_day else []),
+            *([edge.FieldCondition(URL, match=edge.MatchAny([*pages]))] if pages else []),
+        ]
+        request = edge.QueryRequest(limit, query=query, filter=edge.Filter(must) if must else None)
+        return {str(x.id): x.score for x in self._shard.query(request)}
 
     def meanings(self, ids: Sequence[str]) -> dict[str, list[float]]:
         records: list[Any] = self._shard.retrieve([*ids], False, [MEANING]) if self._shard else []

@@ -10,7 +10,8 @@ const MATCHES = { exact: "Exact match", partial: "Partial match", unconfirmed: "
 
 function EvidenceItem({ item, chosen, pageLink, remark }) {
   const stance = STANCES[item.stance];
-  const source = item.url ? html`<${External} url=${item.url}>${siteOf(item.url)}<//>` : "Observed by our own tools";
+  const ours = item.kind === "calculation" ? "Calculated by our own tools" : "Observed by our own tools";
+  const source = item.url ? html`<${External} url=${item.url}>${siteOf(item.url)}<//>` : ours;
   return html`<li class="evidence ${chosen ? "chosen" : ""}" ref=${useArrival(chosen)} tabindex="-1">
     <span class="tag">${item.id}</span>
     <div>
@@ -25,6 +26,8 @@ function EvidenceItem({ item, chosen, pageLink, remark }) {
             item.archived && `archived ${day(item.archived)}`,
             item.kind === "snippet" && "a search snippet only",
             item.match && MATCHES[item.match],
+            !item.match && item.picture === "different" && "its picture is another",
+            item.lacks && `has no entry for ${item.lacks}`,
             remark,
           ]}
         />

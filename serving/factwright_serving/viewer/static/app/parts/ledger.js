@@ -23,6 +23,7 @@ function CheckList({ checks, evidence = [], linkTo }) {
       (check) =>
         html`<li key=${check.id + check.status}>
           <p dir="auto">${check.description || sentenceCase(check.id)}</p>
+          ${check.answer && html`<p class="note" dir="auto">${check.answer}</p>`}
           <p class="small">
             <${Status} of=${check} /> ${" "}
             ${linkTo && html`<${Cited} text=${check.evidence.join(" ")} evidence=${evidence} linkTo=${linkTo} />`}
