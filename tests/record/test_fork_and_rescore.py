@@ -62,11 +62,8 @@ def test_several_judges_rescore_at_once_without_a_search_and_resume(cli, server,
     del answers["acme/down"]
     cli(*command, *server.flags[2:])
     assert sorted(call.body["model"] for call in server.calls) == ["acme/down"] * 4 + ["acme/harsh"] * 2
-    assert {x["attributes"]["factwright.effect"] for run in out.iterdir() for x in live(run)} == {
-        "Complete",
-        "Rerank",
-        "Entail",
-    }
+    effects = {x["attributes"]["factwright.effect"] for run in out.iterdir() for x in live(run)}
+    assert effects == {"Complete", "Embed", "Rerank", "Entail"}
     for old, new in zip(factwright.results(parent), factwright.results(out / "acme-harsh--all"), strict=True):
         assert (new.evidence, new.sources, new.checks) == (old.evidence, old.sources, old.checks)
         assert (new.reasoner, new.judge, new.verdict.label) == (MODEL, "acme/harsh", "Refuted")

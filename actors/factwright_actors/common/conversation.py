@@ -17,8 +17,12 @@ class Conversation:
         """Each message to the model, as blocks of text with the most useful first."""
         self._replies: list[str] = []
 
+    @property
+    def begun(self) -> bool:
+        return bool(self._replies)
+
     async def reply(self, ctx: Context, blocks: Sequence[str], closing: str = "") -> str | None:
-        """The model's JSON, or None if it wrote nothing usable or has no room left."""
+        """The model's JSON, or None if it wrote nothing usable."""
         self._sent.append(list(blocks))
         while True:
             try:
@@ -26,9 +30,7 @@ class Conversation:
             except TooLongError:
                 if self._shorten():
                     continue
-                if not self._replies:
-                    raise
-                return None
+                raise
             self._replies.append(text or "")
             return text
 

@@ -11,7 +11,8 @@ from factwright_core import text
 from factwright_core.domain.dossiers import Dossier
 from factwright_core.domain.labels import Label, Scheme
 from factwright_core.domain.results import Evidence
-from factwright_core.messages.encoders import Rerank
+from factwright_core.messages import vectors
+from factwright_core.messages.encoders import Embed, Rerank
 from factwright_core.runtime.context import Context
 from factwright_core.settings.sections import RankingSettings
 from factwright_core.text import urls
@@ -22,7 +23,7 @@ class LocalJudge:
     ranking: RankingSettings
 
     async def weigh(self, ctx: Context, dossier: Dossier, scheme: Scheme, may_ask: bool) -> Opinion:
-        dossier = await _reranked(ctx, dossier)
+        dossier = await _scored(ctx, dossier)
         chosen = entailment.worth_weighing(dossier.evidence, self.ranking)
         read = await entailment.with_entailment(ctx, dossier.claim, chosen)
         weighed = dict(zip(chosen, read, strict=True))
@@ -42,13 +43,20 @@ class LocalJudge:
         )
 
 
-async def _reranked(ctx: Context, dossier: Dossier) -> Dossier:
-    """A language model also cites what bears on the claim only at a remove, in which NLI would find contradictions."""
+async def _scored(ctx: Context, dossier: Dossier) -> Dossier:
+    """Gives a language model's quotes the encoders' scores. It also cites what bears on the claim only at a remove,
+    in which NLI would find contradictions."""
     if not (cited := [x for x in dossier.evidence if x.url and x.stance and x.bearing is None and not x.is_copy]):
         return dossier
-    texts = tuple(text.in_context(item.url, item.title, item.quote) for item in cited)
-    scores = dict(zip(cited, await ctx.call(Rerank(query=dossier.claim.text, texts=texts)), strict=True))
-    return replace(dossier, evidence=tuple(replace(x, bearing=scores.get(x, x.bearing)) for x in dossier.evidence))
+    claim, texts = dossier.claim.text, tuple(text.in_context(item.url, item.title, item.quote) for item in cited)
+    (target,) = vectors.unpack(await ctx.call(Embed(texts=(claim,), query=True)))
+    closeness = vectors.unpack(await ctx.call(Embed(texts=texts))).astype(float) @ target
+    bearings = await ctx.call(Rerank(query=claim, texts=texts))
+    scored = {
+        item: replace(item, relevance=round(min(max(near, 0), 1), 3), bearing=bearing)
+        for item, near, bearing in zip(cited, closeness.tolist(), bearings, strict=True)
+    }
+    return replace(dossier, evidence=tuple(scored.get(item, item) for item in dossier.evidence))
 
 
 def spread(scheme: Scheme, support: float, refute: float, all_support: float, all_refute: float) -> dict[str, float]:

@@ -113,15 +113,14 @@ class LlmPlanner:
 
 
 def _options(at: Position) -> str:
-    options = []
-    for step in at.node.transition:
-        if step.to in at.ways and (node := at.blueprint.verification_graph.node(step.to)):
+    options, finishing = [], ["no further work could change the verdict"]
+    for step in at.node.transition if at.ways else ():
+        if node := at.blueprint.verification_graph.node(step.to):
             suggested = " ".join(f"{x.intent} {x.query_guidance}" for x in node.actions).strip()
             options.append(f"{step.to}: if {step.condition}." + (f" Suggested: {suggested}" if suggested else ""))
-        elif step.to in at.ways:
-            options.append(f"{step.to}: if {step.condition}.")
-    stop = [] if FINALIZE in at.ways else [f"{FINALIZE}: if no further work could change the verdict."]
-    return rendering.bullets([*options, *stop])
+        else:
+            finishing.insert(0, step.condition)
+    return rendering.bullets([*options, f"{FINALIZE}: if {', or '.join(finishing)}."])
 
 
 def _advertise(blueprint: Blueprint) -> str:

@@ -39,7 +39,8 @@ async def research(ctx: Context, setup: Setup, task: Research) -> Findings:
             if move is None:
                 break
             outputs = await _use(step, work, [*move.cite, *move.calculate])
-            if move.report and (last or not (move.looks or any(map(_is_mistake, outputs)))):
+            sound = not any(map(_is_mistake, outputs))
+            if move.report and ((sound or work.evidence) if last else (sound and not move.looks)):
                 return move.report[0].findings(work)
             if last:
                 break

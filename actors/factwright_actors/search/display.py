@@ -69,7 +69,7 @@ class Display:
             address=urls.canonical(source.url)[:80],
             title=source.title[:120],
             published=source.published,
-            showing="all" if len(lines) == len(layout.lines) else f"part of {len(layout.lines)} lines",
+            showing="all that we have" if len(lines) == len(layout.lines) else f"part of {len(layout.lines)} lines",
             caution="a search snippet; the page could not be read" if page.document.kind == "snippet" else None,
             its_picture=rendering.LIKENESS[likeness] if self._work.dossier.media else None,
         )
@@ -82,7 +82,7 @@ class Display:
     def _outline(self, page: OpenPage) -> str:
         """Once a page: the headings of what has not been shown."""
         layout = page.layout
-        unseen = [n for n in layout.headings if n not in page.shown]
+        unseen = sorted(layout.headings - page.shown)
         if page.number in self._outlined or not unseen:
             return ""
         self._outlined.add(page.number)

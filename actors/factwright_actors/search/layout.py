@@ -45,7 +45,7 @@ class Layout:
         return [run for run in runs(n for n, line in self.lines.items() if _ROW.search(line)) if len(run) > 1]
 
     @functools.cached_property
-    def headings(self) -> list[int]:
+    def headings(self) -> frozenset[int]:
         """Short lines that end no sentence. Of more than two in a row, which are a list, only the first."""
         rows = set(itertools.chain(*self.tables))
         short = (
@@ -53,7 +53,7 @@ class Layout:
             for n, line in self.lines.items()
             if len(line) <= _LONGEST_HEADING and not _ENDS_SENTENCE.search(line) and n not in rows
         )
-        return [n for run in runs(short) for n in (run if len(run) <= 2 else run[:1]) if n < len(self.lines)]
+        return frozenset(n for run in runs(short) for n in (run if len(run) <= 2 else run[:1])) - {len(self.lines)}
 
     def table(self, number: int) -> range | None:
         return next((rows for rows in self.tables if number in rows), None)
@@ -67,7 +67,7 @@ class Layout:
     def frame(self, number: int) -> set[int]:
         """What says what the line is about: its heading and, in a table, the caption and the header row."""
         rows = self.table(number)
-        found = {self.section(number).start} & set(self.headings)
+        found = {self.section(number).start} & self.headings
         return (found | {rows.start - 1, rows.start} if rows else found) & self.lines.keys()
 
     def footnotes(self, numbers: Iterable[int]) -> set[int]:

@@ -9,7 +9,7 @@ import msgspec
 
 from factwright_actors.common import rendering
 from factwright_actors.common.conversation import Conversation
-from factwright_actors.common.prompting import Model, Question, record, schema_of, several
+from factwright_actors.common.prompting import Model, Question, TooLongError, record, schema_of, several
 from factwright_actors.search import query_rules, source_priors
 from factwright_actors.search.display import Display
 from factwright_actors.search.reasoner import Move
@@ -43,16 +43,21 @@ class LlmSearcher:
         work, settings, dossier = self._work, self._work.settings, self._work.dossier
         by_rule = []
         if settings.search.sourcing and not dossier.queries:
-            by_rule = [query_rules.verbatim(dossier.claim)] + [
-                query_rules.against(dossier.claim)
-            ] * work.task.counterevidence
+            by_rule.append(query_rules.verbatim(dossier.claim))
+            by_rule += [query_rules.against(dossier.claim)] if work.task.counterevidence else []
         model = Model(settings.model_for("search"), "search", images=0)
         self._conversation = Conversation(model, await self._question(ctx, by_rule))
         return by_rule
 
     async def move(self, ctx: Context, outputs: Sequence[Output], last: bool) -> Move | None:
         blocks = await self._display.blocks(ctx, outputs)
-        if (reply := await self._conversation.reply(ctx, blocks, _LAST_TURN if last else "")) is None:
+        try:
+            reply = await self._conversation.reply(ctx, blocks, _LAST_TURN if last else "")
+        except TooLongError:
+            if not (self._work.dossier.queries or self._conversation.begun):
+                raise  # no research at all can be done in this context
+            return None
+        if reply is None:
             return None
         said = msgspec.json.decode(reply, type=dict[str, object])
         # Not every server holds a model to a schema's limits.
@@ -92,8 +97,8 @@ class LlmSearcher:
             thought=schema_of(str),
             **{name: several(schema_of(_TOOLS[name]), most) for name, most in self._most.items()},
         )
-        empty = ", ".join(f'"{name}": []' for name in self._most)
-        fields = {"tools": tools, "empty": empty, "turns": str(work.settings.search.turns), "brief": brief}
+        names = ", ".join(f'"{name}"' for name in self._most)
+        fields = {"tools": tools, "names": names, "turns": str(work.settings.search.turns), "brief": brief}
         return Question(_PROMPT, schema, fields)
 
 

@@ -76,7 +76,9 @@ def _requests(work: Workspace, query: Query, literal: bool) -> list[SearchCorpus
         for provider in settings.providers
         if not (sites and provider == "factcheck")
     ]
-    return [*([corpus] if settings.uses_corpus else []), *(web if settings.uses_web else [])]
+    # In a corpus, a rule's guess at a site finds nothing better than the same words do without it.
+    in_corpus = settings.uses_corpus and (literal or not sites)
+    return [*([corpus] if in_corpus else []), *(web if settings.uses_web else [])]
 
 
 def _recent(hit: Hit, since: datetime.date | None) -> bool:

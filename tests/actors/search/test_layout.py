@@ -49,7 +49,7 @@ def test_a_row_comes_with_its_caption_and_header_however_long_the_table(row):
 
 def test_a_list_of_names_is_one_section_and_not_many_headings():
     layout = Layout("\n".join(["It was put to the vote.", "Ayes", "Aas", "Dahl", "Holm", "The motion was carried."]))
-    assert (layout.headings, layout.section(4)) == ([2], range(2, 7))
+    assert (layout.headings, layout.section(4)) == ({2}, range(2, 7))
 
 
 def test_a_line_below_a_table_never_brings_rows_without_their_header():

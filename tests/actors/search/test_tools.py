@@ -193,9 +193,10 @@ async def test_a_report_is_not_taken_before_the_results_that_it_asks_for(server,
     [
         (lambda call: move(call, search=[search(f"lido {len(call.said)}")]), 5),
         (lambda call: move(call, search=[search(CLAIM)], read=[read(9)]), 3),
+        (lambda call: reporting(call, [cite(9, 9)]), 3),
         (lambda call: completion("I think that", finish="length"), 2),
     ],
-    ids=["never finishes", "repeats itself", "rambles"],
+    ids=["never finishes", "repeats itself", "cites no real page", "rambles"],
 )
 async def test_a_weak_model_is_stopped_and_what_it_saw_is_judged(server, check, cli, tmp_path, habit, turns):
     result = await check(*[habit] * 9, search={"turns": 5}, llm={"attempts": 2}, preset="plain")

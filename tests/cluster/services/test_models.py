@@ -106,8 +106,9 @@ async def test_an_outage_is_waited_out_once_the_server_has_answered(server, run,
     assert len(server.calls) == 1
 
 
-async def test_a_context_too_small_for_anything_names_the_cure(server, run):
-    server.habits["judge"] = lambda call: overflow()
+@pytest.mark.parametrize("prompt", ["opening", "research", "judge"])
+async def test_a_context_too_small_for_anything_names_the_cure(server, run, prompt):
+    server.habits[prompt] = lambda call: overflow()
     assert "longer context" in (await run())[0].error
 
 

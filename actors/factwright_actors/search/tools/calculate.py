@@ -33,7 +33,7 @@ _OPERATORS: dict[type[ast.AST], Callable[..., Any]] = {
 
 
 class Calculate(msgspec.Struct, frozen=True):
-    """{"expression": "", "shows": ""}
+    """{"expression": "...", "shows": "..."}
     Works out + - * / ^ with brackets, and keeps the result as evidence. Write numbers without separators or units. One
     day minus another, each as YYYY-MM-DD, gives days. In "shows", say what the result is. Cite the figures too, and
     wait for the result if your report depends on it."""

@@ -16,7 +16,7 @@ _LONGEST = 4_000
 
 
 class Cite(msgspec.Struct, frozen=True):
-    """{"page": 1, "first": 1, "last": 1, "shows": "", "stance": "supports" | "refutes" | "context", "lacks": ""}
+    """{"page": 1, "first": 1, "last": 1, "shows": "...", "stance": "supports"|"refutes"|"context", "lacks": ""}
     Keeps the lines from "first" to "last" as evidence, with their heading and any table header. In "shows", say in one
     English sentence what they establish. "refutes" includes what makes the claim misleading, and a page that only
     repeats it is "context". To show that a complete list or record has no entry for something, cite all of it and put
@@ -59,8 +59,8 @@ class Cite(msgspec.Struct, frozen=True):
             return None
         if page.document.kind == "snippet":
             raise Mistake(f"Nothing was cited: page {self.page} is only a snippet, and no complete record.")
-        for number in lines:
-            words = text.keywords(page.layout.lines[number])
-            if any(sorted(words[n : n + len(wanted)]) == wanted for n in range(len(words))):
+        words = [(word, number) for number in lines for word in text.keywords(page.layout.lines[number])]
+        for start, (_, number) in enumerate(words):  # a long list's lines may break inside a name
+            if sorted(word for word, _ in words[start : start + len(wanted)]) == wanted:
                 raise Mistake(f"Nothing was cited: {self.lacks!r} does stand in L{number} of page {self.page}.")
         return self.lacks.strip()

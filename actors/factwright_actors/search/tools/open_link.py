@@ -34,7 +34,7 @@ async def run(ctx: Context, work: Workspace, opens: list[Open]) -> list[Output]:
     for document in await fetching.gather(ctx, work.settings, hits, work.guard, work.log):
         work.admit(document)
     pages = [
-        Found(page, [link.text or urls.words(link.url), work.dossier.claim.text])
+        Found(page, [*filter(None, (link.text or urls.words(link.url), work.dossier.claim.text))])
         if (page := work.opened(link.url))
         else Remark(f"Link {number} could not be read.")
         for number, link in links.items()

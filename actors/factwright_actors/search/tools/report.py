@@ -18,7 +18,7 @@ class Answer(msgspec.Struct, frozen=True):
 
 
 class Report(msgspec.Struct, frozen=True):
-    """{"answer": "", "checks": [{"id": "", "answer": "", "pages": [], "status": ""}], "not_found": [""]}
+    """{"answer": "...", "checks": [{"id": "...", "answer": "...", "pages": [1], "status": "..."}], "not_found": []}
     Ends your work. Give your answer in a few sentences. If you were given checks, add for each open one a short answer,
     the cited pages that it rests on, and a status: "supported" if its question is answered yes or its statement holds,
     "refuted" if not, and "unclear" if you cannot tell or it does not apply. In "not_found", list what you looked for in

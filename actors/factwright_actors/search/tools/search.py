@@ -20,11 +20,11 @@ _DOMAIN = re.compile(r"[a-z0-9-]+(\.[a-z0-9-]+)*\.[a-z][a-z0-9-]+|[\d.]+(:\d+)?"
 
 
 class Search(msgspec.Struct, frozen=True):
-    """{"words": "", "site": "", "language": "", "since": "", "until": ""}
+    """{"words": "...", "site": "", "language": "", "since": "", "until": ""}
     Finds pages, and shows the lines of each that best fit these words. Use a few telling words, as the page's author
     would write them. Put a name or phrase in double quotation marks to find it exactly. The other fields may be
     empty: "site" is a host name to search alone, "language" is the words' two-letter code, and the dates, as
-    YYYY-MM-DD, bound the day of publication."""
+    YYYY-MM-DD, bound the day of publication where it is known."""
 
     words: str
     site: str = ""
@@ -55,7 +55,8 @@ class Reach:
     pages_each: int
     """New pages for each search, within `search.pages` for all."""
     literal: bool
-    """Its queries are keywords and not statements, and so may find more in a page that it has seen."""
+    """Its queries are chosen keywords, and not statements with a guess at a site. They may find more in a page that
+    it has seen."""
 
 
 async def run(ctx: Context, work: Workspace, searches: Sequence[Search], reach: Reach) -> list[Output]:
