@@ -69,7 +69,7 @@ def _evidence(item: Evidence, context: bool, page: object) -> str:
         title=item.title[:120],
         published=item.published,
         caution="a search snippet; the page could not be read" if item.kind == "snippet" else None,
-        verified_to_lack=item.lacks,
+        verified_to_have_no_entry_for=item.lacks,
         researcher_note=item.takeaway,
     )
     return f"{quote}\n{fence('context', item.context, of=item.id)}" if context and item.context else quote

@@ -73,13 +73,14 @@ class Layout:
     def footnotes(self, numbers: Iterable[int]) -> set[int]:
         """The notes that these lines point to with a mark such as (a), [2] or *, wherever they stand below."""
         marks = {(n, mark) for n in numbers for mark in _NOTE_MARK.findall(self.lines[n])}
-        below = ((k for k in range(n + 1, len(self.lines) + 1) if self.lines[k].startswith(mark)) for n, mark in marks)
+        below = ((k for k in range(n + 1, len(self.lines) + 1) if self._has_note(k, mark)) for n, mark in marks)
         return {note for notes in below for note in itertools.islice(notes, 1)}
 
     def around(self, number: int, room: int) -> set[int]:
         """The line in its frame, and as much of its section as fits in `room` characters. What follows a line comes
         before what precedes it, since outcomes and corrections follow. A table is cut only if it is twice that."""
-        section, chosen = self.section(number), {number}
+        section = self.section(number)
+        chosen = {number, number + 1} if room >= text.PASSAGE_WIDTH and number + 1 in section else {number}
         after, before = range(number + 1, section.stop), range(number - 1, section.start - 1, -1)
         for side, share in ((after, 0.7), (before, 1), (after, 1)):
             for n in side:
@@ -117,6 +118,10 @@ class Layout:
             elif run.stop in self.lines:
                 shown.append(GAP)
         return "\n".join(shown)
+
+    def _has_note(self, number: int, mark: str) -> bool:
+        """Several notes may share a line."""
+        return self.lines[number].startswith(mark) or f". {mark} " in self.lines[number]
 
 
 def runs(ascending: Iterable[int]) -> list[range]:

@@ -97,8 +97,8 @@ class LlmSearcher:
             thought=schema_of(str),
             **{name: several(schema_of(_TOOLS[name]), most) for name, most in self._most.items()},
         )
-        names = ", ".join(f'"{name}"' for name in self._most)
-        fields = {"tools": tools, "names": names, "turns": str(work.settings.search.turns), "brief": brief}
+        listed = ", ".join(f'"{name}"' for name in self._most)
+        fields = {"tools": tools, "names": listed, "turns": str(work.settings.search.turns), "brief": brief}
         return Question(_PROMPT, schema, fields)
 
 

@@ -13,17 +13,18 @@ Reply = dict[str, Any]
 COURSES = (
     *("CC.",) * 4,
     *("S CC.",) * 3,
-    *("SS CCC.",) * 6,
-    *("R CC.",) * 2,
-    *("SC RC C.",) * 3,
+    *("SS CCC.",) * 3,
+    *("SSSR CCC.",) * 3,
+    *("SR CC.",) * 2,
+    *("SSC SSC C.",) * 3,
     *("SS R CC=.",) * 2,
     *("SS SSR CCCC.",) * 3,
     "S S SR CCCC.",
 )
 """How a task goes, in turns: Search, Read, Cite, = to calculate, and a full stop to report."""
-OPEN_SHARE = 0.15
-"""Of tasks, those that leave a check open, so that the planner reviews them. It goes on after one in seven."""
-_GOES_ON = 1 / 7
+_OPEN_SHARE = 0.4
+"""Of tasks, those that leave a check open, so that the planner reviews them. It goes on after one in 25."""
+_GOES_ON = 1 / 25
 _WHOLE_PAGES = "SSS SSS CCCCCC."
 """The thesis's two rounds of three queries, for a conversation that begins with no results."""
 
@@ -69,7 +70,7 @@ def _research(prompt: Prompt) -> Reply:
         "read": [_read(prompt, page) for page, _ in chosen[: turn.count("R")]],
         "cite": [_cite(prompt, *place) for place in chosen[: turn.count("C")]],
         "calculate": [{"expression": "4120 / 96300 * 100", "shows": prompt.says()}] * turn.count("="),
-        "report": [_report(prompt, [page for page, _ in chosen], task.random() < OPEN_SHARE)] * turn.count("."),
+        "report": [_report(prompt, [page for page, _ in chosen], task.random() < _OPEN_SHARE)] * turn.count("."),
     }
     return {name: tools.get(name, []) for name in prompt.fields} | {"thought": prompt.says()}
 

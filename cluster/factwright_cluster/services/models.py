@@ -109,6 +109,8 @@ def _backoff(count: int) -> float:
 
 def _with_correction(request: Complete, problem: str) -> Complete:
     *earlier, last = request.turns
-    correction = f"Your last reply could not be used: {problem}. Reply with one short JSON object only."
+    correction = (
+        f"Your last reply could not be used: {problem}. Reply with one JSON object only, and keep its texts short."
+    )
     turns = (*earlier, replace(last, content=f"{last.content}\n\n{correction}"))
     return replace(request, turns=turns, temperature=max(request.temperature, _RETRY_TEMPERATURE))

@@ -5,7 +5,7 @@ import datetime
 import itertools
 import uuid
 import zlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -99,15 +99,26 @@ class CorpusIndex:
 
     def search(self, wanted: SearchCorpus, vector: Matrix) -> list[Hit]:
         """The best pages, each with its best passage as the snippet. Undated pages pass the dates."""
-        on_site = [url for url in self._by_page if any(urls.within(url, domain) for domain in wanted.domains)]
+        on_site = [url for domain in wanted.domains for url in self._by_page if urls.within(url, domain)]
         if wanted.domains and not on_site:
             return []
+        last_day = wanted.until.toordinal() if wanted.until else None
 
         def nearest(target: list[float] | Sparse) -> dict[str, float]:
-            last_day = wanted.until.toordinal() if wanted.until else None
             found = self._points.nearest(target, wanted.limit * _CANDIDATES_PER_HIT, last_day, on_site)
             return {key: score for key, score in found.items() if key in self._passages}
 
+        hits: dict[str, Hit] = {}
+        for passage in self._ranked(wanted, vector, nearest):
+            page = passage.page
+            if not (wanted.since and page.published and page.published < wanted.since):
+                hit = Hit(url=page.url, title=page.title, snippet=passage.text, published=page.published)
+                hits.setdefault(page.url, hit)
+        return list(hits.values())[: wanted.limit]
+
+    def _ranked(
+        self, wanted: SearchCorpus, vector: Matrix, nearest: Callable[[list[float] | Sparse], dict[str, float]]
+    ) -> list[Passage]:
         def by_words(query: str) -> dict[str, float]:
             terms = sorted(set(map(_term, text.keywords(query))))
             return nearest(Sparse(terms, [1] * len(terms))) if terms else {}
@@ -123,18 +134,15 @@ class CorpusIndex:
         if wanted.literal:
             pairs = itertools.zip_longest(self._pages(words), ranked)
             ranked = [passage for pair in pairs for passage in pair if passage]
-        for term in text.exact_terms(wanted.query):
+        terms = text.exact_terms(wanted.query)
+        only_exact = wanted.literal and terms and text.vocabulary(wanted.query) <= text.vocabulary(" ".join(terms))
+        ranked = [] if only_exact else ranked
+        for term in terms:
             having = [key for key in by_words(term) if text.has_phrase(self._passages[key].indexed, term)]
             exact = self._pages({key: scores.get(key, -1) for key in having})
-            if len(exact) <= _RARE:
+            if only_exact or len(exact) <= _RARE:
                 ranked = [*exact, *ranked]
-        hits: dict[str, Hit] = {}
-        for passage in ranked:
-            page = passage.page
-            if not (wanted.since and page.published and page.published < wanted.since):
-                hit = Hit(url=page.url, title=page.title, snippet=passage.text, published=page.published)
-                hits.setdefault(page.url, hit)
-        return list(hits.values())[: wanted.limit]
+        return ranked
 
     def _pages(self, scores: dict[str, float]) -> list[Passage]:
         """The best passage of each page, best first."""

@@ -57,9 +57,10 @@ def test_a_line_below_a_table_never_brings_rows_without_their_header():
     assert {1, 2, 402, 403} < Layout("\n".join(["Votes by town", *rows, "Postal votes are left out."])).around(403, 99)
 
 
+@pytest.mark.parametrize("before", ["", "(a) Rounded. "])
 @pytest.mark.parametrize("mark", [" (b)", "[2]", "*"])
-def test_a_footnote_comes_with_the_line_that_points_to_it(mark):
-    note = f"{mark.strip()} Counted another way."
+def test_a_footnote_comes_with_the_line_that_points_to_it(mark, before):
+    note = f"{before}{mark.strip()} Counted another way."
     layout = Layout("\n".join(["Year | Boats", f"2020{mark} | 70", *["Other matters", "None arose."] * 9, note]))
     assert max(layout.lines) in layout.around(2, 50)
     assert layout.context(2, 2).endswith(f"{GAP}\n{note}")

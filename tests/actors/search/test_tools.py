@@ -133,6 +133,13 @@ async def test_a_reference_a_name_a_site_or_a_date_singles_out_a_page_of_a_corpu
     assert entry["text"] in told(server)[0]
 
 
+async def test_a_search_for_nothing_but_a_phrase_is_not_padded(server, check):
+    searches = [search('"show of hands"'), search('"show of feet"')]
+    await check(lambda call: move(call, search=searches), pages=[MINUTES, *RUMOURS], search={"sourcing": False})
+    assert [VOTE in page for page in server.asked("research")[1].fenced("page")] == [True]
+    assert 'Nothing to show for: "show of feet"' in told(server)[0]
+
+
 async def test_a_models_own_dates_cannot_pass_the_leak_policys(server, check):
     claim = Claim(id="0", text=CLAIM, date=datetime.date(2026, 2, 1))
     later = search("lido motion", until="2027-01-01", site="council.example")
@@ -160,7 +167,7 @@ async def test_an_absence_is_evidence_only_once_code_has_verified_it(server, che
     )
     assert "'Per Holm' does stand in L2" in told(server)[1]
     assert [(x.kind, x.quote, x.lacks) for x in result.evidence] == [("absence", PRESENT, "Liv Aas")]
-    assert 'verified_to_lack="Liv Aas"' in server.asked("judge")[0].prompt
+    assert 'verified_to_have_no_entry_for="Liv Aas"' in server.asked("judge")[0].prompt
 
 
 @pytest.mark.parametrize(
