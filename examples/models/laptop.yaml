@@ -2,7 +2,8 @@
 #
 #     factwright serve-models examples/models/laptop.yaml
 #     factwright check "The Skarne harbour bridge opened in 1931." --corpus examples/corpus.jsonl \
-#         --model smol --api-base http://localhost:8000/v1 --set llm.timeout=1800 --timeout 7200
+#         --model smol --api-base http://localhost:8000/v1 --set llm.timeout=1800 --timeout 7200 \
+#         --set search.turns=3 --set llm.search_tokens=400
 format: 1
 engine: cpu
 models:

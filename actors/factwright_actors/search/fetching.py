@@ -1,6 +1,7 @@
 """Getting the pages behind hits: from the corpus, the web or an archive, or failing those the snippet."""
 
 import asyncio
+import functools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from msgspec.structs import replace
 
 from factwright_actors.common.leaks import LeakGuard
 from factwright_actors.common.source_log import SourceLog
+from factwright_actors.search.layout import Layout
 from factwright_core.domain.pages import Hit, Page
 from factwright_core.domain.results import Evidence
 from factwright_core.errors import ClaimBudgetError
@@ -26,6 +28,10 @@ class Document:
     page: Page
     kind: Literal["page", "snippet"]
     fetched: Fetched
+
+    @functools.cached_property
+    def layout(self) -> Layout:
+        return Layout(self.page.text)
 
     def quoted(self, quote: str, relevance: float = 0.0) -> Evidence:
         page = self.page

@@ -59,7 +59,7 @@ async def closest(ctx: Context, claim: str, document: Document, limit: int) -> s
 
 async def _embedded(ctx: Context, documents: Sequence[Document], wanted: frozenset[str], limit: int) -> list[_Embedded]:
     """A page from the index brings its vectors. The likeliest passages of all others are embedded in one call."""
-    new = [[] if x.fetched.passages else _likeliest(x.page.text, wanted, limit) for x in documents]
+    new = [[] if x.fetched.passages else _likeliest(x, wanted, limit) for x in documents]
     texts = [text.in_context(x.page.url, x.page.title, y) for x, own in zip(documents, new, strict=True) for y in own]
     rows = iter(vectors.unpack(await ctx.call(Embed(texts=tuple(texts)))) if texts else ())
     return [
@@ -70,9 +70,9 @@ async def _embedded(ctx: Context, documents: Sequence[Document], wanted: frozens
     ]
 
 
-def _likeliest(page: str, wanted: frozenset[str], limit: int) -> list[str]:
+def _likeliest(document: Document, wanted: frozenset[str], limit: int) -> list[str]:
     """Of a long page, the passages that have the rarest of the wanted words."""
-    pieces = _quotable(text.passages(page))
+    pieces = _quotable(document.layout.lines.values())
     if len(pieces) <= limit:
         return pieces
     matches = {piece: wanted & text.vocabulary(piece) for piece in pieces}

@@ -1,6 +1,5 @@
 """What the search agent holds during one task: the pages and links that it has numbered, and its evidence."""
 
-import functools
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
@@ -34,9 +33,9 @@ class OpenPage:
     picture: comparison.PagePicture | None = None
     """None until it has been compared with the claim's."""
 
-    @functools.cached_property
+    @property
     def layout(self) -> Layout:
-        return Layout(self.document.page.text)
+        return self.document.layout
 
 
 class Workspace:

@@ -4,11 +4,10 @@ import asyncio
 import base64
 import functools
 import importlib.util
-import itertools
 import json
 import math
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -17,15 +16,13 @@ from aiohttp import web
 
 from factwright_bench.load import script, workload
 from factwright_bench.load.counts import Counts
+from factwright_bench.load.prefix_cache import Message, PrefixCache
 from factwright_core.errors import FactwrightError
 from factwright_core.messages import wire
 
 _CL100K = "9b5ad71b2ce5302211f9c61530b329a4922fc6a4"
 """The file's name in tiktoken's cache."""
 _TOKENS_A_MESSAGE = 4
-
-_Message = tuple[str, list[str]]
-"""Its text, and the digests of its pictures."""
 
 
 class ModelServer:
@@ -34,21 +31,20 @@ class ModelServer:
         self._slots = asyncio.Semaphore(slots)
         encode = _tokenizer()
         self._tokens = functools.lru_cache(4096)(lambda text: len(encode(text)) + _TOKENS_A_MESSAGE)
-        self._prefixes: set[int] = set()
+        self._cache = PrefixCache()
         self.app = web.Application(client_max_size=2**26)
         self.app.router.add_post("/v1/chat/completions", self._complete)
 
     async def _complete(self, request: web.Request) -> web.Response:
         body = msgspec.json.decode(await request.read())
         asked, messages = body["response_format"]["json_schema"], [_read(x["content"]) for x in body["messages"]]
-        last, pictures = messages[-1]
-        self._counts.note(" ".join([last, *pictures]))
-        reply = script.reply(asked["name"], [said for said, _ in messages[1::2]], asked["schema"])
+        self._counts.note(" ".join([messages[-1].text, *messages[-1].pictures]))
+        reply = script.reply(asked["name"], [message.text for message in messages[1::2]], asked["schema"])
         text = json.dumps(reply, ensure_ascii=False)
 
-        sizes = [self._tokens(said) + workload.PICTURE_TOKENS * len(shown) for said, shown in messages]
-        sent, written = sum(sizes), self._tokens(text)
-        await self._occupy_slot(sent, written, [*messages, (text, [])], sizes)
+        sent, written = self._size(messages), self._tokens(text)
+        await self._occupy_slot(messages, sent, written)
+        self._cache.add([*messages, Message(text)])
         choice = {
             "index": 0,
             "message": {"role": "assistant", "content": text},
@@ -59,26 +55,27 @@ class ModelServer:
         about = {"id": "simulated", "object": "chat.completion", "created": 1, "model": body["model"]}
         return web.json_response({**about, "choices": [choice], "usage": usage})
 
-    async def _occupy_slot(self, sent: int, written: int, messages: list[_Message], sizes: list[int]) -> None:
-        """A prefix cache would hold the first messages, as far as a finished call began with or wrote the same."""
+    async def _occupy_slot(self, messages: Sequence[Message], sent: int, written: int) -> None:
         seconds, counts = workload.slot_seconds(sent, written) / self._compression, self._counts
-        prefixes = list(itertools.accumulate(messages, lambda before, x: hash((before, x[0], *x[1])), initial=0))[1:]
         async with self._slots:
-            cached = sum(size for size, prefix in zip(sizes, prefixes, strict=False) if prefix in self._prefixes)
+            cached = self._size(self._cache.held(messages))
             await asyncio.sleep(seconds)
-        self._prefixes.update(prefixes)
         counts.calls += 1
         counts.input_tokens += sent
         counts.cached_tokens += cached
         counts.output_tokens += written
         counts.busy_seconds += seconds
 
+    def _size(self, messages: Sequence[Message]) -> int:
+        return sum(self._tokens(x.text) + workload.PICTURE_TOKENS * len(x.pictures) for x in messages)
 
-def _read(content: str | list[dict[str, Any]]) -> _Message:
+
+def _read(content: str | list[dict[str, Any]]) -> Message:
     if isinstance(content, str):
-        return content, []
+        return Message(content)
     *pictures, last = content
-    return last["text"], [wire.digest(base64.b64decode(x["image_url"]["url"].partition(",")[2])) for x in pictures]
+    addresses = (picture["image_url"]["url"] for picture in pictures)
+    return Message(last["text"], [wire.digest(base64.b64decode(x.partition(",")[2])) for x in addresses])
 
 
 def _logprobs(text: str, letter: str) -> dict[str, Any]:

@@ -10,21 +10,16 @@ from factwright_bench.load import prose
 
 Reply = dict[str, Any]
 
-COURSES = (
-    *("CC.",) * 4,
-    *("S CC.",) * 3,
-    *("SS CCC.",) * 3,
-    *("SSSR CCC.",) * 3,
-    *("SR CC.",) * 2,
-    *("SSC SSC C.",) * 3,
-    *("SS R CC=.",) * 2,
-    *("SS SSR CCCC.",) * 3,
-    "S S SR CCCC.",
+_COURSES = (
+    *("C.", "C.", "C.", "C=.", "CC.", "S C.", "S CC.", "S CCC.", "SC CC.", "SS CC.", "SSC CC.", "SSC CCC=.", "SSCC C."),
+    *("SSCCC .", "SSSCC CC.", "R CC== .", "S CC== .", "SC SCCC C.", "SSC R CC.", "SSC RCC C.", "SSC SR CCCC."),
+    *("SSC SSRC CC.", "SC R SCC .", "SSC SCC R CC."),
 )
-"""How a task goes, in turns: Search, Read, Cite, = to calculate, and a full stop to report."""
+"""The turns of its 24 tasks over long documents: Search, Read, Cite, = to calculate, and a full stop to report."""
 _OPEN_SHARE = 0.4
-"""Of tasks, those that leave a check open, so that the planner reviews them. It goes on after one in 25."""
-_GOES_ON = 1 / 25
+"""Of all its tasks, those that left a check open, so that the planner reviewed them."""
+_GOES_ON = 0.2
+"""Of the reviews, those that began another task."""
 _WHOLE_PAGES = "SSS SSS CCCCCC."
 """The thesis's two rounds of three queries, for a conversation that begins with no results."""
 
@@ -61,7 +56,7 @@ def _opening(prompt: Prompt) -> Reply:
 def _research(prompt: Prompt) -> Reply:
     task = random.Random(prompt.said[0])
     unprompted = "<searches>" not in prompt.said[0]
-    course = (_WHOLE_PAGES if unprompted else task.choice(COURSES)).split()
+    course = (_WHOLE_PAGES if unprompted else task.choice(_COURSES)).split()
     turn = course[min(len(prompt.said), len(course)) - 1]
     places = [(int(page), int(line)) for page, line in prompt.found(r'^<page number="(\d+)".*\nL(\d+) ')]
     chosen = prompt.chance.sample(places, len(places))

@@ -9,7 +9,8 @@ from factwright_core.domain.claims import Claim
 from factwright_core.settings import Settings
 
 MODEL = "simulated"
-COMPRESSION = 5
+COMPRESSION = 2
+"""Our own CPU time is not compressed. At more than this, two cores could not keep twelve slots busy."""
 
 PREFILL_RATE, DECODE_RATE = 5_000, 55
 """Tokens a second, for each request."""

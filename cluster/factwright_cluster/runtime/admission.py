@@ -26,8 +26,8 @@ class GrowingWindow(Window):
     So the window doubles while more claims bring more results, and shrinks when a server slows down.
     """
 
-    def __init__(self, least: int, timeout: float, clock: Callable[[], float] = time.monotonic) -> None:
-        super().__init__(least)
+    def __init__(self, least: int, timeout: float, clock: Callable[[], float] = time.monotonic, first: int = 0) -> None:
+        super().__init__(max(least, first))
         self._least, self._longest, self._clock = least, timeout * _SHARE_OF_TIMEOUT, clock
         self._unqueued = math.inf
         self._since, self._count, self._seconds = clock(), 0, 0.0

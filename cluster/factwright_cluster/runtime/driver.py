@@ -51,7 +51,9 @@ def _window(settings: Settings) -> Window:
     """Only a model server can use many more claims, and a knowledge store holds each one's pages in memory."""
     if settings.concurrency or settings.knowledge_store or not settings.language_models:
         return Window(settings.claims_at_once)
-    return GrowingWindow(settings.claims_at_once, settings.timeout)
+    # On the web, a claim spends half of its time waiting for pages, and none of that in the model server.
+    first = 2 * settings.claims_at_once if settings.uses_web else 0
+    return GrowingWindow(settings.claims_at_once, settings.timeout, first=first)
 
 
 async def work_through(

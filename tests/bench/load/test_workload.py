@@ -51,7 +51,7 @@ async def test_the_model_server_counts_what_it_is_sent_and_serves_no_more_than_i
             sent = await asyncio.gather(*map(ask, [1000, *[5000] * 5]))
             seconds, counts = time.monotonic() - began, servers.counts()
     assert (sent[1] - sent[0], counts.calls, counts.input_tokens) == (4000, 6, sum(sent))
-    assert counts.busy_seconds == pytest.approx((sum(sent) / 5000 + counts.output_tokens / 55) / 5)
+    assert counts.busy_seconds == pytest.approx((sum(sent) / 5000 + counts.output_tokens / 55) / workload.COMPRESSION)
     assert counts.busy_seconds <= 2 * seconds
     assert sorted(map(len, counts.arrivals.values())) == [1, 5]
 

@@ -33,11 +33,11 @@ def test_pools_grow_with_the_cluster_unless_their_size_is_given(setup, workers, 
     assert [len(handles[role]) for role in ("web", "search", "journal", "gate")] == [web, search, 1, 1]
 
 
-def settle(slots, timeout=900, claims=6000):
+def settle(slots, timeout=900, claims=6000, first=0):
     """A server on which each claim takes a slot for about 10 s, on a clock of its own. Gives the window's sizes."""
     now, free, ending, sizes = 0.0, [0.0] * slots(0), [], []
     chance = random.Random(0)
-    window = GrowingWindow(16, timeout, lambda: now)
+    window = GrowingWindow(16, timeout, lambda: now, first)
     for number in range(claims):
         free = heapq.nsmallest(slots(number), free)
         while len(ending) < window.size:
@@ -59,6 +59,11 @@ def test_the_window_grows_until_the_server_is_full_and_no_further(slots):
 def test_the_window_shrinks_when_the_server_does():
     sizes = settle(lambda number: 100 if number < 3000 else 20)
     assert sizes[2999] >= 100 > 60 >= sizes[-1] >= 20
+
+
+def test_a_window_that_starts_wide_narrows_for_a_slow_server():
+    sizes = settle(lambda _: 1, timeout=300, claims=500, first=32)
+    assert (sizes[0], sizes[-1]) == (32, 16)
 
 
 def test_the_window_does_not_queue_claims_into_their_timeout():
