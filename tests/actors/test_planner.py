@@ -26,6 +26,7 @@ async def test_a_claim_that_the_first_page_settles_takes_three_calls(server, che
 
 async def test_the_planner_is_asked_though_all_is_settled_if_a_node_ahead_has_checks_to_open(server, check, tmp_path):
     nodes = node("a", "finalize", "b"), node("b", activates_checks=["late"])
+    server.first("review", review("b"))
     late = [{"id": "late", "description": "The owner has been asked."}]
     await check(guidance=write_blueprint(tmp_path / "pool", *nodes, required_checks=late))
     assert (len(server.asked("review")), walk(tmp_path / "run")) == (1, ["a", "b"])

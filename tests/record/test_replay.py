@@ -55,7 +55,7 @@ def test_an_edited_prompt_fails_at_its_step_and_shows_the_difference(cli, parent
 
 def test_a_call_that_was_never_made_is_named(cli, parent, tmp_path):
     failed = cli("replay", parent, "--out", tmp_path / "again", "--judge", "local", "--json", code=1).json["failed"]
-    assert "at check/judge: execute_tool entail" in failed["0"]
+    assert "at check/judge: embeddings was not called" in failed["0"]
 
 
 def test_code_that_reads_the_same_answers_differently_is_reported(cli, parent, tmp_path, monkeypatch):
