@@ -18,7 +18,7 @@ from factwright_providers.llm.client import LanguageModels
 from factwright_providers.web import service_config
 
 SHIPPED = Path(__file__).with_name("figures.json")
-"""What `factwright bench load --json` gave for 1,000 claims, and under the paper preset for 24."""
+"""What `factwright bench load --json` gave for 300 claims, and under the paper preset for 24."""
 
 
 class Estimate(msgspec.Struct, frozen=True, kw_only=True):
