@@ -34,8 +34,7 @@ class Summary(msgspec.Struct, frozen=True, kw_only=True):
 
 def engine(settings: Settings) -> Engine:
     """Only what writing needs, so that no corpus, search provider or judge has to be set up."""
-    inputs.verify_servers(settings)
-    settings = replace(settings, search_model=None, judge=None)
+    settings = replace(inputs.with_servers(settings), search_model=None, judge=None)
     return Engine(
         Setup(settings=settings, guidance=load_guidance(None)),
         [*actor_pools.services(settings, lazy=True), *actor_pools.agents(settings, "writer")],

@@ -1,5 +1,6 @@
 """Settings come from arguments, then `FACTWRIGHT_*` variables, then `factwright.toml`."""
 
+import contextlib
 import difflib
 import logging
 import os
@@ -35,6 +36,7 @@ _PATHS = {
     "serve.data",
     "serve.keys_file",
 }
+_IN_A_TABLE = re.compile(r"models\.(.+)\.(params)\.(\w+)")
 _NOT_PATHS = {"guidance": ("none",), "labels": tuple(SCHEMES)}
 
 log = logging.getLogger("factwright")
@@ -140,6 +142,8 @@ def _flatten(
 
 
 def _keys(name: str, known: Mapping[str, inspect.Type], origin: str) -> list[str]:
+    if inner := _IN_A_TABLE.fullmatch(name):
+        return ["models", *inner.groups()]
     if name.startswith("models.") and name.count(".") > 1:  # a model's name may have dots of its own
         return ["models", *name.removeprefix("models.").rsplit(".", 1)]
     if name in known or isinstance(known.get(name.rpartition(".")[0]), inspect.DictType):
@@ -151,6 +155,9 @@ def _shaped(name: str, value: object, kind: inspect.Type | None, base: Path) -> 
     """Lists may be given as text, and paths are made absolute: actors run in other folders."""
     if isinstance(value, os.PathLike):
         value = os.fspath(value)
+    if isinstance(value, str) and _IN_A_TABLE.fullmatch(name):  # no type says what it is
+        with contextlib.suppress(msgspec.DecodeError):
+            return msgspec.json.decode(value)
     if isinstance(kind, inspect.VarTupleType) and isinstance(value, str):
         value = [item.strip() for item in value.split(os.pathsep if name in _PATHS else ",") if item.strip()]
 

@@ -127,12 +127,14 @@ async def rescore(
     """Has the parent's dossiers judged again: in each folder by one judge, under one evidence arm. All at once.
     `replace_pools` may put other actors in the place of the usual ones."""
     settings = parent.settings(parent.setup)
-    inputs.verify_servers(settings)
+    models = sorted({judge for judge, _ in wanted.values()} - {LOCAL})
+    # An address that is given with the command is for its judges. One from elsewhere may be for the parent's models.
+    others = () if models and "api_base" in parent.given else settings.language_models
+    settings = inputs.with_servers(settings, [*models, *others])
     children = [
         _rescoring(parent, replace(settings, judge=judge), out, ablations.known(arm))
         for out, (judge, arm) in wanted.items()
     ]
-    models = sorted({judge for judge, _ in wanted.values()} - {LOCAL})
     # The planner's model is not called, so the actors need not be able to.
     judging = replace(settings, model=models[0] if models else LOCAL, search_model=None, judge=None)
     pools = [*actor_pools.services(judging, lazy=True), *actor_pools.agents(judging, "judge")]

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from factwright import inputs, runs
 from factwright.engine import Engine
+from factwright_actors.common.prompting import Model
 from factwright_bench.gold import finding_matcher, findings
 from factwright_bench.gold.findings import Findings
 from factwright_bench.scoring.cases import Case
@@ -24,7 +25,7 @@ RECORD = "findings"
 
 
 async def assess(run: Path, settings: Settings) -> list[Findings]:
-    inputs.verify_servers(settings)
+    settings = inputs.with_servers(settings)
     gold = {one.id: one for one in read_gold(run / runs.GOLD) if one.findings or one.article}
     if not (cases := [case for case in runs.load(run).cases if case.claim.id in gold]):
         raise InputError(f"{run / runs.GOLD} has neither gold findings nor fact-check articles to draw them from.")
@@ -35,7 +36,9 @@ async def assess(run: Path, settings: Settings) -> list[Findings]:
         ctx = Context(await engine.actors(), Header(run=str(folder), claim=case.claim.id))
         quotes = list(dict.fromkeys(item.quote for item in case.evidence))
         async with turns, ctx.step("findings") as step:
-            return await finding_matcher.assess(step, settings.model, case.claim, gold[case.claim.id], quotes)
+            return await finding_matcher.assess(
+                step, Model.of(settings, "judge", settings.model), case.claim, gold[case.claim.id], quotes
+            )
 
     with open_record(folder):
         try:

@@ -2,6 +2,7 @@
 
 import re
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -14,6 +15,7 @@ from factwright_core.settings import Settings
 from factwright_core.settings.setup import Setup, SourcePriors
 from factwright_core.text import urls, yaml_file
 from factwright_providers.index import corpus, knowledge_store
+from factwright_providers.llm import routes
 from factwright_providers.web.service_config import missing_setup
 
 
@@ -23,7 +25,7 @@ class _Priors(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
 
 
 def load_setup(settings: Settings) -> Setup:
-    verify(settings)
+    verify(settings := with_servers(settings))
     if missing := missing_setup(settings):
         raise InputError("\n".join(missing))
     if settings.uses_corpus:
@@ -51,7 +53,9 @@ def learned(settings: Settings) -> Learned | None:
     return found
 
 
-def verify_servers(settings: Settings) -> None:
+def with_servers(settings: Settings, models: Sequence[str] | None = None) -> Settings:
+    """The settings, once it is known where each of their language models is, or each of `models`."""
+    models = settings.language_models if models is None else models
     bases = [
         settings.api_base,
         settings.qdrant_url,
@@ -60,13 +64,13 @@ def verify_servers(settings: Settings) -> None:
     ]
     if wrong := next((url for url in bases if url and not re.match(r"https?://[^/\s]", url)), None):
         raise InputError(f"{wrong!r} is not a server's address. Start it with http:// or https://.")
-    if settings.api_base and not settings.language_models and settings.preset != "fast":  # which sets the model aside
+    if settings.api_base and not models and settings.preset != "fast":  # which sets the model aside
         raise InputError("api_base is set but no model is. Add --model NAME, with the name that the server uses.")
+    return routes.addressed(settings, models)
 
 
 def verify(settings: Settings) -> None:
     """What no single setting shows to be wrong."""
-    verify_servers(settings)
     if settings.uses_web and not settings.providers:
         raise InputError("There is nowhere to search. Give --corpus, or name a provider in `providers`.")
     if settings.media.providers or settings.media.detectors:

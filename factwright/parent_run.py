@@ -65,7 +65,7 @@ class Parent:
 
     def settings(self, recorded: Setup) -> Settings:
         settings = config.load_settings(self.given, self._file, recorded_settings.inherited_settings(recorded.settings))
-        return settings if settings.api_base else replace(settings, models=recorded.settings.models | settings.models)
+        return recorded_settings.with_tables_of(recorded.settings, settings)
 
     def of_other_pipelines(self) -> list[Claim]:
         """The claims that today's agents would not check call for call as they were checked."""

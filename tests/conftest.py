@@ -8,7 +8,7 @@ import pytest
 from hypothesis import settings
 
 from factwright_core.runtime.telemetry import disable_telemetry
-from tests.support.helpers import CORPUS, node, write_blueprint
+from tests.support.helpers import BRIDGE, CORPUS, node, write_blueprint
 from tests.support.model_server import ModelServer
 
 pytest_plugins = ["tests.support.articles"]
@@ -121,3 +121,15 @@ def tiny_clip(tmp_path_factory):
     transformers.CLIPImageProcessorPil().save_pretrained(folder)
     transformers.CLIPTokenizer(vocab={word: i for i, word in enumerate(words)}, merges=[]).save_pretrained(folder)
     return str(folder)
+
+
+@pytest.fixture
+def run(server, tmp_path):
+    """Checks claims against the example corpus with the model of `server`, always in the same folder."""
+    from tests.support.in_process import run_claims
+
+    async def checked(*claims, **settings):
+        given = {"corpus": CORPUS, "guidance": "none", "max_iterations": 1, "llm.judge_samples": 1}
+        return await run_claims(claims or [BRIDGE], tmp_path / "run", **{**given, **server.settings, **settings})
+
+    return checked

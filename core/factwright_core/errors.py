@@ -41,7 +41,7 @@ class ClaimBudgetError(FactwrightError):
 
 
 class RunBudgetError(FactwrightError):
-    """A call would take the run past its budget. Ends the run, resumably."""
+    """A call would take the run past its budget, or a model's account has no credit. Ends the run, resumably."""
 
 
 def suggest(word: str, known: Iterable[str]) -> str:

@@ -1,17 +1,15 @@
 """`factwright doctor`: each thing that a run needs, tried without starting one."""
 
 import functools
-import json
-import os
 import socket
-import urllib.request
 from collections.abc import Callable, Mapping
 from importlib.metadata import version
 from pathlib import Path
 
 import msgspec
 
-from factwright import config
+from factwright import config, inputs
+from factwright.cli import model_health
 from factwright_core.domain.guidance import load_guidance
 from factwright_core.domain.labels import load_scheme
 from factwright_core.errors import InputError
@@ -28,13 +26,13 @@ class Finding(msgspec.Struct, frozen=True):
 
 def examine(given: Mapping[str, object], file: str | None) -> list[Finding]:
     try:
-        settings = config.load_settings(given, file)
+        settings = inputs.with_servers(config.load_settings(given, file))
     except InputError as error:
         return [Finding("settings", False, str(error))]
     probes: list[tuple[str, Callable[[Settings], str]]] = [
         ("settings", functools.partial(_settings, file=file)),
         ("reasoner", _reasoner),
-        *(("model", functools.partial(_model, name=name)) for name in settings.language_models),
+        *(("model", functools.partial(model_health.describe, roles=x)) for x in model_health.roles_by_model(settings)),
         ("encoders", _encoders),
         ("corpus", _corpus),
         ("web", _web),
@@ -53,8 +51,6 @@ def examine(given: Mapping[str, object], file: str | None) -> list[Finding]:
 
 
 def _settings(settings: Settings, file: str | None) -> str:
-    from factwright import inputs
-
     inputs.verify(settings)
     inputs.fact_checkers(settings.search.fact_checkers)
     inputs.priors(settings.search.priors)
@@ -66,26 +62,6 @@ def _reasoner(settings: Settings) -> str:
     if not settings.language_models:
         return "local. To use a language model, add --model NAME, and --api-base URL for your own server."
     return f"planner {settings.model}, search {settings.model_for('search')}, judge {settings.model_for('judge')}."
-
-
-def _model(settings: Settings, name: str) -> str:
-    from factwright_providers.llm.client import LanguageModels
-
-    models = LanguageModels(settings)
-    models.verify(name)
-    route = models.route(name)
-    if not route["model"].startswith("hosted_vllm/") or not route["api_base"]:
-        return f"{name}: configured. It has not been called."
-    url, key = f"{route['api_base'].rstrip('/')}/models", route["api_key"] or os.getenv("HOSTED_VLLM_API_KEY")
-    try:
-        request = urllib.request.Request(url, headers={"Authorization": f"Bearer {key}"} if key else {})
-        with urllib.request.urlopen(request, timeout=_PATIENCE) as reply:
-            served = [model["id"] for model in json.load(reply)["data"]]
-    except (OSError, ValueError, LookupError, TypeError) as error:
-        raise InputError(f"{url}: {error}. Start the server, and check that --api-base ends in /v1.") from None
-    if route["model"].removeprefix("hosted_vllm/") not in served:
-        raise InputError(f"{route['api_base']} serves {', '.join(served)}. Give one of those with --model.")
-    return f"{name}: served at {route['api_base']}."
 
 
 def _encoders(settings: Settings) -> str:
@@ -123,8 +99,6 @@ def _web(settings: Settings) -> str:
 
 
 def _guidance(settings: Settings) -> str:
-    from factwright import inputs
-
     guidance = load_guidance(settings.guidance)
     names = ", ".join(blueprint.name for blueprint in (*guidance.blueprints, guidance.fallback))
     summary = f"{settings.guidance or 'The starter pool, which is not learned'}: {names}."
@@ -145,8 +119,6 @@ def _index(settings: Settings) -> str:
 
         corpus_index.connect(settings).close()
         return f"Qdrant at {settings.qdrant_url}."
-    from factwright import inputs
-
     inputs.make_cache(settings)
     return f"Embedded Qdrant, under {settings.cache}."
 

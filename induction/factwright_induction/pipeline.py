@@ -9,6 +9,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from factwright_actors.common.prompting import Model
 from factwright_cluster.runtime import actor_pools, driver
 from factwright_core.errors import DeadlineError, InputError, ModelError
 from factwright_core.messages.journal import AskTotals, Spend
@@ -134,7 +135,7 @@ class _ArticleReader:
             self.new += 1
             return fingerprint
 
-        inputs = (settings.model, settings.learn.article_characters)
+        inputs = (Model.of(settings, "learner"), settings.learn.article_characters)
         return await step_cache.once(ctx, "fingerprint", inputs, Fingerprint, read)
 
 

@@ -36,9 +36,25 @@ def for_the_record(setup: Setup) -> Setup:
     """Keys, plug-ins and other machines' addresses are left out: a record is passed around, and must neither give
     a secret away nor decide where its reader's keys are sent."""
     settings = setup.settings
-    servers = {name: settings.server_for(name) for name in settings.language_models}
-    near = {name: {"api_base": url} for name, url in servers.items() if _on_this_machine(url or "")}
-    return replace(setup, settings=msgspec.convert({**inherited_settings(settings), "models": near}, Settings))
+    tables = {}
+    for name in settings.language_models:
+        url, params = settings.server_for(name), settings.table_for(name).plain_params
+        if (near := url if _on_this_machine(url or "") else None) or params:
+            tables[name] = {"api_base": near, "params": params}
+    return replace(setup, settings=msgspec.convert({**inherited_settings(settings), "models": tables}, Settings))
+
+
+def with_tables_of(recorded: Settings, settings: Settings) -> Settings:
+    """Each model keeps its recorded address and parameters, unless others are given."""
+    tables = {
+        name: replace(
+            given := settings.table_for(name),
+            api_base=given.api_base or (None if settings.api_base else table.api_base),
+            params=table.params | given.params,
+        )
+        for name, table in recorded.models.items()
+    }
+    return replace(settings, models=settings.models | tables)
 
 
 def latest_setup(parent: RunReader) -> Setup:

@@ -8,9 +8,13 @@ from dataclasses import dataclass
 
 import jsonschema
 
+from tests.support.helpers import ROOT
 from tests.support.servers import Response, Server, as_json
 
 MODEL = "acme/checker-9b"
+PROMPTS = {file.stem: file for file in ROOT.glob("[!.]*/factwright_*/**/prompts/*.md")}
+_OPENINGS = {name: file.read_text(encoding="utf-8")[:50] for name, file in PROMPTS.items()}
+_OPENINGS |= {"doctor": "Reply with one JSON object.", "greeting": "Reply with an empty"}
 _UNSUPPORTED = (
     "multipleOf",
     "uniqueItems",
@@ -19,6 +23,8 @@ _UNSUPPORTED = (
     "propertyNames",
     "allOf",
     "$ref",
+    "maxLength",
+    "minLength",
 )
 
 
@@ -28,11 +34,22 @@ class Call:
 
     @property
     def name(self):
-        return self.body["response_format"]["json_schema"]["name"]
+        """Not every service is told the schema's name, so the prompt's first words tell."""
+        named = self.body.get("response_format", {}).get("json_schema", {}).get("name")
+        return named or next(name for name, words in _OPENINGS.items() if self.system.startswith(words))
 
     @property
     def schema(self):
-        return self.body["response_format"]["json_schema"]["schema"]
+        sent = self.body.get("response_format", {}).get("json_schema")
+        return sent["schema"] if sent else json.loads(self.system.rpartition("schema:\n")[2])
+
+    @property
+    def cap(self):
+        return self.body.get("max_tokens") or self.body["max_completion_tokens"]
+
+    @property
+    def tokens(self):
+        return len(self.system + self.prompt) // 4
 
     @property
     def system(self):
@@ -82,19 +99,19 @@ class Call:
         return next((page, number) for page, number, line in self.lines if words in line)
 
 
-def completion(content, finish="stop", logprobs=None, **fields):
+def completion(content, finish="stop", logprobs=None, tokens=(100, 10), **fields):
     choice = {
         "index": 0,
         "message": {"role": "assistant", "content": content, **fields},
         "finish_reason": finish,
     }
-    usage = {"prompt_tokens": 100, "completion_tokens": 10, "total_tokens": 110}
+    usage = {"prompt_tokens": tokens[0], "completion_tokens": tokens[1], "total_tokens": sum(tokens)}
     reply = {"id": "c", "object": "chat.completion", "created": 1, "model": MODEL, "usage": usage}
     return as_json({**reply, "choices": [{**choice, "logprobs": logprobs}]})
 
 
-def error(status, message, headers=None):
-    return as_json({"error": {"message": message, "type": "Error", "param": None, "code": status}}, status, headers)
+def error(status, message, headers=None, **fields):
+    return as_json({"error": {"message": message, "type": "Error", "code": status, **fields}}, status, headers)
 
 
 def with_logprobs(rationale, odds, question=""):
@@ -156,6 +173,8 @@ def quoting(call):
 
 
 HABITS = {
+    "doctor": lambda call: {"chosen": "A"},
+    "greeting": lambda call: {},
     "opening": lambda call: opening(),
     "research": quoting,
     "describe": lambda call: {"description": "A crowd under a sign for Madrid.", "agrees": "A march.", "conflicts": ""},
@@ -190,15 +209,18 @@ class ModelServer(Server):
 
     def answer(self, request):
         if (request.method, request.path) == ("GET", "/v1/models"):
-            return as_json({"data": [{"id": MODEL}]})
+            return as_json({"data": [{"id": MODEL, "max_model_len": 32768}]})
         assert (request.method, request.path) == ("POST", "/v1/chat/completions")
         call = Call(request.json)
         if not call.body["model"].startswith("acme/"):
             return error(404, f"The model `{call.body['model']}` does not exist.")
+        return self.reply(call)
+
+    def reply(self, call):
         assert re.fullmatch(r"[\w-]+", call.name)
         assert not any(f'"{word}":' in json.dumps(call.schema) for word in _UNSUPPORTED)
         assert '"enum": []' not in json.dumps(call.schema)
-        assert call.body["max_tokens"] > 0
+        assert call.cap > 0
         roles = [message["role"] for message in call.body["messages"]]  # chat templates insist on this order
         assert roles == ["system", *["user", "assistant"] * (len(roles) // 2 - 1), "user"]
         assert call.body.get("top_logprobs", 0) <= 20

@@ -1,18 +1,24 @@
 """A conversation that grows only at its end, so that a server's prefix cache holds all but the newest message."""
 
 import dataclasses
+import re
 from collections.abc import Sequence
 
-from factwright_actors.common.prompting import Model, Question, TooLongError
+from factwright_actors.common.fitting import TooLongError, unrefused
+from factwright_actors.common.prompting import Model, Question
+from factwright_core.domain.results import Notice
 from factwright_core.messages.models import Turn
 from factwright_core.runtime.context import Context
 
 _LEFT_OUT = "Some results are left out here for lack of room. Ask for fewer lines at a time."
+_WITHHELD = "Some results cannot be shown to you. Look for other sources."
 
 
 class Conversation:
-    def __init__(self, model: Model, question: Question) -> None:
-        self._model, self._question = model, question
+    """It adds to `notices` what the model did not get to read."""
+
+    def __init__(self, model: Model, question: Question, notices: list[Notice]) -> None:
+        self._model, self._question, self._notices = model, question, notices
         self._sent: list[list[str]] = []
         """Each message to the model, as blocks of text with the most useful first."""
         self._replies: list[str] = []
@@ -26,16 +32,35 @@ class Conversation:
         self._sent.append(list(blocks))
         while True:
             try:
-                text = await self._model.attempt(ctx, dataclasses.replace(self._question, then=self._turns(closing)))
-            except TooLongError:
-                if self._shorten():
-                    continue
-                raise
-            self._replies.append(text or "")
-            return text
+                text = await self._send_newest(ctx, closing)
+            except TooLongError as error:
+                if not self._shorten():
+                    raise
+                message = f"Some search results did not fit the context of {self._model.name}. {error.cure}"
+                self._notices.append(Notice("context_short", message))
+            else:
+                self._replies.append(text or "")
+                return text
 
-    def _turns(self, closing: str) -> tuple[Turn, ...]:
-        *earlier, newest = ("\n".join(blocks) for blocks in self._sent)
+    async def _send_newest(self, ctx: Context, closing: str) -> str | None:
+        """Without the blocks that are refused. Those of earlier messages have passed."""
+
+        def marked(kept: Sequence[str]) -> list[str]:
+            return [*kept, _WITHHELD] if len(kept) < len(self._sent[-1]) else list(kept)
+
+        async def send(kept: Sequence[str]) -> str | None:
+            turns = self._turns([*self._sent[:-1], marked(kept)], closing)
+            return await self._model.attempt(ctx, dataclasses.replace(self._question, then=turns))
+
+        sent = await unrefused(self._sent[-1], send)
+        self._sent[-1] = marked(sent.kept)
+        for block in sent.refused:
+            address = re.match(r'<page [^>]*?address="([^"]*)"', block)
+            self._notices.append(self._model.refusal_notice(f"a passage of {address[1]}" if address else "a result"))
+        return sent.reply
+
+    def _turns(self, messages: Sequence[Sequence[str]], closing: str) -> tuple[Turn, ...]:
+        *earlier, newest = ("\n".join(blocks) for blocks in messages)
         pairs = ((Turn("user", sent), Turn("assistant", x)) for sent, x in zip(earlier, self._replies, strict=True))
         return (*(turn for pair in pairs for turn in pair), Turn("user", f"{newest}\n\n{closing}".strip()))
 

@@ -3,30 +3,27 @@
 import functools
 import json
 import string
-from collections.abc import Awaitable, Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import msgspec
-from msgspec import inspect
 
+from factwright_actors.common.fitting import RefusedError, TooLongError, unrefused
+from factwright_actors.common.schemas import Schema
 from factwright_core.domain.media import Attachment, Still
-from factwright_core.errors import ModelError
+from factwright_core.domain.results import Notice
 from factwright_core.messages.models import Complete, Completion, Turn
 from factwright_core.runtime.context import Context
-from factwright_core.settings import ModelRole
+from factwright_core.settings import ModelRole, Settings
+from factwright_core.settings.sections import Thinking
 
 T = TypeVar("T")
-R = TypeVar("R")
-Schema = dict[str, Any]
+Picture = tuple[str, Still]
+"""With what it is."""
 
-_LONGEST_LIST = 12
 _DIVIDER = "\n<!-- user -->\n"
-
-
-class TooLongError(ModelError):
-    """The prompt does not fit the model's context."""
 
 
 @dataclass(frozen=True)
@@ -40,15 +37,15 @@ class Question:
     then: tuple[Turn, ...] = ()
     """The conversation so far. Its first turn is the user's, and goes on from the prompt."""
 
-    def stills(self) -> list[tuple[str, Still]]:
-        """Each with what it is, in the order in which they should be given up last: one of each file first."""
+    def pictures(self) -> list[Picture]:
+        """In the order in which they should be given up last: one of each file first."""
         ranked = [(turn, x.name, still) for x in self.media for turn, still in enumerate(_spread(x.stills))]
         return [(name, still) for _, name, still in sorted(ranked, key=lambda entry: entry[0])]
 
-    def turns(self, images: int) -> tuple[Turn, ...]:
+    def turns(self, shown: Sequence[Picture]) -> tuple[Turn, ...]:
         templates = _templates(self.prompt)
         system, user = (template.substitute(self.fields).strip() for template in templates)
-        if shown := self.stills()[:images]:
+        if shown:
             names = "; ".join(name if x.seconds is None else f"{name} at {x.seconds:g} s" for name, x in shown)
             user = f"The pictures above, in order: {names}.\n\n{user}"
         user = "\n\n".join(filter(None, (user, *(turn.content for turn in self.then[:1]))))
@@ -61,10 +58,25 @@ def _spread(stills: Sequence[Still]) -> list[Still]:
 
 
 @dataclass(frozen=True)
+class Answer:
+    text: str
+    """JSON that fits the schema. Empty if an optional question got no usable reply."""
+    choices: dict[str, float]
+    seen: Sequence[Picture]
+
+
+@dataclass(frozen=True)
 class Model:
     name: str
     role: ModelRole
-    images: int
+    images: int = 0
+    thinking: Thinking | None = None
+    params: dict[str, object] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, settings: Settings, role: ModelRole, name: str | None = None) -> "Model":
+        name = name or settings.model_for(role)
+        return cls(name, role, settings.llm.images, settings.thinking_for(role), settings.table_for(name).plain_params)
 
     async def ask(self, ctx: Context, question: Question, reply: type[T]) -> T:
         return msgspec.json.decode((await self.complete(ctx, question)).text, type=reply, strict=False)
@@ -75,90 +87,42 @@ class Model:
 
     async def complete(
         self, ctx: Context, question: Question, *, choice: str | None = None, sample: int = 0, optional: bool = False
-    ) -> Completion:
-        """Sample 0 is the likeliest reply; the others are drawn at temperature 1."""
-        completion = await ctx.call(
-            Complete(
-                model=self.name,
-                asker=self.role,
-                name=question.prompt.stem,
-                turns=question.turns(self.images),
-                schema=json.dumps(question.schema),
-                temperature=1.0 if sample else 0.0,
-                choice=choice,
-                sample=sample,
-                optional=optional,
+    ) -> Answer:
+        """With those of the pictures that the model takes. Sample 0 is the likeliest reply; the others are drawn."""
+
+        async def send(shown: Sequence[Picture]) -> Answer:
+            completion = await ctx.call(
+                Complete(
+                    model=self.name,
+                    asker=self.role,
+                    name=question.prompt.stem,
+                    turns=question.turns(shown),
+                    schema=json.dumps(question.schema),
+                    temperature=1.0 if sample else 0.0,
+                    thinking=self.thinking,
+                    params=self.params,
+                    choice=choice,
+                    sample=sample,
+                    optional=optional,
+                )
             )
-        )
+            if completion.most_images is not None:
+                return await send(shown[: completion.most_images])
+            self._require_reply(completion, question.prompt.stem)
+            return Answer(completion.text, completion.choices, shown)
+
+        return (await unrefused(question.pictures()[: self.images], send)).reply
+
+    def refusal_notice(self, what: str) -> Notice:
+        return Notice("refused", f"{self.name} or its provider refused {what}, so the check went on without that.")
+
+    def _require_reply(self, completion: Completion, prompt: str) -> None:
         if completion.overflow:
-            raise TooLongError(
-                f"the {question.prompt.stem} prompt does not fit the context of {self.name}. "
-                f"Serve it with a longer context, or lower llm.{self.role}_tokens."
-            )
-        return completion
-
-
-async def fitting(
-    items: Sequence[T],
-    attempt: Callable[[Sequence[T]], Awaitable[R]],
-    too_much: tuple[type[Exception], ...] = (TooLongError,),
-) -> R:
-    """Calls `attempt` with as many of the first items as fit, and with at least one if there is one."""
-    while True:
-        try:
-            return await attempt(items)
-        except too_much:
-            if len(items) <= 1:
-                raise
-            items = items[: len(items) * 2 // 3]
+            raise TooLongError(f"the {prompt} prompt does not fit the context of {self.name}.", completion.unusable)
+        if completion.refused:
+            raise RefusedError(f"{self.name} or its provider refused the {prompt} prompt: {completion.unusable}")
 
 
 @functools.cache
 def _templates(file: Path) -> list[string.Template]:
     return [string.Template(part) for part in file.read_text(encoding="utf-8").split(_DIVIDER)]
-
-
-# Schemas stay inside what both vLLM's xgrammar and OpenAI's strict mode accept.
-
-
-def schema_of(kind: object) -> Schema:
-    """Of a type made of structs, lists, literals, text and whole numbers. Every field is required."""
-    return _schema(inspect.type_info(kind))
-
-
-def at_most(count: int) -> msgspec.Meta:
-    """Bounds a list in the schema alone, so that a longer reply can still be read."""
-    return msgspec.Meta(extra_json_schema={"maxItems": count})
-
-
-def _schema(kind: inspect.Type) -> Schema:
-    match kind:
-        case inspect.StructType():
-            return record(**{field.name: _schema(field.type) for field in kind.fields})
-        case inspect.ListType():
-            return several(_schema(kind.item_type), _LONGEST_LIST)
-        case inspect.Metadata():
-            return _schema(kind.type) | (kind.extra_json_schema or {})
-        case inspect.LiteralType():
-            return one_of(map(str, kind.values))
-    return {"type": {inspect.StrType: "string", inspect.IntType: "integer"}[type(kind)]}
-
-
-def record(**fields: Schema) -> Schema:
-    return {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
-
-
-def several(item: Schema, most: int, least: int = 0) -> Schema:
-    return {"type": "array", "items": item, "minItems": least, "maxItems": most}
-
-
-def words(most: int, least: int = 0) -> Schema:
-    return {"type": "string", "maxLength": most} | ({"minLength": least} if least else {})
-
-
-def one_of(values: Iterable[str]) -> Schema:
-    return {"type": "string", "enum": list(values)}
-
-
-def number_up_to(count: int) -> Schema:
-    return {"type": "integer", "enum": list(range(1, count + 1))}

@@ -7,6 +7,7 @@ import regex
 from factwright_core.domain.claims import Claim
 from factwright_core.domain.dossiers import Report
 from factwright_core.domain.results import Check, Evidence
+from factwright_core.text import urls
 
 LIKENESS = {
     "same": "the same as the claim's",
@@ -73,6 +74,11 @@ def _evidence(item: Evidence, context: bool, page: object) -> str:
         researcher_note=item.takeaway,
     )
     return f"{quote}\n{fence('context', item.context, of=item.id)}" if context and item.context else quote
+
+
+def name_of(item: Evidence) -> str:
+    """For a reader, who may not find it among the result's evidence."""
+    return f"a passage of {urls.canonical(item.url)[:80]}" if item.url else f"one {item.kind} of our own"
 
 
 def fenced_lines(tag: str, lines: Iterable[str]) -> str:

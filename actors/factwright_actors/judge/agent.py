@@ -53,7 +53,7 @@ def _ruling(opinion: Opinion, dossier: Dossier, scheme: Scheme) -> Ruling:
     rationale = _with_real_citations(opinion.rationale, seen)
 
     notices = list(opinion.notices)
-    if left_out := len(_for_judging(dossier).evidence) - len(seen):
+    if left_out := len(_for_judging(dossier).evidence) - len(seen) - opinion.refused:
         notices.append(Notice("evidence_trimmed", f"The judge had no room for the {left_out} least useful quotes."))
     if dossier.unexamined:
         notices.append(Notice("media_not_examined", "The claim's media was not examined."))
@@ -78,7 +78,7 @@ def reasoner_for(settings: Settings, name: str) -> JudgeReasoner:
     if name == LOCAL:
         return LocalJudge(settings.ranking)
     llm = settings.llm
-    return LlmJudge(Model(name, "judge", llm.images), llm.judge_samples, llm.judge_basis == "samples")
+    return LlmJudge(Model.of(settings, "judge", name), llm.judge_samples, llm.judge_basis == "samples")
 
 
 def _with_real_citations(rationale: str, known: set[str]) -> str:

@@ -1,6 +1,7 @@
 """The verdict, from a language model. Labels are lettered, so that one token's probabilities cover them all."""
 
 import collections
+import functools
 import math
 import string
 from collections.abc import Sequence
@@ -8,21 +9,24 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from factwright_actors.common import entailment, pictures, rendering
-from factwright_actors.common.prompting import Model, Question, TooLongError, fitting, one_of, record, schema_of
+from factwright_actors.common.fitting import RefusedError, TooLongError, fitting
+from factwright_actors.common.prompting import Answer, Model, Question
+from factwright_actors.common.schemas import one_of, record, schema_of
 from factwright_actors.judge.reasoner import Opinion
 from factwright_core.domain.dossiers import Dossier
 from factwright_core.domain.labels import Label, Scheme
 from factwright_core.domain.results import Evidence, Notice
 from factwright_core.errors import ClaimBudgetError
-from factwright_core.messages.models import Completion
 from factwright_core.runtime.context import Context
 from factwright_core.runtime.tasks import together
 
 _PROMPTS = Path(__file__).parent / "prompts"
 _TRUE, _FALSE = "The claim is true.", "The claim is false."
 _SURE = 0.8
+_TOO_MUCH = TooLongError, ClaimBudgetError
 
 
 class _Reply(msgspec.Struct):
@@ -47,7 +51,7 @@ class LlmJudge:
             "asking": "You may send one question back." if may_ask else 'No question can be sent: leave it "".',
         }
 
-        async def ask(kept: Sequence[Evidence]) -> tuple[list[Evidence], Question, Completion]:
+        async def ask(dossier: Dossier, kept: Sequence[Evidence]) -> tuple[list[Evidence], Question, Answer]:
             seen = [item for item in dossier.evidence if item in kept]
             shown = pictures.with_those_of_pages(dossier.media, seen)
             question = Question(_PROMPTS / "judge.md", schema, {**fields, "dossier": _dossier(dossier, seen)}, shown)
@@ -57,7 +61,14 @@ class LlmJudge:
 
         cited = {name for check in dossier.checks for name in check.evidence}
         most_useful_first = sorted(dossier.evidence, key=lambda item: item.id not in cited)
-        seen, question, first = await fitting(most_useful_first, ask, (TooLongError, ClaimBudgetError))
+        notices = []
+        try:
+            fitted = await fitting(most_useful_first, functools.partial(ask, dossier), _TOO_MUCH)
+        except RefusedError:
+            fitted = await fitting(most_useful_first, functools.partial(ask, _without_notes(dossier)), _TOO_MUCH)
+            notices.append(self.model.refusal_notice("the researchers' notes"))
+        notices += [self.model.refusal_notice(rendering.name_of(item)) for item in fitted.refused]
+        seen, question, first = fitted.reply
 
         replies = [msgspec.json.decode(first.text, type=_Reply)]
         # Log-probabilities may be taken before the schema is applied, so they can hold other letters.
@@ -71,12 +82,10 @@ class LlmJudge:
         best = max(weights, key=lambda letter: weights[letter])
         reply = next((x for x in replies if x.label == best), replies[0])
         shares = {lettered[x].name: weights.get(x, 0) / sum(weights.values()) for x in (best, *lettered)}
-        notices = []
         if reply.label != best or await _argues_against(ctx, reply.rationale, lettered[best]):
             notices.append(Notice("rationale_disagrees", "The rationale and the label disagree. Trust neither unread."))
-        sent = question.stills()[: self.model.images]
         own = {media.name for media in dossier.media}
-        shown = sum(name in own for name, _ in sent[: len(sent) - first.unseen])
+        shown = sum(name in own for name, _ in first.seen)
         if shown < (stills := sum(len(media.stills) for media in dossier.media)):
             notices.append(Notice("pictures_unseen", f"The judge saw {shown} of the {stills} pictures and key frames."))
         return Opinion(
@@ -84,6 +93,7 @@ class LlmJudge:
             rationale=reply.rationale.strip(),
             basis="logprobs" if odds else "samples",
             seen=seen,
+            refused=len(fitted.refused),
             notices=notices,
             question=asked,
         )
@@ -91,8 +101,12 @@ class LlmJudge:
     async def _draw(self, ctx: Context, question: Question, sample: int) -> _Reply | None:
         try:
             return msgspec.json.decode((await self.model.complete(ctx, question, sample=sample)).text, type=_Reply)
-        except ClaimBudgetError:
+        except (ClaimBudgetError, RefusedError, TooLongError):
             return None
+
+
+def _without_notes(dossier: Dossier) -> Dossier:
+    return replace(dossier, reading=None, checks=(), reports=(), queries=())
 
 
 def _dossier(dossier: Dossier, evidence: Sequence[Evidence]) -> str:

@@ -16,6 +16,8 @@ class Opinion:
     rationale: str
     basis: Literal["logprobs", "samples", "entailment"]
     seen: Sequence[Evidence]
+    refused: int = 0
+    """How many pieces of evidence the model would not take."""
     notices: Sequence[Notice] = ()
     question: str = ""
     """What it would like the search agent to find out first."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from factwright_actors.common.fitting import RefusedError
 from factwright_actors.common.leaks import LeakGuard
 from factwright_actors.common.prompting import Model
 from factwright_actors.common.source_log import SourceLog
@@ -25,19 +26,20 @@ async def examine(ctx: Context, setup: Setup, task: Examine) -> Findings:
     """Examines all of the claim's media once, whatever the planner said about it, and answers its questions."""
     settings, dossier = setup.settings, task.dossier
     guard, log = LeakGuard(setup, dossier.claim), SourceLog(dossier)
-    name = settings.model_for("search")
-    model = Model(name, "search", settings.llm.images) if name != LOCAL and settings.llm.images else None
+    model = Model.of(settings, "search")
     evidence = []
     for media in dossier.media if dossier.unexamined else ():
         async with ctx.step(media.name) as step:
             evidence += await _examine(step, settings, media, guard, log)
-    if model is None:
+    if model.name == LOCAL or not model.images:
         return log.findings(evidence, guard)
     try:
         for media in dossier.media if dossier.unexamined else ():
             evidence += await llm.describe(ctx, model, dossier.claim, media)
         for question in task.questions:
             evidence += await llm.answer(ctx, model, dossier, [*dossier.evidence, *evidence], question)
+    except RefusedError:
+        log.notices.append(model.refusal_notice("to describe the claim's media"))
     except ClaimBudgetError as error:
         log.out_of_budget(error)
     return log.findings(evidence, guard)

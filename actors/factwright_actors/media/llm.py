@@ -7,7 +7,9 @@ from typing import TypeVar
 import msgspec
 
 from factwright_actors.common import pictures, rendering
-from factwright_actors.common.prompting import Model, Question, TooLongError, schema_of
+from factwright_actors.common.fitting import TooLongError
+from factwright_actors.common.prompting import Model, Question
+from factwright_actors.common.schemas import schema_of
 from factwright_actors.media.observations import observe
 from factwright_core.domain.claims import Claim
 from factwright_core.domain.dossiers import Dossier
@@ -54,8 +56,8 @@ async def answer(ctx: Context, model: Model, dossier: Dossier, known: Sequence[E
 
 async def _look(ctx: Context, model: Model, question: Question, reply: type[T]) -> T | None:
     try:
-        completion = await model.complete(ctx, question, optional=True)
+        said = await model.complete(ctx, question, optional=True)
     except TooLongError:
         return None
-    blind = completion.unseen == len(question.stills()[: model.images])
-    return None if blind or completion.unusable else msgspec.json.decode(completion.text, type=reply)
+    saw_it = any(name == question.media[0].name for name, _ in said.seen)
+    return msgspec.json.decode(said.text, type=reply) if saw_it and said.text else None

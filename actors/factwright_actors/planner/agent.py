@@ -58,9 +58,9 @@ def reasoner_for(setup: Setup) -> PlannerReasoner:
     settings = setup.settings
     if not settings.planner:
         return NoPlanner()
-    if (name := settings.model_for("planner")) == LOCAL:
+    if settings.model_for("planner") == LOCAL:
         return LocalPlanner()
-    return LlmPlanner(Model(name, "planner", settings.llm.images), setup.guidance.strategy)
+    return LlmPlanner(Model.of(settings, "planner"), setup.guidance.strategy)
 
 
 def _first_state(empty: Dossier, opening: Opening) -> State:
@@ -68,7 +68,9 @@ def _first_state(empty: Dossier, opening: Opening) -> State:
     later = {name for node in graph.nodes for name in node.activates_checks}
     checks = [*opening.checks, *([ledger.ORIGIN] if empty.media else [])]
     checks += [check for check in _required(blueprint) if check.id not in later]
-    dossier = ledger.activate(replace(empty, blueprint=blueprint.name, reading=opening.reading), checks)
+    dossier = ledger.activate(
+        replace(empty, blueprint=blueprint.name, reading=opening.reading, notices=opening.notices), checks
+    )
     start = graph.node(graph.start_node)
     tasks = (Action(action="web_search", intent=opening.advice), *start.actions) if start and opening.advice else None
     return State(dossier=dossier, node=graph.start_node, blueprint=blueprint, tasks=tasks)
@@ -111,7 +113,9 @@ async def _move(ctx: Context, reasoner: PlannerReasoner, at: Position, state: St
     if review is None:
         return replace(state, node=next(iter(at.ways), None))
     way = review.next if review.next is None or review.next in at.ways else next(iter(at.ways), None)
-    dossier = ledger.settle(dossier, review.checks)
+    dossier = ledger.settle(
+        replace(dossier, notices=tuple(dict.fromkeys(dossier.notices + review.notices))), review.checks
+    )
     return replace(state, dossier=dossier, node=way, reviewed=_extent(dossier), tasks=review.tasks)
 
 

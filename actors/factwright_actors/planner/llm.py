@@ -8,7 +8,9 @@ from typing import Annotated, Literal, TypeVar
 import msgspec
 
 from factwright_actors.common import rendering
-from factwright_actors.common.prompting import Model, Question, at_most, fitting, schema_of
+from factwright_actors.common.fitting import RefusedError, fitting
+from factwright_actors.common.prompting import Model, Question
+from factwright_actors.common.schemas import at_most, schema_of
 from factwright_actors.planner.reasoner import Opening, Position, Review
 from factwright_core.domain.blueprints import FINALIZE, Action, Blueprint
 from factwright_core.domain.dossiers import Dossier
@@ -56,7 +58,11 @@ class LlmPlanner:
         choice = "\n".join(map(_advertise, candidates)) if len(candidates) > 1 else ""
         situation = rendering.sections({"Procedures": choice, "": rendering.claim(dossier.claim)})
         question = Question(_PROMPTS / "opening.md", schema_of(_Opening), self._fields(situation), dossier.media)
-        if (said := await self._ask(ctx, question, _Opening)) is None:
+        try:
+            said = await self._ask(ctx, question, _Opening)
+        except RefusedError:
+            return Opening(blueprint=candidates[-1], notices=(self.model.refusal_notice("to plan the check"),))
+        if said is None:
             return Opening(blueprint=candidates[-1])
         unclear = f"Ambiguous: {said.ambiguous.strip()}" if said.ambiguous.strip() else ""
         questions = list(dict.fromkeys(filter(None, map(str.strip, said.questions))))[:_QUESTIONS]
@@ -89,8 +95,13 @@ class LlmPlanner:
             question = Question(_PROMPTS / "review.md", schema_of(_Review), self._fields(rendering.sections(situation)))
             return await self._ask(ctx, question, _Review)
 
-        if (said := await fitting(dossier.evidence, ask)) is None:
-            return Review(next=None)
+        try:
+            fitted = await fitting(dossier.evidence, ask)
+        except RefusedError:
+            return Review(next=None, notices=(self.model.refusal_notice("to review the evidence"),))
+        notices = tuple(self.model.refusal_notice(rendering.name_of(item)) for item in fitted.refused)
+        if (said := fitted.reply) is None:
+            return Review(next=None, notices=notices)
         tasks = tuple(
             Action(action="web_search" if x.agent == "search" else "media", intent=x.task.strip())
             for x in said.tasks[:_TASKS]
@@ -101,6 +112,7 @@ class LlmPlanner:
             checks=[Check(id=x.id, status=x.status, evidence=tuple(x.evidence)) for x in said.checks],
             next=way if way in at.ways or (tasks and way != FINALIZE) else None,
             tasks=tasks or None,
+            notices=notices,
         )
 
     def _fields(self, situation: str) -> dict[str, str]:

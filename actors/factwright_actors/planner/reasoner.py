@@ -6,7 +6,7 @@ from typing import Protocol
 
 from factwright_core.domain.blueprints import Action, Blueprint, Node
 from factwright_core.domain.dossiers import Dossier
-from factwright_core.domain.results import Check
+from factwright_core.domain.results import Check, Notice
 from factwright_core.runtime.context import Context
 
 
@@ -55,6 +55,7 @@ class Opening:
     """The claim's own, which join the blueprint's."""
     advice: str = ""
     """For the first search."""
+    notices: tuple[Notice, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,6 +65,7 @@ class Review:
     """None stops the walk."""
     tasks: tuple[Action, ...] | None = None
     """For the next node, in place of its own actions."""
+    notices: tuple[Notice, ...] = ()
 
 
 class PlannerReasoner(Protocol):

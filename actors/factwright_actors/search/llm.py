@@ -9,7 +9,9 @@ import msgspec
 
 from factwright_actors.common import rendering
 from factwright_actors.common.conversation import Conversation
-from factwright_actors.common.prompting import Model, Question, TooLongError, record, schema_of, several
+from factwright_actors.common.fitting import RefusedError, TooLongError
+from factwright_actors.common.prompting import Model, Question
+from factwright_actors.common.schemas import record, schema_of, several
 from factwright_actors.search import query_rules, source_priors
 from factwright_actors.search.display import Display
 from factwright_actors.search.reasoner import Move
@@ -35,6 +37,7 @@ class LlmSearcher:
     def __init__(self, work: Workspace) -> None:
         self._work, self._display = work, Display(work)
         self._most = _uses_a_turn(work.settings.search)
+        self._model = Model.of(work.settings, "search")
         self._conversation: Conversation
         self.reach = Reach(pages_each=work.settings.search.shown, literal=True)
 
@@ -45,17 +48,18 @@ class LlmSearcher:
         if settings.search.sourcing and not dossier.queries:
             by_rule.append(query_rules.verbatim(dossier.claim))
             by_rule += [query_rules.against(dossier.claim)] if work.task.counterevidence else []
-        model = Model(settings.model_for("search"), "search", images=0)
-        self._conversation = Conversation(model, await self._question(ctx, by_rule))
+        self._conversation = Conversation(self._model, await self._question(ctx, by_rule), work.log.notices)
         return by_rule
 
     async def move(self, ctx: Context, outputs: Sequence[Output], last: bool) -> Move | None:
         blocks = await self._display.blocks(ctx, outputs)
         try:
             reply = await self._conversation.reply(ctx, blocks, _LAST_TURN if last else "")
-        except TooLongError:
+        except (TooLongError, RefusedError) as error:
             if not (self._work.dossier.queries or self._conversation.begun):
-                raise  # no research at all can be done in this context
+                raise  # no research at all can be done
+            if isinstance(error, RefusedError):
+                self._work.log.notices.append(self._model.refusal_notice("to search further"))
             return None
         if reply is None:
             return None

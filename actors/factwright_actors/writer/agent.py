@@ -75,7 +75,7 @@ async def _in_prose(
     """A model's body, with a quotation from each source that is missing from it; and its conclusion, if that holds."""
     claim, points = request.claim, dict(enumerate(outline.points, 1))
     cited_sources = {number: _cited_source(point.excerpt, claim, wording) for number, point in points.items()}
-    drafter = Drafter(ctx, Model(settings.model, "writer", 0), claim, points)
+    drafter = Drafter(ctx, Model.of(settings, "writer"), claim, points)
     verifier = Verifier(ctx, cited_sources, claim.language == "en", settings.write.support)
     editor = Editor(drafter, verifier, wording, request.rating)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import regex
 
 from factwright_actors.common import entailment
-from factwright_actors.common.prompting import TooLongError
+from factwright_actors.common.fitting import RefusedError, TooLongError
 from factwright_actors.writer import copied_words, english, local, page_text, sentences, terms, verifier
 from factwright_actors.writer.llm import LONGEST, Draft, Drafter, Line
 from factwright_actors.writer.local import Paragraph
@@ -140,7 +140,7 @@ class Editor:
     async def _repaired(self, faults: dict[Line, str]) -> dict[Line, Line]:
         try:
             rewritten = await self.drafter.repair(list(faults.items())) if faults else []
-        except (TooLongError, ClaimBudgetError):
+        except (TooLongError, RefusedError, ClaimBudgetError):
             return {}
         offered = {
             line: pieces[0]

@@ -7,19 +7,21 @@ from pathlib import Path
 import msgspec
 
 from factwright_actors.common import rendering
-from factwright_actors.common.prompting import Model, Question, fitting, record, several, words
+from factwright_actors.common.fitting import fitting
+from factwright_actors.common.prompting import Model, Question
+from factwright_actors.common.schemas import record, schema_of, several, words
 from factwright_actors.writer.outline import Point
 from factwright_core.domain.claims import Claim
 from factwright_core.runtime.context import Context
 
 _PROMPTS = Path(__file__).parent / "prompts"
 LONGEST = 400
-"""Characters of a sentence. A server cuts the model off there."""
+"""Characters of a sentence. A longer one is cut off there."""
 
-_PARAGRAPHS, _SENTENCES = 5, 4
-_FEWEST_PARAGRAPHS = 3
-"""Given that many sources. A small model that is allowed to will stop after the first."""
-_SENTENCE = words(LONGEST, least=20)
+_MOST_REPAIRS = 20
+_LINE = record(sources=several(schema_of(int), 3, least=1), text=words(LONGEST))
+_DRAFT = record(paragraphs=several(several(_LINE, 4, least=1), 5, least=1), conclusion=words(LONGEST))
+_REPAIRS = record(sentences=several(words(LONGEST), _MOST_REPAIRS))
 
 
 class Line(msgspec.Struct, frozen=True):
@@ -45,30 +47,23 @@ class Drafter:
 
     async def draft(self, rating: str) -> Draft:
         async def ask(numbers: Sequence[int]) -> Draft:
-            facts = sum(len(self.points[number].excerpt.statements) for number in numbers)
-            # Any number is allowed: one that names no source costs a citation, where a refusal would cost the draft.
-            line = record(sources=several({"type": "integer"}, 3, least=1), text=_SENTENCE)
-            paragraph = several(line, min(_SENTENCES, facts), least=1)
-            most = min(_PARAGRAPHS, max(len(numbers), facts // _SENTENCES + 1))
-            least = min(_FEWEST_PARAGRAPHS, len(numbers))
-            schema = record(paragraphs=several(paragraph, most, least), conclusion=_SENTENCE)
             fields = {"claim": rendering.claim(self.claim), "rating": rendering.fence("rating", rating)}
             return await self.model.ask(
-                self.ctx, Question(_PROMPTS / "draft.md", schema, fields | self._shown(numbers)), Draft
+                self.ctx, Question(_PROMPTS / "draft.md", _DRAFT, fields | self._shown(numbers)), Draft
             )
 
-        return await fitting(sorted(self.points, key=lambda number: -self.points[number].excerpt.score), ask)
+        return (await fitting(sorted(self.points, key=lambda number: -self.points[number].excerpt.score), ask)).reply
 
     async def repair(self, faults: Sequence[tuple[Line, str]]) -> list[str]:
         """A new sentence for each line, which comes with what is wrong with it."""
+        faults = faults[:_MOST_REPAIRS]
         cited = {number for line, _ in faults for number in line.sources if number in self.points}
         listed = "\n".join(
             rendering.fence("sentence", line.text, sources=", ".join(map(str, line.sources)), fault=fault)
             for line, fault in faults
         )
-        schema = record(sentences=several(words(LONGEST), len(faults), least=len(faults)))
         question = Question(
-            _PROMPTS / "repair.md", schema, {"sentences": listed, **self._shown(list(cited or self.points))}
+            _PROMPTS / "repair.md", _REPAIRS, {"sentences": listed, **self._shown(list(cited or self.points))}
         )
         return (await self.model.ask(self.ctx, question, _Repairs)).sentences
 

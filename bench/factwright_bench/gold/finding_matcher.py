@@ -7,7 +7,9 @@ import msgspec
 import numpy as np
 
 from factwright_actors.common import entailment, rendering
-from factwright_actors.common.prompting import Model, Question, fitting, number_up_to, record, several, words
+from factwright_actors.common.fitting import fitting, unrefused
+from factwright_actors.common.prompting import Model, Question
+from factwright_actors.common.schemas import record, schema_of, several, words
 from factwright_bench.gold import finding_rules
 from factwright_bench.gold.findings import Findings, quote_digest, statement
 from factwright_core.domain.claims import Claim
@@ -33,9 +35,9 @@ class _Matches(msgspec.Struct):
     matches: list[dict[str, int]]
 
 
-async def assess(ctx: Context, reader: str, claim: Claim, gold: Gold, quotes: Sequence[str]) -> Findings:
-    """`reader` is a language model, or `local`."""
-    model, plain = Model(reader, "judge", 0), Findings.of(gold, claim.text)
+async def assess(ctx: Context, model: Model, claim: Claim, gold: Gold, quotes: Sequence[str]) -> Findings:
+    """`model` may be `local`."""
+    reader, plain = model.name, Findings.of(gold, claim.text)
     items = plain.items
     if reader != LOCAL and gold.article and not gold.findings:
         items = await _extract(ctx, model, claim, gold.article)
@@ -50,26 +52,33 @@ async def assess(ctx: Context, reader: str, claim: Claim, gold: Gold, quotes: Se
 
 
 async def _extract(ctx: Context, model: Model, claim: Claim, article: str) -> tuple[Finding, ...]:
-    schema = record(findings=several(words(300), most=finding_rules.MOST))
+    schema = record(findings=several(words(600), most=finding_rules.MOST))
 
     async def ask(sentences: Sequence[str]) -> _Found:
         fields = {"claim": rendering.claim(claim), "article": rendering.fence("article", " ".join(sentences))}
-        return await model.ask(ctx, Question(_PROMPTS / "findings.md", schema, fields), _Found)
+        return (
+            await model.ask(ctx, Question(_PROMPTS / "findings.md", schema, fields), _Found)
+            if sentences
+            else _Found([])
+        )
 
-    found = (await fitting(finding_rules.without_verdict(article), ask)).findings
+    found = (await fitting(finding_rules.without_verdict(article), ask)).reply.findings[: finding_rules.MOST]
     kept = dict.fromkeys(x.strip() for x in found if x.strip() and not finding_rules.gives_verdict(x))
     return tuple(Finding(text=x) for x in kept)
 
 
 async def _matched(ctx: Context, model: Model, items: Sequence[Finding], quotes: Sequence[str]) -> set[tuple[int, str]]:
-    match = record(finding=number_up_to(len(items)), quote=number_up_to(len(quotes)))
-    fields = {
-        "findings": "\n".join(rendering.fence("finding", statement(x), number=n) for n, x in enumerate(items, 1)),
-        "quotes": "\n".join(rendering.fence("quote", x, number=n) for n, x in enumerate(quotes, 1)),
-    }
-    schema = record(matches=several(match, most=len(items) + len(quotes)))
-    reply = await model.ask(ctx, Question(_PROMPTS / "matches.md", schema, fields), _Matches)
-    return {(x["finding"] - 1, quotes[x["quote"] - 1]) for x in reply.matches}
+    schema = record(matches=several(record(finding=schema_of(int), quote=schema_of(int)), most=3 * _QUOTES_A_CALL))
+    findings = "\n".join(rendering.fence("finding", statement(x), number=n) for n, x in enumerate(items, 1))
+
+    async def ask(shown: Sequence[str]) -> _Matches:
+        listed = "\n".join(rendering.fence("quote", x, number=n) for n, x in enumerate(shown, 1))
+        question = Question(_PROMPTS / "matches.md", schema, {"findings": findings, "quotes": listed})
+        return await model.ask(ctx, question, _Matches)
+
+    asked = await unrefused(quotes, ask)
+    pairs = ((x["finding"] - 1, x["quote"] - 1) for x in asked.reply.matches)
+    return {(n, asked.kept[quote]) for n, quote in pairs if 0 <= n < len(items) and 0 <= quote < len(asked.kept)}
 
 
 async def _entailed(ctx: Context, items: Sequence[Finding], quotes: Sequence[str]) -> set[tuple[int, str]]:

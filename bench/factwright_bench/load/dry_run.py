@@ -14,7 +14,7 @@ from factwright_core.settings import Settings
 from factwright_core.settings.presets import LOCAL
 from factwright_core.settings.sections import ModelSettings
 from factwright_core.text import yaml_file
-from factwright_providers.llm.client import LanguageModels
+from factwright_providers.llm.routes import route
 from factwright_providers.web import service_config
 
 SHIPPED = Path(__file__).with_name("figures.json")
@@ -67,8 +67,7 @@ def estimate(figures: Figures, settings: Settings, claims: int) -> Estimate:
     costs: list[float | None] = []
     limit, seconds = None, None
     if asked:
-        models = LanguageModels(settings)
-        costs = [models.cost(model, claims * x.input_tokens, claims * x.output_tokens) for model, x in asked]
+        costs = [route(settings, model).cost(claims * x.input_tokens, claims * x.output_tokens) for model, x in asked]
         limit, seconds = max(_durations(figures, settings, asked, claims), key=lambda pair: pair[1])
     return Estimate(
         claims=claims,

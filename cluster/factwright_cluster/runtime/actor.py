@@ -70,6 +70,10 @@ class Actor:
     async def on_prepare(self, ctx: Context, message: Prepare) -> tuple[str, ...]:
         return ()
 
+    def span_attributes(self, ctx: Context, effect: Effect[Any]) -> dict[str, str]:
+        """Those that the effect itself cannot know."""
+        return {}
+
     async def close(self) -> None:
         """Lets go of connections and files, for a host whose process goes on."""
 
@@ -79,7 +83,8 @@ class Actor:
             recorded = await ctx.call(Recall(key=key)) if self._may_be_recorded(ctx, key) else None
             if recorded is None:
                 return wire.answer(await handler(ctx, effect))
-        name, attributes = effect.span()
+        name, labels = effect.span()
+        attributes = labels | self.span_attributes(ctx, effect)
         span = tracing.start(name, ctx.header.traceparent, {**attributes, "factwright.reused": key})
         await ctx.call(Commit(span=tracing.finish(span)))
         return wire.raw_answer(recorded)
@@ -120,6 +125,7 @@ class Actor:
         name, labels = effect.span()
         attributes = {
             **labels,
+            **self.span_attributes(ctx, effect),
             "factwright.step": "/".join(ctx.header.path),
             "factwright.effect": effect.kind,
         }

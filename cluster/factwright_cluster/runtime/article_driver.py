@@ -113,7 +113,8 @@ def _register(path: Path, store: Store, settings: Settings, claims: dict[str, st
         raise InputError(f"{path} holds the record of another command. Choose another --out.")
     refuse_newer(path, stated and stated["format"], FORMAT)
     before = msgspec.convert(stated or {}, _Meta)
-    now = {"model": settings.model, "encoders": list(settings.encoders.names)}
+    now: dict[str, Any] = {"model": settings.model, "encoders": list(settings.encoders.names)}
+    now |= {"thinking": settings.thinking_for("writer"), "params": settings.table_for(settings.model).plain_params}
     now |= {f"write.{name}": value for name, value in msgspec.structs.asdict(settings.write).items()}
     changed = [name for name, value in before.settings.items() if now.get(name) != value]
     lost = next((key for key, text in before.claims.items() if claims.get(key) != text), None)

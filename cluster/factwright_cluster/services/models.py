@@ -1,25 +1,25 @@
 """The actor that calls language models. All their retries happen here."""
 
 import asyncio
+import functools
+import math
 import random
 import time
+from typing import Any
 
 from msgspec.structs import replace
 
 from factwright_cluster.runtime.actor import Actor, Outcome
 from factwright_cluster.services.gate import GatePacer
-from factwright_core.errors import InputError, ModelError
+from factwright_core.errors import ClaimBudgetError, InputError, ModelError, RunBudgetError
 from factwright_core.messages.models import Complete, Completion, Verify
+from factwright_core.messages.wire import Effect
 from factwright_core.runtime.context import Context, Peers
 from factwright_core.settings.setup import Prepare, Setup
-from factwright_providers.llm.client import Attempt, LanguageModels
+from factwright_providers.llm import advice
+from factwright_providers.llm.client import Attempt, LanguageModel
+from factwright_providers.llm.faults import Fault
 
-_SETTINGS_AT_FAULT = {
-    401: "Check the key.",
-    403: "Check the key and its rights.",
-    404: "Check the model's name, and that --api-base ends in /v1.",
-}
-_THROTTLED = 429
 _MAX_THROTTLES = 10
 _MAX_BACKOFF = 30
 _PROBE_INTERVAL = 4
@@ -30,77 +30,98 @@ _RETRY_TEMPERATURE = 0.7
 class ModelActor(Actor):
     def __init__(self, setup: Setup, peers: Peers) -> None:
         super().__init__(setup, peers)
-        self._models = LanguageModels(self.settings)
+        self._model = functools.cache(functools.partial(LanguageModel, self.settings))
         self._down_since: dict[str, float | None] = {}
         """For each model that has ever answered."""
 
     async def on_prepare(self, ctx: Context, message: Prepare) -> tuple[str, ...]:
-        for model in self.settings.language_models:
-            self._models.verify(model)
-        return ()
+        return tuple(x for model in self.settings.language_models for x in advice.verify(self.settings, model))
 
     async def on_verify(self, ctx: Context, message: Verify) -> None:
-        self._models.verify(message.model)
+        advice.verify(self.settings, message.model)
+
+    def span_attributes(self, ctx: Context, effect: Effect[Any]) -> dict[str, str]:
+        assert isinstance(effect, Complete)
+        return {"gen_ai.provider.name": self._model(effect.model).route.telemetry_name}
 
     async def on_complete(self, ctx: Context, message: Complete) -> Completion:
-        request, failures, throttles = message, 0, 0
-        began = time.monotonic()
+        model, attempts, began = self._model(message.model), self.settings.llm.attempts, time.monotonic()
+        request, cap, failures, throttles = message, model.first_cap(message), 0, 0
+        too_large = math.inf  # the smallest cap that the context or the budget could not hold
         while True:
-            last_chance = message.optional and failures + 1 >= self.settings.llm.attempts
-            attempt, completion = await self._attempt(ctx, message, request, last_chance)
-            if attempt.completion is not None or completion.unusable:
+            last_chance = message.optional and failures + 1 >= attempts
+            smaller = model.caps.smaller(message, cap)
+            try:
+                attempt, completion = await self._attempt(ctx, message, request, cap, last_chance)
+            except ClaimBudgetError:
+                if smaller == cap:
+                    raise
+                cap, too_large = smaller, cap
+                continue
+            if (fault := attempt.fault) and fault.kind == "overflow" and smaller < cap:
+                cap, too_large = smaller, cap
+                continue
+            if fault is None or attempt.completion is not None or completion.unusable:
                 self._down_since[message.model] = None
                 return completion
-            if attempt.outage and self._may_come_back(message.model, began):
-                await asyncio.sleep(_PROBE_INTERVAL * random.uniform(0.25, 1))
+            if self._may_pass(message.model, fault, began):
+                await asyncio.sleep(
+                    min(fault.retry_after or 0, _MAX_BACKOFF) + _PROBE_INTERVAL * random.uniform(0.25, 1)
+                )
                 continue
-            if cure := _SETTINGS_AT_FAULT.get(attempt.status or 0):
-                raise InputError(f"model {message.model}: {attempt.problem.rstrip('.')}. {cure}")
-            throttles += attempt.status == _THROTTLED
-            failures += attempt.status != _THROTTLED
-            hopeless = attempt.status in (400, 422)
-            if hopeless or failures >= self.settings.llm.attempts or throttles >= _MAX_THROTTLES:
-                raise ModelError(f"{message.model} gave no usable {message.name} reply: {attempt.problem}")
+            if cure := advice.cure(message.model, model.route, fault):
+                stop = RunBudgetError if fault.kind == "no credit" else InputError
+                raise stop(f"model {message.model}: {fault.message.rstrip('.')}. {cure}")
+            throttles += fault.kind == "throttled"
+            failures += fault.kind != "throttled"
+            if fault.kind == "invalid" or failures >= attempts or throttles >= _MAX_THROTTLES:
+                raise ModelError(f"{message.model} gave no usable {message.name} reply: {fault.message}")
             if attempt.reply is not None:
-                request = _with_correction(message, attempt.problem)
-            elif attempt.status != _THROTTLED:
-                await asyncio.sleep(_backoff(failures) * random.uniform(0.25, 0.5))
+                request = _with_correction(message, fault.message)
+            elif fault.kind == "throttled":
+                await GatePacer(ctx).pause(model.route.whom, fault.retry_after or _backoff(throttles))
             else:
-                provider = self._models.provider(message.model)
-                await GatePacer(ctx).pause(provider, attempt.retry_after or _backoff(throttles))
+                await asyncio.sleep(_backoff(failures) * random.uniform(0.25, 0.5))
+            if fault.kind == "cut off":
+                cap = int(min(model.caps.larger(message, cap, attempt.thought), (cap + too_large) / 2))
 
-    def _may_come_back(self, model: str, asked: float) -> bool:
+    def _may_pass(self, model: str, fault: Fault, asked: float) -> bool:
         """An outage is waited out for `llm.timeout`, or a restart of the server would fail every claim that is left.
         A server that has never answered is more likely a wrong address."""
-        if model not in self._down_since:
+        if fault.kind != "busy" and (fault.kind != "outage" or model not in self._down_since):
             return False
-        since = self._down_since[model] = self._down_since[model] or time.monotonic()
+        since = self._down_since[model] = self._down_since.get(model) or time.monotonic()
         return time.monotonic() - min(since, asked) < self.settings.llm.timeout
 
     async def _attempt(
-        self, ctx: Context, effect: Complete, request: Complete, last_chance: bool
+        self, ctx: Context, effect: Complete, request: Complete, cap: int, last_chance: bool
     ) -> tuple[Attempt, Completion]:
-        estimate, attempt = self._models.estimate(request), Attempt()
+        """A prompt that was too long or was refused is recorded as a failure, so a resumed run sends it again."""
+        model, attempt = self._model(request.model), Attempt()
 
         async def live() -> Outcome[Completion]:
             nonlocal attempt
-            await self._wait_for_turn(ctx, request.model, estimate.tokens)
+            await _wait_for_turn(ctx, model, request)
             images = [await ctx.load(digest) for digest in request.turns[-1].images]
-            attempt = await self._models.complete(request, images)
-            if last_chance and attempt.reply is not None:  # the asker goes on, so a replay must get the same answer
-                return Outcome(Completion(unusable=attempt.problem), attempt.spend)
-            reply = attempt.completion or Completion(text=attempt.reply or "")
-            return Outcome(reply, attempt.spend, attempt.problem or None)
+            attempt = await model.complete(request, images, cap)
+            problem = attempt.fault.message if attempt.fault else None
+            if problem and last_chance and attempt.reply is not None:  # the asker goes on, so a replay must too
+                return Outcome(Completion(unusable=problem), attempt.spend)
+            return Outcome(attempt.completion or Completion(text=attempt.reply or ""), attempt.spend, problem)
 
-        completion = await self.perform(ctx, effect, live, estimate, verdict=effect.asker == "judge")
+        completion = await self.perform(
+            ctx, effect, live, model.estimate(request, cap), verdict=effect.asker == "judge"
+        )
         return attempt, completion
 
-    async def _wait_for_turn(self, ctx: Context, model: str, tokens: int) -> None:
-        table, pacer = self.settings.table_for(model), GatePacer(ctx)
-        rates = ((1, table.requests_per_minute), (tokens, table.tokens_per_minute))
-        if interval := max((60 * amount / rate for amount, rate in rates if rate), default=0):
-            await pacer.wait(f"model {model}", interval)
-        await pacer.wait(self._models.provider(model), 0)
+
+async def _wait_for_turn(ctx: Context, model: LanguageModel, request: Complete) -> None:
+    table, pacer = model.route.table, GatePacer(ctx)
+    tokens = model.estimate(request, model.caps.usual(request)).tokens
+    rates = ((1, table.requests_per_minute), (tokens, table.tokens_per_minute))
+    if interval := max((60 * amount / rate for amount, rate in rates if rate), default=0):
+        await pacer.wait(f"model {request.model}", interval)
+    await pacer.wait(model.route.whom, 0)
 
 
 def _backoff(count: int) -> float:

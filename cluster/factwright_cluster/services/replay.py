@@ -21,6 +21,7 @@ EFFECTS: dict[str, type[Effect[Any]]] = {
     if isinstance(kind, type) and Effect in kind.__mro__[1:]
 }
 _DIFF_LINES, _DIFF_WIDTH = 40, 400
+_PROVIDER = "gen_ai.provider.name"
 
 
 class ReplayActor(Actor):
@@ -31,6 +32,12 @@ class ReplayActor(Actor):
 
     async def close(self) -> None:
         self._parent.close()
+
+    def span_attributes(self, ctx: Context, effect: Effect[Any]) -> dict[str, str]:
+        if not isinstance(effect, models.Complete):
+            return {}
+        tries = self._parent.attempts(ctx.header.claim, wire.effect_key(ctx.header, effect), "/".join(ctx.header.path))
+        return {name: str(x) for row in tries for name, x in row.attributes.items() if name == _PROVIDER}
 
     async def _once(self, ctx: Context, effect: Effect[Any], handler: Handler) -> bytes:
         """A search that failed, or a call that the budget refused, must do so again, even if it went through for

@@ -6,6 +6,7 @@ import msgspec
 
 from factwright_core.messages.wire import Effect, Message
 from factwright_core.settings import ModelRole
+from factwright_core.settings.sections import Thinking
 
 
 class Turn(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -22,10 +23,14 @@ class Completion(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     """Log-probabilities of the letters that could have filled the `choice` field, if the server gave them."""
     overflow: bool = False
     """The prompt did not fit the model's context, so there is no text."""
+    refused: bool = False
+    """The provider or the model would not take something in the prompt, so there is no text."""
+    most_images: int | None = None
+    """The model takes no more than these, so there is no text."""
     unusable: str = ""
-    """Why an `optional` call has no text."""
+    """Why there is no text or, after an overflow, the cure."""
     unseen: int = 0
-    """How many of the last images were left out, because the server takes no more."""
+    """Up to pipeline 3: how many of the last images were left out."""
 
 
 class Complete(Effect[Completion], frozen=True, kw_only=True):
@@ -39,6 +44,9 @@ class Complete(Effect[Completion], frozen=True, kw_only=True):
     schema: str
     """A JSON Schema, as text because the order of its fields is the order of the reply."""
     temperature: float = 0.0
+    thinking: Thinking | None = None
+    params: dict[str, object] = msgspec.field(default_factory=dict)
+    """The model's plain parameters, so that a reply is not reused under others."""
     choice: str | None = None
     """A field of the reply that holds one letter, whose probabilities are wanted."""
     sample: int = 0

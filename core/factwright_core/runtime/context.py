@@ -56,7 +56,11 @@ class Context:
 
     def agent(self, name: str) -> contextlib.AbstractAsyncContextManager["Context"]:
         """The step that holds one agent's work on one request."""
-        attributes: Attributes = {"gen_ai.operation.name": "invoke_agent", "gen_ai.agent.name": name}
+        attributes: Attributes = {
+            "gen_ai.operation.name": "invoke_agent",
+            "gen_ai.agent.name": name,
+            "gen_ai.provider.name": "factwright",
+        }
         return self.step(name, span=f"invoke_agent {name}", attributes=attributes)
 
     def workflow(self, name: str) -> contextlib.AbstractAsyncContextManager["Context"]:

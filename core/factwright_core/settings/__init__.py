@@ -23,6 +23,7 @@ from factwright_core.settings.sections import (
     SearchSettings,
     Section,
     ServeSettings,
+    Thinking,
     WriteSettings,
 )
 
@@ -78,6 +79,10 @@ class Settings(Section, frozen=True, kw_only=True):
     def model_for(self, role: ModelRole) -> str:
         """The language model that serves `role`, or `local`."""
         return {"search": self.search_model, "judge": self.judge}.get(role) or self.model
+
+    def thinking_for(self, role: ModelRole) -> Thinking | None:
+        own: Thinking | None = getattr(self.llm, f"{role}_thinking")
+        return own or self.llm.thinking
 
     def table_for(self, model: str) -> ModelSettings:
         return self.models.get(model, ModelSettings())

@@ -18,6 +18,7 @@ class Section(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
     pass
 
 
+Thinking = Literal["off", "low", "high"]
 Price = Annotated[float, Meta(ge=0)]
 Provider = Literal["serper", "tavily", "searxng", "wikipedia", "factcheck", "ddgs"]
 Service = Literal["serper", "tavily", "searxng", "wikipedia", "factcheck", "wayback"]
@@ -32,7 +33,14 @@ class ModelSettings(Section, frozen=True, kw_only=True):
     tokens_per_minute: Positive | None = None
     input_price: Price | None = None
     output_price: Price | None = None
+    params: dict[str, object] = msgspec.field(default_factory=dict)
+    """Arguments for litellm, which maps them for each provider."""
     extra_body: dict[str, object] = msgspec.field(default_factory=dict)
+
+    @property
+    def plain_params(self) -> dict[str, object]:
+        """Those that can be recorded: any other text could be a secret or an address."""
+        return {name: x for name, x in self.params.items() if isinstance(x, int | float) or name == "reasoning_effort"}
 
 
 class LlmSettings(Section, frozen=True, kw_only=True):
@@ -41,6 +49,13 @@ class LlmSettings(Section, frozen=True, kw_only=True):
     judge_tokens: Count = 1024
     learner_tokens: Count = 4096
     writer_tokens: Count = 1536
+    thinking: Thinking | None = None
+    """For each role that has no value of its own. None leaves it to the model."""
+    planner_thinking: Thinking | None = None
+    search_thinking: Thinking | None = None
+    judge_thinking: Thinking | None = None
+    learner_thinking: Thinking | None = None
+    writer_thinking: Thinking | None = None
     judge_samples: Count = 3
     judge_basis: Literal["auto", "samples"] = "auto"
     judge_asks: bool = True

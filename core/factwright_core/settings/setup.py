@@ -34,6 +34,7 @@ class Setup(msgspec.Struct, frozen=True, kw_only=True):
         """What makes a run that run. Addresses, keys, limits and paths may change when it is resumed."""
         settings = self.settings
         bodies = {name: x.extra_body for name in settings.language_models if (x := settings.table_for(name)).extra_body}
+        params = {name: given for name in settings.language_models if (given := settings.table_for(name).params)}
         return {
             "model": settings.model,
             "search_model": settings.model_for("search"),
@@ -43,6 +44,8 @@ class Setup(msgspec.Struct, frozen=True, kw_only=True):
             "judge_asks": settings.llm.judge_asks,
             "planner": settings.planner,
             "extra_body": wire.digest(wire.encode(bodies)),  # it may hold a secret
+            "params": wire.digest(wire.encode(params)),
+            "thinking": {role: settings.thinking_for(role) for role in ("planner", "search", "judge")},
             "encoders": settings.encoders.names,
             "nli_size": settings.encoders.nli_size,
             "guidance": wire.digest(wire.encode(self.guidance)),

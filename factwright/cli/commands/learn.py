@@ -27,8 +27,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def main(arguments: Namespace) -> Report:
     # A claim's budget would cap the whole strategy, and the models of other roles are never called.
-    settings = msgspec.structs.replace(settings_of(arguments), claim_budget=Budget(), judge=None, search_model=None)
-    inputs.verify_servers(settings)
+    given = inputs.with_servers(settings_of(arguments))
+    settings = msgspec.structs.replace(given, claim_budget=Budget(), judge=None, search_model=None)
     out, archive = Path(arguments.out), read_articles([Path(name) for name in arguments.articles])
     pipeline.require_enough(archive)
     pool_files.read_manifest(out)

@@ -8,6 +8,6 @@ from factwright_induction.reasoners.interface import LearningReasoner
 
 
 def learning(settings: Settings) -> LearningReasoner:
-    if (name := settings.model_for("learner")) == LOCAL:
+    if settings.model_for("learner") == LOCAL:
         return local.LocalLearner()
-    return llm.LlmLearner(Model(name, "learner", 0), settings.learn)
+    return llm.LlmLearner(Model.of(settings, "learner"), settings.learn)

@@ -9,18 +9,9 @@ import msgspec
 from msgspec.structs import replace
 
 from factwright_actors.common import rendering
-from factwright_actors.common.prompting import (
-    Model,
-    Question,
-    Schema,
-    TooLongError,
-    fitting,
-    number_up_to,
-    one_of,
-    record,
-    several,
-    words,
-)
+from factwright_actors.common.fitting import TooLongError, fitting, unrefused
+from factwright_actors.common.prompting import Model, Question
+from factwright_actors.common.schemas import Schema, one_of, record, schema_of, several, words
 from factwright_core.domain.blueprints import Blueprint
 from factwright_core.runtime.context import Context
 from factwright_core.settings.sections import LearnSettings
@@ -38,6 +29,7 @@ PROMPTS = Path(__file__).parents[1] / "prompts"
 
 _STEPS, _NEW_LESSONS, _LESSONS_KEPT = 5, 3, 8
 _LEAST_READ = 500
+_MOST_BLUEPRINTS = 100
 _YES_OR_NO: Schema = {"type": "boolean"}
 
 
@@ -50,6 +42,15 @@ class _FingerprintReply(msgspec.Struct):
 
 class _Groups(msgspec.Struct):
     groups: list[list[int]]
+
+
+class _Description(msgspec.Struct):
+    name: str
+    description: str
+
+
+class _Contrasted(msgspec.Struct):
+    procedures: list[_Description]
 
 
 class _Lesson(msgspec.Struct):
@@ -72,7 +73,7 @@ class LlmLearner:
 
     async def fingerprint(self, ctx: Context, article: Article, body: Body) -> Fingerprint:
         language, limit = cues.language_of(body.text), min(self.settings.article_characters, len(body.text))
-        step = record(how=words(120), action=one_of(methods()), decisive=_YES_OR_NO)
+        step = record(how=words(200), action=one_of(methods()), decisive=_YES_OR_NO)
         schema = record(
             claim_type=one_of(CLAIM_TYPES),
             medium=one_of(("none", "image", "video")),
@@ -104,46 +105,53 @@ class LlmLearner:
         )
 
         async def ask(cases: Sequence[Case]) -> blueprint_form.Reply:
-            schema = blueprint_form.schema(profile)
+            schema = blueprint_form.schema()
             return await self._ask(ctx, "synthesise", schema, blueprint_form.Reply, shares=shares, cases=_cases(cases))
 
-        return blueprint_form.draft(await fitting(representatives, ask))
+        return blueprint_form.draft((await fitting(representatives, ask)).reply, profile)
 
     async def alike(self, ctx: Context, drafts: Sequence[Draft], profiles: Sequence[Profile]) -> list[list[int]]:
-        async def ask(shown: Sequence[Draft]) -> _Groups:
+        schema = record(groups=several(several(schema_of(int), most=12), most=12))
+
+        async def ask(shown: Sequence[int]) -> _Groups:
             listing = "\n".join(
-                rendering.fence("blueprint", _outline(draft.blueprint), number=n, mostly=profile.name)
-                for n, (draft, profile) in enumerate(zip(shown, profiles, strict=False), 1)
+                rendering.fence("blueprint", _outline(drafts[n].blueprint), number=n + 1, mostly=profiles[n].name)
+                for n in shown
             )
-            group = several(number_up_to(len(shown)), most=len(shown))
-            schema = record(groups=several(group, most=max(1, len(shown) // 2)))
             return await self._ask(ctx, "merge", schema, _Groups, blueprints=listing)
 
-        return [[number - 1 for number in group] for group in (await fitting(drafts, ask)).groups]
+        asked = await fitting(range(len(drafts)), ask)
+        return [[number - 1 for number in group if number - 1 in asked.kept] for group in asked.reply.groups]
 
     async def contrast(self, ctx: Context, blueprints: Sequence[Blueprint]) -> list[str]:
-        async def ask(shown: Sequence[Blueprint]) -> dict[str, object]:
-            listing = "\n".join(rendering.fence("blueprint", _outline(x), name=x.name) for x in shown)
-            schema = record(**{blueprint.name: words(240, least=10) for blueprint in shown})
-            return await self._ask(ctx, "contrast", schema, dict[str, object], blueprints=listing)
+        schema = record(procedures=several(record(name=schema_of(str), description=words(500)), most=_MOST_BLUEPRINTS))
 
-        reply = await fitting(blueprints, ask)
-        return [blueprint_form.unless_placeholder(str(reply.get(blueprint.name, ""))) for blueprint in blueprints]
+        async def ask(shown: Sequence[Blueprint]) -> _Contrasted:
+            listing = "\n".join(rendering.fence("blueprint", _outline(x), name=x.name) for x in shown)
+            return await self._ask(ctx, "contrast", schema, _Contrasted, blueprints=listing)
+
+        said = {x.name.strip(): x.description for x in (await fitting(blueprints, ask)).reply.procedures}
+        return [blueprint_form.unless_placeholder(said.get(blueprint.name, "")) for blueprint in blueprints]
 
     async def fold(self, ctx: Context, lessons: Sequence[Lesson], batch: Sequence[Case]) -> list[Lesson]:
-        types = sorted({case.fingerprint.claim_type for case in batch})
-        schema = record(lessons=several(record(claim_type=one_of(types), lesson=words(240)), most=_NEW_LESSONS))
+        types = {case.fingerprint.claim_type for case in batch}
+        schema = record(lessons=several(record(claim_type=one_of(CLAIM_TYPES), lesson=words(500)), most=_NEW_LESSONS))
 
         async def ask(known: Sequence[Lesson]) -> _Folded:
             strategy = rendering.bullets(f"{lesson.claim_type}: {lesson.text}" for lesson in known)
-            return await self._ask(ctx, "fold", schema, _Folded, strategy=strategy, cases=_cases(batch))
 
-        reply = await fitting([lesson for lesson in lessons if lesson.claim_type in types], ask)
-        return [Lesson(x.claim_type, blueprint_form.unless_placeholder(x.lesson)) for x in reply.lessons[:_NEW_LESSONS]]
+            async def about(cases: Sequence[Case]) -> _Folded:
+                return await self._ask(ctx, "fold", schema, _Folded, strategy=strategy, cases=_cases(cases))
+
+            return (await unrefused(batch, about)).reply
+
+        said = (await fitting([lesson for lesson in lessons if lesson.claim_type in types], ask)).reply.lessons
+        taught = [x for x in said if x.claim_type in types][:_NEW_LESSONS]
+        return [Lesson(x.claim_type, blueprint_form.unless_placeholder(x.lesson)) for x in taught]
 
     async def consolidate(self, ctx: Context, lessons: Sequence[Lesson]) -> list[Lesson]:
         kind, most = lessons[0].claim_type, min(_LESSONS_KEPT, len(lessons))
-        schema = record(lessons=several(words(300), most=most, least=1))
+        schema = record(lessons=several(words(600), most=_LESSONS_KEPT, least=1))
         reply = await self._ask(
             ctx,
             "consolidate",
@@ -153,7 +161,7 @@ class LlmLearner:
             lessons=rendering.bullets(lesson.text for lesson in lessons),
             words=str(self.settings.strategy_words // len(CLAIM_TYPES)),
         )
-        return [Lesson(kind, blueprint_form.unless_placeholder(text)) for text in reply.lessons]
+        return [Lesson(kind, blueprint_form.unless_placeholder(text)) for text in reply.lessons[:most]]
 
     async def _ask(self, ctx: Context, prompt: str, schema: Schema, reply: type[T], /, **fields: str) -> T:
         vocabulary = {
@@ -168,7 +176,7 @@ def _steps(said: Sequence[Step], article: Article) -> tuple[Step, ...]:
     decisive = {step.action for step in said if step.decisive} or {step.action for step in said[-1:]}
     steps: dict[str, Step] = {}
     for step in said:
-        how = without_topic(blueprint_form.unless_placeholder(step.how[:200]), article)
+        how = without_topic(blueprint_form.unless_placeholder(step.how), article)
         steps.setdefault(step.action, replace(step, decisive=step.action in decisive, how=how))
     return tuple(sorted(steps.values(), key=lambda step: not step.decisive)[:_STEPS])
 

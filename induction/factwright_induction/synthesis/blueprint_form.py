@@ -3,13 +3,14 @@
 import re
 
 import msgspec
+from msgspec.structs import replace
 
-from factwright_actors.common.prompting import Schema, one_of, record, several, words
+from factwright_actors.common.schemas import Schema, one_of, record, several, words
 from factwright_actors.planner import per_check
 from factwright_core.domain.blueprints import Blueprint, Condition, EntryConditions, Graph, Node, Policy, Transition
 from factwright_core.domain.learned import LibraryCheck
 from factwright_induction.fingerprints.fingerprint import Profile
-from factwright_induction.fingerprints.methods import check_for
+from factwright_induction.fingerprints.methods import check_for, methods
 from factwright_induction.reasoners.interface import Draft
 
 _CHECKS, _NODES = 4, 5
@@ -50,18 +51,15 @@ def unless_placeholder(words: str) -> str:
     return " ".join(words.split()) if len(_PLACEHOLDER.sub(" ", words).split()) > 1 else ""
 
 
-def schema(profile: Profile) -> Schema:
-    """Only actions that the cluster's articles took are offered."""
-    action = one_of(profile.used)
-    check = record(action=action, description=words(140), intent=words(140), query_guidance=words(140))
+def schema() -> Schema:
+    action = one_of(methods())
+    check = record(action=action, description=words(300), intent=words(300), query_guidance=words(300))
     node = record(
-        id=words(24, least=1),
-        actions=several(action, most=3),
-        next=several(record(when=words(80), to=words(24, least=1)), most=2),
+        id=words(60), actions=several(action, most=3), next=several(record(when=words(200), to=words(60)), most=2)
     )
     return record(
-        name=words(40, least=1),
-        description=words(240, least=1),
+        name=words(60),
+        description=words(500),
         requires=several(one_of(_FEATURES), most=2),
         checks=several(check, most=_CHECKS, least=1),
         nodes=several(node, most=_NODES, least=1),
@@ -70,14 +68,18 @@ def schema(profile: Profile) -> Schema:
     )
 
 
-def draft(reply: Reply) -> Draft:
+def draft(reply: Reply, profile: Profile) -> Draft:
+    """Only actions that the cluster's articles took are kept."""
+    steps = [replace(node, actions=[x for x in node.actions if x in profile.used]) for node in reply.nodes[:_NODES]]
+    if not any(node.actions for node in steps):
+        steps[0] = replace(steps[0], actions=list(profile.used)[:1])
     checks: dict[str, LibraryCheck] = {}
-    for said in reply.checks[:_CHECKS]:
+    for said in [check for check in reply.checks if check.action in profile.used][:_CHECKS]:
         wording = map(unless_placeholder, (said.description, said.intent, said.query_guidance))
         checks.setdefault(said.action, check_for(said.action, *wording))
-    for action in (action for node in reply.nodes[:_NODES] for action in node.actions):
+    for action in (action for node in steps for action in node.actions):
         checks.setdefault(action, check_for(action))
-    nodes = [_node(node, checks, reply.nodes[0].actions) for node in reply.nodes[:_NODES]]
+    nodes = [_node(node, checks, steps[0].actions) for node in steps]
     blueprint = Blueprint(
         name=reply.name,
         description=unless_placeholder(reply.description),

@@ -1,214 +1,182 @@
 """One request to a language model, through litellm. Retries and limits belong to the caller."""
 
-import base64
-import json
 import os
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from factwright_core.domain.labels import MAX_LABELS
-from factwright_core.errors import InputError
 from factwright_core.messages.journal import Spend
 from factwright_core.messages.models import Complete, Completion, Turn
-from factwright_core.runtime.telemetry import disable_telemetry
 from factwright_core.settings import Settings
-from factwright_providers.llm import replies
+from factwright_providers.llm import dialect, faults, ollama, replies, routes
+from factwright_providers.llm.caps import Caps
+from factwright_providers.llm.dialect import Concessions
+from factwright_providers.llm.faults import Fault
+from factwright_providers.llm.library import litellm
 
-_OVERFLOW = re.compile(
-    r"maximum context length|longer than the maximum model length|exceeds the available context",
-    re.IGNORECASE,
-)
-_ABOUT_IMAGES = re.compile(r"\bimage(s|_url)?\b|multi-?modal|vision", re.IGNORECASE)
-_GATEWAY_ERRORS = (502, 503, 504)
-_FREE = {"input_cost_per_token": 0, "output_cost_per_token": 0}
 _IMAGE_TOKENS = 1200
 _SECRET_VARIABLE = re.compile(r"KEY|TOKEN|SECRET|PASSWORD")
 _BYTES_PER_TOKEN = 3
 """Fewer than any common tokenizer gets from prose, so that estimates err on the high side."""
+_LONGEST_MESSAGE = 400
+_GREETING = Turn("system", "Reply with an empty JSON object."), Turn("user", "Hello.")
+_EMPTY_OBJECT = '{"type": "object", "properties": {}, "required": [], "additionalProperties": false}'
 
 
 @dataclass(frozen=True, kw_only=True)
 class Attempt:
     completion: Completion | None = None
-    spend: Spend = field(default_factory=Spend)
-    problem: str = ""
-    """Why there is no completion."""
+    """Beside a fault, it tells the asker what to leave out. None if only a retry can help."""
+    fault: Fault | None = None
     reply: str | None = None
-    """What the model wrote, when that was the problem."""
-    status: int | None = None
-    retry_after: float | None = None
-    outage: bool = False
-    """The server was not there, which says nothing about this request."""
+    """What the model wrote, when that was the fault."""
+    spend: Spend = field(default_factory=Spend)
+    thought: bool = False
 
 
-class LanguageModels:
-    def __init__(self, settings: Settings) -> None:
-        disable_telemetry()
-        import litellm
+class LanguageModel:
+    """It remembers what its server has objected to, and does not ask for that again."""
 
-        litellm.disable_hf_tokenizer_download = True
-        litellm.suppress_debug_info = True
-        self._litellm = litellm
-        self._settings = settings
-        self._without_logprobs: set[str] = set()
-        self._image_limits: dict[str, int] = {}
-        for model in settings.language_models:
-            self._register_price(self.route(model)["model"])
+    def __init__(self, settings: Settings, name: str) -> None:
+        self.route = routes.route(settings, name)
+        self.caps = Caps(settings.llm, self.route)
+        self.conceded: Concessions = frozenset()
+        self.is_ollama = self.route.to_ollama
+        self._most_images: int | None = None
+        self._has_seen_images = False
         named = {table.api_key_env for table in settings.models.values()}
         self._secrets = [
             value
-            for name, value in os.environ.items()
-            if len(value) >= 8 and (name in named or _SECRET_VARIABLE.search(name))
+            for variable, value in os.environ.items()
+            if len(value) >= 8 and (variable in named or _SECRET_VARIABLE.search(variable))
         ]
 
-    def provider(self, model: str) -> str:
-        """Whom requests go to: models with the same provider are throttled together."""
-        route = self.route(model)
-        return route["api_base"] or str(self._litellm.get_llm_provider(route["model"])[1])
+    def first_cap(self, request: Complete) -> int:
+        return self.caps.first(request, dialect.effort(request, self.route, self.conceded))
 
-    def verify(self, model: str) -> None:
-        """Raises if the model cannot be called, as far as that can be known without calling it."""
-        route, table, settings = self.route(model), self._settings.table_for(model), self._settings
-        try:
-            self.provider(model)
-        except self._litellm.BadRequestError:
-            raise InputError(
-                f"model: no provider is known for {model!r}. Write PROVIDER/NAME, such as "
-                "gemini/gemini-3-flash, or give your server's address with --api-base."
-            ) from None
-        if table.api_key_env and not route["api_key"]:
-            raise InputError(f"model {model}: the variable {table.api_key_env} is not set. Put the key in it.")
-        if not route["api_base"] and not route["api_key"]:
-            missing = self._litellm.validate_environment(route["model"])["missing_keys"]
-            if missing and all(name.endswith("_API_KEY") for name in missing):
-                raise InputError(f"model {model}: there is no key. Set {' or '.join(missing)}.")
-        if (settings.claim_budget.cost or settings.run_budget.cost) and self.cost(model, 1, 1) is None:
-            raise InputError(
-                f"model {model}: a cost budget is set, but the model's price is not known. "
-                f'Give input_price and output_price under [models."{model}"].'
-            )
-
-    def estimate(self, request: Complete) -> Spend:
+    def estimate(self, request: Complete, cap: int) -> Spend:
         """The most that the request is likely to use."""
         size = sum(len(turn.content.encode()) for turn in request.turns)
         sent = size // _BYTES_PER_TOKEN + _IMAGE_TOKENS * len(request.turns[-1].images)
-        return self._spend(request.model, sent, self._token_cap(request))
+        return self._spend({"prompt_tokens": sent, "completion_tokens": cap})
 
-    async def complete(self, request: Complete, images: Sequence[bytes] = ()) -> Attempt:
-        """`images` go with the last turn. What a server has once refused, it is not asked for again."""
-        sent = images[: self._image_limits.get(request.model)]
-        logprobs = request.choice is not None and request.model not in self._without_logprobs
-        schema = {"name": request.name, "schema": json.loads(request.schema), "strict": True}
+    async def complete(self, request: Complete, images: Sequence[bytes] = (), cap: int | None = None) -> Attempt:
+        """`images` go with the last turn."""
+        if self._most_images is not None and len(images) > self._most_images:
+            return self._limit_images(self._most_images)
+        conceded, cap = self.conceded, cap or self.first_cap(request)
+        while isinstance(response := await self._send(request, images, cap, conceded), Fault):
+            if not (concession := dialect.concession_for(response, request, self.route, conceded)):
+                return await self._failure(request, response, len(images))
+            conceded |= {concession}
+        self.conceded |= conceded
+        self.is_ollama |= response.get("system_fingerprint") == ollama.FINGERPRINT
+        choice, usage = (response["choices"] or [{}])[0], response.get("usage") or {}
+        spend = self._spend(usage)
+        if images and self.is_ollama and not self._has_seen_images and await ollama.is_blind(self.route):
+            return replace(self._limit_images(0), spend=spend)
+        self._has_seen_images |= bool(images)
+        if thought := _has_thought(choice, usage):
+            self.caps.thought[request.thinking] = spend.output_tokens
+        return replace(self._read(request, choice, spend, cap, thought), spend=spend, thought=thought)
+
+    async def _send(
+        self, request: Complete, images: Sequence[bytes], cap: int, conceded: Concessions
+    ) -> dict[str, Any] | Fault:
         try:
-            response = await self._litellm.acompletion(
-                **self.route(request.model),
-                **({"logprobs": True, "top_logprobs": MAX_LABELS} if logprobs else {}),
-                **(
-                    {"extra_body": dict(extra)} if (extra := self._settings.table_for(request.model).extra_body) else {}
-                ),
-                messages=_messages(request.turns, sent),
-                response_format={"type": "json_schema", "json_schema": schema},
-                max_tokens=self._token_cap(request),
-                temperature=request.temperature,
-                timeout=self._settings.llm.timeout,
+            response = await litellm().acompletion(
+                **dialect.arguments(request, images, cap, self.route, conceded),
+                model=self.route.model,
+                api_base=self.route.api_base,
+                api_key=self.route.api_key,
+                timeout=self.caps.seconds(request, cap),
                 max_retries=0,
                 drop_params=True,
             )
-        except tuple(self._litellm.LITELLM_EXCEPTION_TYPES) as error:
-            if logprobs and error.status_code in (400, 403, 422) and "logprob" in str(error).lower():
-                self._without_logprobs.add(request.model)
-                return await self.complete(request, images)
-            if sent and error.status_code in (400, 422, 500) and _ABOUT_IMAGES.search(str(error)):
-                stated = re.search(r"at most (\d+) image", str(error), re.IGNORECASE)
-                self._image_limits[request.model] = min(int(stated[1]), len(sent) - 1) if stated else len(sent) // 2
-                return await self.complete(request, images)
-            return self._failure(error)
-        return self._read(request, response.model_dump(), unseen=len(images) - len(sent))
+        except tuple(litellm().LITELLM_EXCEPTION_TYPES) as error:
+            message = (fault := faults.read(error)).message
+            for secret in self._secrets:
+                message = message.replace(secret, "[hidden]")
+            return replace(fault, message=message[:_LONGEST_MESSAGE])
+        return dict(response.model_dump())
 
-    def _read(self, request: Complete, response: dict[str, Any], unseen: int) -> Attempt:
-        usage = response.get("usage") or {}
-        spend = self._spend(request.model, usage.get("prompt_tokens") or 0, usage.get("completion_tokens") or 0)
-        choice = (response["choices"] or [{}])[0]
-        message = choice.get("message") or {}
-        content = message.get("content")
-        if choice.get("finish_reason") == "length":
-            problem = f"the reply ran past {self._token_cap(request)} tokens (llm.{request.asker}_tokens)"
-            return Attempt(spend=spend, problem=problem, reply=content or "")
+    async def _failure(self, request: Complete, fault: Fault, images: int) -> Attempt:
+        if images and fault.about_pictures:
+            most = fault.most_pictures
+            is_limit = most is not None and most < images and (most or not self._has_seen_images)
+            return self._limit_images(most or 0) if is_limit else _refusal(fault.message)
+        match fault.kind:
+            case "overflow":
+                return self._overflow(fault, f"Use a longer context, or lower llm.{request.asker}_tokens.")
+            case "refused":
+                return _refusal(fault.message)
+            case "cut off":
+                return Attempt(fault=fault, reply="", thought=True)
+            case "forbidden":  # the key, or a firewall that objects to the words? A harmless prompt tells.
+                hello = Complete(model="", asker=request.asker, name="greeting", turns=_GREETING, schema=_EMPTY_OBJECT)
+                if not isinstance(response := await self._send(hello, (), 16, self.conceded), Fault):
+                    return replace(_refusal(fault.message), spend=self._spend(response.get("usage") or {}))
+        return Attempt(fault=fault)
+
+    def _read(self, request: Complete, choice: dict[str, Any], spend: Spend, cap: int, thought: bool) -> Attempt:
+        message, finish = choice.get("message") or {}, choice.get("finish_reason")
+        content = message.get("content") or ""
+        if message.get("refusal") or finish == "content_filter":
+            return _refusal(message.get("refusal") or "its content filter stopped the reply")
+        if self.route.self_hosted and ollama.was_cut(request.turns, spend.input_tokens, self.route, self.is_ollama):
+            return self._overflow(Fault("other", f"the server read only {spend.input_tokens} tokens of the prompt"))
         try:
-            text = replies.find_json([content, message.get("reasoning_content")], request.schema)
+            reply = replies.read(content, message.get("reasoning_content") or "", request.schema, finish != "length")
         except replies.UnusableReplyError as error:
-            return Attempt(spend=spend, problem=str(error), reply=content or "")
+            if finish == "length":
+                return self._cut_off(request, content, spend, cap, thought)
+            if content.strip():  # a server that held the model to the schema would not have let this through
+                self.conceded |= {"schema in the prompt"}
+            return Attempt(fault=Fault("unusable", str(error)), reply=content)
         tokens = (choice.get("logprobs") or {}).get("content") or ()
-        letters = replies.letter_logprobs(tokens, request.choice) if request.choice else {}
-        return Attempt(completion=Completion(text=text, choices=letters, unseen=unseen), spend=spend)
+        letters = replies.letter_logprobs(tokens, request.choice, reply.rest) if request.choice else {}
+        return Attempt(completion=Completion(text=reply.json, choices=letters))
 
-    def _failure(self, error: Any) -> Attempt:
-        if isinstance(error, self._litellm.ContextWindowExceededError) or _OVERFLOW.search(str(error)):
-            return Attempt(completion=Completion(overflow=True))
-        problem = str(error)
-        for secret in self._secrets:
-            problem = problem.replace(secret, "[hidden]")
-        wait = str((getattr(error, "litellm_response_headers", None) or {}).get("retry-after", ""))
-        return Attempt(
-            problem=" ".join(problem.split())[:400],
-            status=error.status_code,
-            retry_after=float(wait) if re.fullmatch(r"\d+(\.\d+)?", wait) else None,
-            outage=error.status_code in _GATEWAY_ERRORS or _disconnected(error),
-        )
+    def _cut_off(self, request: Complete, content: str, spend: Spend, cap: int, thought: bool) -> Attempt:
+        """By our cap, or well short of it by the end of the context: vLLM and llama.cpp lower the cap to fit."""
+        needed = cap if thought else min(cap, self.caps.answer(request))
+        if (
+            self.route.self_hosted
+            and spend.tokens >= ollama.SMALLEST_CONTEXT
+            and 0 < spend.output_tokens < 0.9 * needed
+        ):
+            return self._overflow(Fault("other", f"the prompt left only {spend.output_tokens} tokens for the reply"))
+        problem = f"the reply ran past {cap} tokens (llm.{request.asker}_tokens)"
+        if thought:
+            problem = f"thinking and reply ran past {cap} tokens (llm.{request.asker}_tokens, llm.thinking)"
+        return Attempt(fault=Fault("cut off", problem), reply=content)
 
-    def route(self, model: str) -> dict[str, Any]:
-        table = self._settings.table_for(model)
-        base = self._settings.server_for(model)
-        prefix, slash, _ = model.partition("/")
-        # `hosted_vllm` speaks to any OpenAI-compatible server, and sends it no other provider's key.
-        named = slash and prefix in self._litellm.provider_list
-        return {
-            "model": f"hosted_vllm/{model}" if base and not named else model,
-            "api_base": base,
-            "api_key": os.environ.get(table.api_key_env) if table.api_key_env else None,
-        }
+    def _overflow(self, fault: Fault, cure: str = "Serve it with a longer context.") -> Attempt:
+        if self.is_ollama:
+            cure = "Start Ollama with a longer context, such as OLLAMA_CONTEXT_LENGTH=32768."
+        return Attempt(completion=Completion(overflow=True, unusable=cure), fault=fault)
 
-    def _register_price(self, routed: str) -> None:
-        """litellm searches its price list in vain, many times a call, for a model that is not in it."""
-        if routed.startswith("hosted_vllm/"):
-            self._litellm.model_cost.setdefault(routed, {"litellm_provider": "hosted_vllm", "mode": "chat", **_FREE})
+    def _limit_images(self, most: int) -> Attempt:
+        self._most_images = most
+        return Attempt(completion=Completion(most_images=most), fault=Fault("invalid", f"it takes {most} picture(s)"))
 
-    def _token_cap(self, request: Complete) -> int:
-        cap: int = getattr(self._settings.llm, f"{request.asker}_tokens")
-        return cap
-
-    def _spend(self, model: str, sent: int, received: int) -> Spend:
-        return Spend(calls=1, input_tokens=sent, output_tokens=received, cost=self.cost(model, sent, received))
-
-    def cost(self, model: str, sent: int, received: int) -> float | None:
-        table = self._settings.table_for(model)
-        if table.input_price is not None or table.output_price is not None:
-            return (sent * (table.input_price or 0) + received * (table.output_price or 0)) / 1e6
-        prices = self._litellm.model_cost
-        listed = prices.get(model) or prices.get(model.partition("/")[2]) or {}
-        if self.route(model)["model"].startswith("hosted_vllm/") or "input_cost_per_token" not in listed:
-            return None
-        return float(sent * listed["input_cost_per_token"] + received * listed.get("output_cost_per_token", 0))
+    def _spend(self, usage: dict[str, Any]) -> Spend:
+        sent, received = usage.get("prompt_tokens") or 0, usage.get("completion_tokens") or 0
+        return Spend(calls=1, input_tokens=sent, output_tokens=received, cost=self.route.cost(sent, received))
 
 
-def _disconnected(error: BaseException | None) -> bool:
-    """litellm reports a refused or broken connection as HTTP 500, so only its causes tell."""
-    import aiohttp
-    import httpx
+def _has_thought(choice: dict[str, Any], usage: dict[str, Any]) -> bool:
+    """A reply that was cut off before any object is thinking too, though nothing may mark it so."""
+    message = choice.get("message") or {}
+    content = message.get("content") or ""
+    return bool(
+        (usage.get("completion_tokens_details") or {}).get("reasoning_tokens")
+        or (message.get("reasoning_content") or "").strip()
+        or replies.has_thoughts(content)
+        or (choice.get("finish_reason") == "length" and not content.lstrip().startswith(("{", "`")))
+    )
 
-    broken = ConnectionError | aiohttp.ClientConnectorError | aiohttp.ServerDisconnectedError | httpx.NetworkError
-    while error and not isinstance(error, broken):
-        error = error.__cause__ or error.__context__
-    return error is not None
 
-
-def _messages(turns: Sequence[Turn], images: Sequence[bytes]) -> list[dict[str, Any]]:
-    """Images travel as data, so that the server fetches nothing."""
-    messages: list[dict[str, Any]] = [{"role": turn.role, "content": turn.content} for turn in turns]
-    if images:
-        addresses = [f"data:image/jpeg;base64,{base64.b64encode(image).decode()}" for image in images]
-        parts = [{"type": "image_url", "image_url": {"url": address}} for address in addresses]
-        messages[-1]["content"] = [*parts, {"type": "text", "text": turns[-1].content}]
-    return messages
+def _refusal(why: str) -> Attempt:
+    return Attempt(completion=Completion(refused=True, unusable=why), fault=Fault("refused", f"refused: {why}"))

@@ -8,11 +8,10 @@ from factwright_core.domain.labels import SCHEMES
 from factwright_formats.gold_file import Gold, write_gold
 from tests.induction.conftest import examples
 from tests.providers.media.pictures import saved, scene
-from tests.support.helpers import BRIDGE, CORPUS, ROOT, write_corpus
+from tests.support.helpers import BRIDGE, CORPUS, write_corpus
 from tests.support.in_process import without_ray
 from tests.support.model_server import ModelServer, review
 
-PROMPTS = {file.stem for file in ROOT.glob("[!.]*/factwright_*/**/prompts/*.md")}
 RATINGS = ("false", "misattributed")
 SENTENCE = "The harbour records give 1913 as the year of the bridge."
 
@@ -24,7 +23,7 @@ def example_of(schema):
         return {name: example_of(field) for name, field in schema["properties"].items()}
     if schema["type"] == "array":
         return [example_of(schema["items"])] * min(schema["maxItems"], max(1, schema["minItems"]))
-    return {"string": SENTENCE[: schema.get("maxLength")], "integer": 1, "boolean": False}[schema["type"]]
+    return {"string": SENTENCE, "integer": 1, "boolean": False}[schema["type"]]
 
 
 def requests_sent(folder):

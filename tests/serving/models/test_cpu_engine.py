@@ -15,10 +15,10 @@ import pytest
 import uvicorn
 
 from factwright.config import load_settings
-from factwright_actors.common.prompting import one_of, record, words
+from factwright_actors.common.schemas import one_of, record, words
 from factwright_core.errors import InputError
 from factwright_core.messages.models import Complete, Turn
-from factwright_providers.llm.client import LanguageModels
+from factwright_providers.llm.client import LanguageModel
 from factwright_serving.models.cpu.chat_model import ChatModel
 from factwright_serving.models.cpu.request import ChatRequest
 from factwright_serving.models.cpu.routes import routes
@@ -73,25 +73,30 @@ def watched(model):
 
 
 async def test_our_client_gets_json_letter_odds_usage_and_the_errors_that_it_knows(base):
-    models = LanguageModels(load_settings({"model": "tiny", "api_base": base}))
+    settings = load_settings({"model": "tiny", "api_base": base})
+    models = LanguageModel(settings, "tiny")
 
-    def judge(text, model="tiny"):
+    schema = record(label=one_of("ABC"))
+
+    def judge(text, **more):
         turns = Turn("system", "Judge."), Turn("user", text)
-        return Complete(model=model, asker="judge", name="v", turns=turns, schema=json.dumps(VERDICT), choice="label")
+        return Complete(
+            model="tiny", asker="judge", name="v", turns=turns, schema=json.dumps(schema), choice="label", **more
+        )
 
     attempt = await models.complete(judge("A claim."))
     verdict, odds = json.loads(attempt.completion.text), attempt.completion.choices
-    jsonschema.validate(verdict, VERDICT)
+    jsonschema.validate(verdict, schema)
     assert odds.keys() == set("ABC") and max(odds, key=odds.get) == verdict["label"]
     assert sum(map(math.exp, odds.values())) == pytest.approx(1)
     assert attempt.spend.input_tokens == len("system: Judge.\nuser: A claim.\nassistant:")
-    assert attempt.spend.output_tokens >= len('{"rationale": "12345", "label": "A"}')
+    assert attempt.spend.output_tokens >= len('{"label": "A"}')
 
-    blind = await models.complete(judge("A claim."), [b"a picture"])
-    assert (blind.completion.text, blind.completion.unseen) == (attempt.completion.text, 1)
+    assert (await models.complete(judge("A claim.", thinking="off"))).completion.text == attempt.completion.text
+    assert (await models.complete(judge("A claim."), [b"a picture"])).completion.most_images == 0
     assert (await models.complete(judge("long " * 200))).completion.overflow
-    unknown = await models.complete(judge("A claim.", model="tiney"))
-    assert unknown.status == 404 and "Did you mean 'tiny'?" in unknown.problem
+    unknown = (await LanguageModel(settings, "tiney").complete(judge("A claim."))).fault
+    assert unknown.status == 404 and "Did you mean 'tiny'?" in unknown.message
 
 
 async def test_the_routes_list_the_models_and_refuse_what_they_would_have_to_ignore(base):

@@ -12,11 +12,11 @@ from factwright.config import load_settings
 from factwright_cluster.runtime import ray_connection
 from factwright_core.errors import InputError
 from factwright_core.messages.models import Complete, Turn
-from factwright_providers.llm.client import LanguageModels
+from factwright_providers.llm.client import LanguageModel
 from factwright_serving.models import hosting, models_file, vllm_config
 from tests.serving.models.hosted import SMOL, check_a_claim, hosted, write_models_file
-from tests.serving.models.schemas import PROMPTS
 from tests.serving.models.test_models_file import EXAMPLES, ON_GPUS
+from tests.support.model_server import PROMPTS
 
 pytestmark = [
     pytest.mark.slow,
@@ -91,17 +91,17 @@ def test_every_schema_is_accepted(base, sent):
         return call.name
 
     with concurrent.futures.ThreadPoolExecutor(12) as pool:
-        assert set(pool.map(ask, sent)) == PROMPTS
+        assert set(pool.map(ask, sent)) == PROMPTS.keys()
 
 
 async def test_our_client_understands_vllms_refusals(base):
-    models = LanguageModels(load_settings({"model": "smol", "api_base": base}))
+    settings = load_settings({"model": "smol", "api_base": base})
+    models = LanguageModel(settings, "smol")
 
-    def request(text="Hello", model="smol", **field):
-        schema = {"type": "object", "properties": {"a": {"type": "boolean"} | field}, "required": ["a"]}
-        return Complete(model=model, asker="judge", name="v", turns=(Turn("user", text),), schema=json.dumps(schema))
+    def request(text="Hello"):
+        schema = {"type": "object", "properties": {"a": {"type": "boolean"}}, "required": ["a"]}
+        return Complete(model="smol", asker="judge", name="v", turns=(Turn("user", text),), schema=json.dumps(schema))
 
     assert (await models.complete(request("word " * 5000))).completion.overflow
-    assert (await models.complete(request(model="large"))).status == 404
-    assert (await models.complete(request(type="array", uniqueItems=True))).status == 400
-    assert (await models.complete(request(), [b"a picture"])).completion.unseen == 1
+    assert (await LanguageModel(settings, "large").complete(request())).fault.status == 404
+    assert (await models.complete(request(), [b"a picture"])).completion.most_images == 0
