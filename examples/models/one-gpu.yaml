@@ -10,5 +10,6 @@ models:
     vllm:
       gpu_memory_utilization: 0.85  # the rest is for the encoders
       limit_mm_per_prompt: {image: 4, video: 0}
+      max_num_seqs: 128  # or vLLM may not start: each takes a block of this model's Mamba cache
       reasoning_parser: qwen3
       default_chat_template_kwargs: {enable_thinking: false}

@@ -20,6 +20,7 @@ models:
     requests: 24
     vllm: &qwen
       limit_mm_per_prompt: {image: 4, video: 0}
+      max_num_seqs: 128  # or vLLM may not start: each takes a block of this model's Mamba cache
       reasoning_parser: qwen3
       default_chat_template_kwargs: {enable_thinking: false}
 

@@ -27,6 +27,7 @@ spec:
               replicas: {min: 1, max: 4}
               vllm:
                 limit_mm_per_prompt: {image: 4, video: 0}
+                max_num_seqs: 128  # or vLLM may not start: each takes a block of this model's Mamba cache
                 reasoning_parser: qwen3
                 default_chat_template_kwargs: {enable_thinking: false}
 

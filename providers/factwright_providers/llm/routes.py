@@ -18,7 +18,7 @@ PATIENCE = 5
 
 _COMPATIBLE, _OLLAMA = "hosted_vllm", "ollama_chat"
 _SELF_HOSTED = (_COMPATIBLE, _OLLAMA, "litellm_proxy", "lm_studio", "llamafile", "openai_like", "custom_openai")
-_FREE = {"input_cost_per_token": 0, "output_cost_per_token": 0}
+_FREE: dict[str, Any] = {"input_cost_per_token": 0, "output_cost_per_token": 0}
 _TELEMETRY_NAMES = {
     "azure": "azure.ai.openai",
     "bedrock": "aws.bedrock",
@@ -61,7 +61,7 @@ class Route:
     @property
     def listed(self) -> dict[str, Any]:
         """The prices and abilities of a hosted model."""
-        return {} if self.provider in _SELF_HOSTED else listing(self.model)
+        return {_COMPATIBLE: {}, _OLLAMA: _FREE}.get(self.provider, listing(self.model))
 
     @property
     def telemetry_name(self) -> str:

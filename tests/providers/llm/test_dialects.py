@@ -1,6 +1,5 @@
 """Servers that do not take all that we would like to send."""
 
-
 import pytest
 
 from factwright_core.domain.claims import Claim

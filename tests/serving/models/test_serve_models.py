@@ -27,7 +27,8 @@ def test_a_claim_is_checked(cli, base):
 def test_roles_find_their_models_by_name(cli, base):
     findings = cli("doctor", "--model", "smol", "--judge", "acme/tiny", "--api-base", base, "--json").json
     served = [finding["detail"] for finding in findings if finding["name"] == "model"]
-    assert served == [f"acme/tiny: served at {base}.", f"smol: served at {base}."]
+    assert [detail.split()[0] for detail in served] == ["smol", "acme/tiny"]
+    assert all("enforced by schema; pictures: no; log-probabilities: yes" in detail for detail in served)
     assert "serves smol, acme/tiny" in cli("doctor", "--model", "large", "--api-base", base, code=2).out
 
 
