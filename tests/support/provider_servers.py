@@ -1,7 +1,9 @@
 """Strict stand-ins for the search providers. Each serves its `hits` in the provider's own shape."""
 
 import datetime
+import html
 import re
+import zlib
 from urllib.parse import parse_qsl
 
 from tests.support.servers import Response, Server, as_json
@@ -119,13 +121,39 @@ class Wikipedia(Provider):
 
 
 class DuckDuckGo(Provider):
+    """A later page is had only through the form of the one before, whose token fits the query and the browser."""
+
+    pages_on = True
+    """Some regions get no form for a next page."""
+
     def answer(self, request):
         form = dict(parse_qsl(request.body.decode(), keep_blank_values=True))
         assert (request.method, request.path) == ("POST", "/html/")
-        assert form.keys() - {"s", "df"} == {"q", "b", "l"}
+        assert len(form["q"]) < 500
+        token = f"4-{zlib.crc32((form['q'] + request.headers['User-Agent']).encode())}"
+        if start := int(form.get("s", 0)):
+            assert self.pages_on and "b" not in form
+            assert form.items() >= self._fields(form["q"], start, token).items(), "no token"
+        else:
+            assert form.keys() - {"df"} == {"q", "b", "l"}
+        end = start + (15 if start else 10)
         item = '<div class="result__body"><h2>{0.title}</h2><a href="{0.url}">{0.snippet}</a></div>'
-        start = int(form.get("s", 0))
-        return _results("".join(map(item.format, self.hits[start : start + (15 if start else 10)])))
+        markup = '<form action="/html/" method="post"><input name="q" type="text"></form>'
+        markup += "".join(map(item.format, self.hits[start:end]))
+        if start:
+            markup += self._button("Previous", self._fields(form["q"], max(0, start - 15), token))
+        if self.pages_on and end < len(self.hits):
+            markup += self._button("Next", self._fields(form["q"], end, token))
+        return _results(markup)
+
+    def _fields(self, query, start, token):
+        fixed = {"nextParams": "", "v": "l", "o": "json", "api": "d.js"}
+        return {"q": query, "s": str(start), "dc": str(start + 1), "vqd": token, **fixed}
+
+    def _button(self, label, fields):
+        hidden = "".join(f'<input type="hidden" name="{name}" value="{html.escape(x)}">' for name, x in fields.items())
+        button = f'<input type="submit" value="{label}">'
+        return f'<div class="nav-link"><form action="/html/" method="post">{button}{hidden}</form></div>'
 
 
 class Mojeek(Provider):

@@ -278,7 +278,7 @@ def engines(make_web, pacer, monkeypatch):
         yield (
             duck,
             mojeek,
-            lambda **fields: web.search(SearchWeb(provider="ddgs", query="桥", **fields), pacer),
+            lambda query="桥", **fields: web.search(SearchWeb(provider="ddgs", query=query, **fields), pacer),
         )
 
 
@@ -287,7 +287,22 @@ async def test_ddgs_pages_through_its_first_engine(engines):
     results = await search(limit=20, language="zh", until=DAY, domains=("a.test",))
     assert results.hits == tuple(Hit(url=hit.url, title=hit.title, snippet=hit.snippet) for hit in HITS[:20])
     form = dict(parse_qsl(duck.requests[1].body.decode()))
-    assert form == {"q": "桥 site:a.test", "l": "cn-zh", "s": "10", "df": "1990-01-01..2024-03-05"}
+    assert form.items() >= {"q": "桥 site:a.test", "l": "cn-zh", "s": "10", "df": "1990-01-01..2024-03-05"}.items()
+    assert mojeek.requests == []
+
+
+@pytest.mark.parametrize(("pages_on", "found", "calls"), [(True, 35, 3), (False, 10, 1)])
+async def test_duckduckgo_is_asked_only_for_the_pages_that_it_offers(engines, pages_on, found, calls):
+    duck, _, search = engines
+    duck.pages_on = pages_on
+    results = await search('"harbour" & bridge', limit=60)
+    assert (len(results.hits), results.detail, len(duck.requests)) == (found, "", calls)
+
+
+async def test_a_query_too_long_for_duckduckgo_is_shortened_and_keeps_its_site(engines):
+    duck, mojeek, search = engines
+    assert (await search("bridge " * 100, domains=("a.test",))).outcome == "ok"
+    assert dict(parse_qsl(duck.requests[0].body.decode()))["q"].endswith(" site:a.test")
     assert mojeek.requests == []
 
 

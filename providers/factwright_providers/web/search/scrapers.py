@@ -12,6 +12,7 @@ import math
 import re
 from typing import TYPE_CHECKING, Any
 
+from msgspec.structs import replace
 from yarl import URL
 
 from factwright_core.domain.pages import Hit
@@ -31,6 +32,7 @@ ENGINES = ("duckduckgo", "mojeek")
 _BLOCKS = (202, 403, 418, 429)
 _CHALLENGE = re.compile(r"captcha|anomaly", re.I)
 _PAUSE = 20
+_LONGEST_QUERY = 499
 
 
 class Scrapers:
@@ -58,8 +60,9 @@ class Scrapers:
 async def _search(name: str, request: SearchWeb, service: Service, pacer: Pacer, collector: HitCollector) -> None:
     engine = await asyncio.to_thread(_engine, name, service.http.timeout)
     pace = dataclasses.replace(service.pace, key=f"ddgs:{name}", attempts=1, pause=_PAUSE, throttles=_BLOCKS)
-    for page in itertools.count(1):
-        reply = await pace.send(pacer, functools.partial(asyncio.to_thread, _ask, engine, request, page))
+    payload = _payload(engine, request, 1)
+    for following in itertools.count(2):
+        reply = await pace.send(pacer, functools.partial(asyncio.to_thread, _ask, engine, payload))
         if reply.status != 200:
             raise ServiceError("throttled" if reply.status in _BLOCKS else "failed", f"HTTP {reply.status}")
         text = reply.body.decode()
@@ -68,6 +71,12 @@ async def _search(name: str, request: SearchWeb, service: Service, pacer: Pacer,
             await pacer.pause(pace.key, _PAUSE)
             raise ServiceError("throttled", "it asks for a CAPTCHA")
         if not collector.add(hits):
+            return
+        if name == "duckduckgo":
+            payload = await asyncio.to_thread(_next_form, engine, text, payload)
+        else:
+            payload = _payload(engine, request, following)
+        if not payload:
             return
 
 
@@ -79,17 +88,34 @@ def _engine(name: str, timeout: float) -> "BaseSearchEngine[Any]":
     return INSTALLED["text"][name](timeout=math.ceil(timeout))
 
 
-def _ask(engine: "BaseSearchEngine[Any]", request: SearchWeb, page: int) -> Reply:
-    from ddgs.exceptions import DDGSException, TimeoutException
-
+def _payload(engine: "BaseSearchEngine[Any]", request: SearchWeb, page: int) -> dict[str, str]:
     country = locales.country(request.language)
-    payload = engine.build_payload(
-        query=with_site_operators(request),
+    room = _LONGEST_QUERY - len(with_site_operators(replace(request, query="")))
+    return engine.build_payload(
+        query=with_site_operators(replace(request, query=request.query[:room])),
         region=f"{country}-{locales.language(request.language)}" if country else "wt-wt",
         safesearch="moderate",
         timelimit=f"1990-01-01..{request.until}" if request.until else None,
         page=page,
     )
+
+
+def _next_form(engine: "BaseSearchEngine[Any]", text: str, sent: dict[str, str]) -> dict[str, str]:
+    """What DuckDuckGo's button for the next page would send, or nothing if there is no such button.
+
+    The form has a token, `vqd`, which ddgs leaves out. DuckDuckGo blocks whoever asks for a later page without it.
+    """
+    further = "//form[.//input[@name='vqd'] and .//input[@name='s']/@value > $offset]"
+    for form in engine.extract_tree(text).xpath(further, offset=int(sent.get("s", 0))):
+        fields = {field.get("name"): field.get("value", "") for field in form.xpath(".//input[@name]")}
+        # `b` marks a first page. The region and the dates must hold for every page.
+        return {name: value for name, value in sent.items() if name != "b"} | fields
+    return {}
+
+
+def _ask(engine: "BaseSearchEngine[Any]", payload: dict[str, str]) -> Reply:
+    from ddgs.exceptions import DDGSException, TimeoutException
+
     sent = {"params" if engine.search_method == "GET" else "data": payload}
     try:
         response = engine.http_client.request(engine.search_method, engine.search_url, **sent)
