@@ -1,6 +1,6 @@
 """What the benchmarks' leaderboards and scorers take."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from factwright_core.domain.labels import SCHEMES
 from factwright_core.domain.results import CITATION, Evidence
@@ -15,6 +15,17 @@ NO_VERDICT = "Not Enough Evidence"
 
 _SHORTEST_REASONING, _LONGEST_REASONING = 10, 500
 _SCORED_EVIDENCE = 10
+_NOTHING = "N/A"
+"""For scorers that stop at an empty field. A sentence such as "No answer was found" could match gold evidence."""
+
+
+class _Pair(NamedTuple):
+    question: str
+    answer: str
+    url: str
+
+
+_PLACEHOLDER = (_Pair(_NOTHING, _NOTHING, ""),)
 
 
 def veritas(run: Run, *, continuous: bool = False) -> list[Item]:
@@ -46,10 +57,7 @@ def averitec(run: Run) -> list[Item]:
             "claim_id": entry.id,
             "claim": entry.claim.text,
             "pred_label": _label(entry),
-            "evidence": [
-                {"question": _question(entry, item), "answer": item.quote, "url": item.url or ""}
-                for item in _evidence(entry)
-            ],
+            "evidence": [pair._asdict() for pair in _pairs(entry) or _PLACEHOLDER],
         }
         for entry in run.entries
     ]
@@ -65,10 +73,10 @@ def averitec_eval(run: Run) -> list[Item]:
             "justification": _justification(entry),
             "questions": [
                 {
-                    "question": _question(entry, item),
-                    "answers": [{"answer": item.quote, "answer_type": "Extractive", "source_url": item.url or ""}],
+                    "question": pair.question,
+                    "answers": [{"answer": pair.answer, "answer_type": "Extractive", "source_url": pair.url}],
                 }
-                for item in _evidence(entry)
+                for pair in _pairs(entry)
             ],
         }
         for entry in run.entries
@@ -79,10 +87,10 @@ def averimatec(run: Run) -> list[Item]:
     return [
         {
             "id": entry.id,
-            "questions": list(dict.fromkeys(_question(entry, item) for item in _evidence(entry))),
-            "evidence": [{"text": item.quote, "images": []} for item in _evidence(entry)],
+            "questions": list(dict.fromkeys(pair.question for pair in _pairs(entry) or _PLACEHOLDER)),
+            "evidence": [{"text": pair.answer, "images": []} for pair in _pairs(entry) or _PLACEHOLDER],
             "verdict": _label(entry),
-            "justification": _justification(entry),
+            "justification": _justification(entry) or _NOTHING,
         }
         for entry in run.entries
     ]
@@ -95,13 +103,22 @@ def _label(entry: Entry) -> str:
     return (scheme.find(entry.label.name) or counterparts(scheme, entry.label)[0]).name
 
 
-def _evidence(entry: Entry) -> tuple[Evidence, ...]:
-    return entry.evidence[:_SCORED_EVIDENCE] if entry.verdict else ()
+def _pairs(entry: Entry) -> list[_Pair]:
+    """Each text is one line, because the FEVER scorer parts them at tabs and line ends."""
+    quoted = [item for item in entry.evidence if item.quote.strip()] if entry.verdict else []
+    return [
+        _Pair(_one_line(_question(entry, item)), _one_line(item.quote), item.url or "")
+        for item in quoted[:_SCORED_EVIDENCE]
+    ]
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())
 
 
 def _justification(entry: Entry) -> str:
     """Evidence ids mean nothing outside the run."""
-    return " ".join(CITATION.sub("", entry.verdict.rationale).split()) if entry.verdict else ""
+    return _one_line(CITATION.sub("", entry.verdict.rationale)) if entry.verdict else ""
 
 
 def _question(entry: Entry, item: Evidence) -> str:

@@ -9,6 +9,7 @@ import sys
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from factwright.cli.commands.export import FORMATS
 from factwright_core.domain.claims import Claim
@@ -90,7 +91,33 @@ def test_formats_matched_by_position_keep_every_place(cli, run, tmp_path, name, 
     assert done.json == {"file": str(file), "claims": 4, "failed": 1, "pending": 1}
     assert "kept in place" in done.err
     items = json.loads(file.read_text(encoding="ascii"))
-    assert [(item[label], len(item[evidence])) for item in items] == [("Refuted", 3), *[("Not Enough Evidence", 0)] * 3]
+    assert [item[label] for item in items] == ["Refuted", *["Not Enough Evidence"] * 3]
+    assert [QUOTE in json.dumps(item[evidence], ensure_ascii=False) for item in items] == [True, False, False, False]
+
+
+@pytest.fixture
+def awkward(stored):
+    """No evidence, a blank quote and rationale, tabs that end a line, and no result."""
+    claims = [*CLAIMS[:2], Claim(id="9", text="Year\t\t\n1931"), CLAIMS[3]]
+    blank, table = (Evidence(id="E1", kind="page", url="https://a.example/x", quote=x) for x in (" ", "a\t\t\n\nb"))
+    silent = judged(claims[1], "true", evidence=(blank,))
+    silent = replace(silent, verdict=replace(silent.verdict, rationale="[E1]"))
+    return stored(claims, [judged(claims[0], "false", evidence=()), silent, judged(claims[2], "true", 1, (table,))])
+
+
+def test_averimatec_leaves_nothing_empty(awkward, export):
+    """Its scorer gives a claim without evidence the recall None, and then cannot add the recalls up."""
+    for item in export(awkward, "averimatec"):
+        assert item["evidence"] and item["questions"]
+        assert all(map(str.strip, [item["justification"], *item["questions"], *(x["text"] for x in item["evidence"])]))
+
+
+def test_averitec_survives_the_shared_tasks_csv(awkward, export):
+    """A claim's pairs go into one cell, parted by tabs and line ends. An empty cell is read as NaN, and stops it."""
+    for item in export(awkward, "averitec"):
+        cell = "".join(f"{x['question']}\t\t\n{x['answer']}\t\t\n\n" for x in item["evidence"])
+        pairs = [pair.split("\t\t\n") for pair in cell.split("\t\t\n\n") if pair]
+        assert pairs and all(len(pair) == 2 and all(map(str.strip, pair)) for pair in pairs)
 
 
 def test_the_fields_of_the_shared_tasks(run, export, cli, tmp_path):
