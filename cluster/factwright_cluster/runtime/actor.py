@@ -12,6 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, TypeVar
 
+from factwright_cluster.runtime.recent_failures import RecentFailures
 from factwright_core.errors import ClaimBudgetError, DeadlineError, FactwrightError
 from factwright_core.messages import wire
 from factwright_core.messages.gate import Lease, Release
@@ -33,7 +34,7 @@ class Outcome(Generic[R]):
     reply: R
     spend: Spend | None = None
     problem: str | None = None
-    """Set if the call failed in a way that may pass: it is recorded, but never reused."""
+    """Set if the call failed in a way that may pass: it is recorded, but never taken from the record."""
 
 
 class Actor:
@@ -48,6 +49,7 @@ class Actor:
         self._performing: weakref.WeakValueDictionary[str, asyncio.Lock] = weakref.WeakValueDictionary()
         self.performed: set[str] | None = set()
         """The key of every effect that has come here, or None if they are not all known, as after a restart."""
+        self._failures: RecentFailures[Outcome[Any]] = RecentFailures()
         self._thread = ThreadPoolExecutor(1)
         self._handlers: dict[str, tuple[type, Handler]] = {}
         for handler in (getattr(self, name) for name in dir(type(self)) if name.startswith("on_")):
@@ -74,15 +76,28 @@ class Actor:
         """Lets go of connections and files, for a host whose process goes on."""
 
     async def _once(self, ctx: Context, effect: Effect[Any], handler: Handler) -> bytes:
-        key = wire.effect_key(ctx.header, effect)
+        key, arrived = wire.effect_key(ctx.header, effect), time.monotonic()
         async with self._performing.setdefault(key, asyncio.Lock()):
+            if seen := self._failures.seen(ctx.header, key):
+                return wire.answer(seen.reply)
             recorded = await ctx.call(Recall(key=key)) if self._may_be_recorded(ctx, key) else None
             if recorded is None:
+                if failure := self._failures.since(arrived, key):
+                    return wire.answer(await self._share(ctx, key, effect, failure))
                 return wire.answer(await handler(ctx, effect))
         name, attributes = effect.span()
         span = tracing.start(name, ctx.header.traceparent, {**attributes, "factwright.reused": key})
         await ctx.call(Commit(span=tracing.finish(span)))
         return wire.raw_answer(recorded)
+
+    async def _share(self, ctx: Context, key: str, effect: Effect[R], failure: Outcome[R]) -> R:
+        """Records another's failure for this step too, free of charge."""
+
+        async def free() -> Outcome[R]:
+            return Outcome(failure.reply, problem=failure.problem)
+
+        self._failures.show(ctx.header, key, failure)
+        return await self.perform(ctx, effect, free)
 
     def _may_be_recorded(self, ctx: Context, key: str) -> bool:
         """A key always goes to the same actor, so in a new run, one that has not come here is not in the record."""
@@ -139,6 +154,9 @@ class Actor:
         except ClaimBudgetError as error:
             await ctx.call(Commit(span=tracing.finish(span, error), key=key, request=request))
             raise
+        if effect.scope == "run" and outcome.problem and outcome.spend and earlier is None:
+            self._failures.add(key, outcome)
+            self._failures.show(ctx.header, key, outcome)
         return outcome.reply if earlier is None else wire.open_answer(effect, wire.raw_answer(earlier))
 
     @contextlib.asynccontextmanager

@@ -26,7 +26,8 @@ class WebActor(Actor):
 
     async def on_fetch(self, ctx: Context, message: FetchPage) -> Fetched:
         async def live() -> Outcome[Fetched]:
-            return Outcome(await self._web.fetch(message, GatePacer(ctx)), _FETCH)
+            fetched = await self._web.fetch(message, GatePacer(ctx))
+            return Outcome(fetched, _FETCH, fetched.problem if fetched.passing else None)
 
         return await self.perform(ctx, message, live, _FETCH)
 

@@ -37,6 +37,8 @@ class Fetched(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     """The day of the snapshot or revision, when the text is not today's."""
     passages: EmbeddedPassages | None = None
     """Those of a page that the index holds, so that they need not be embedded again."""
+    passing: bool = False
+    """Whether the problem may pass, so that a later request could get more."""
 
 
 class SearchWeb(Effect[Results], frozen=True, kw_only=True):

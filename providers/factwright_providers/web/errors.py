@@ -8,6 +8,9 @@ Failure = Literal["throttled", "refused", "failed"]
 class WebError(Exception):
     """The message is a short phrase for the user."""
 
+    passing = False
+    """Whether the same request may well succeed later."""
+
 
 class ForbiddenError(WebError):
     """The address guard or robots.txt says no. Nothing may work around it."""
@@ -18,11 +21,17 @@ class TooLargeError(WebError):
 
 
 class UnavailableError(WebError):
-    """A host is down, or a page is gone or closed to us."""
+    """A page is gone, closed to us or out of reach."""
 
 
-class DisconnectedError(UnavailableError):
-    """A connection broke, so another try may work."""
+class OutageError(UnavailableError):
+    """A host is down or busy, or our own network is."""
+
+    passing = True
+
+
+class DisconnectedError(OutageError):
+    """A connection broke, so another try may work at once."""
 
 
 class ServiceError(WebError):
@@ -31,3 +40,4 @@ class ServiceError(WebError):
     def __init__(self, outcome: Failure, message: str) -> None:
         super().__init__(message)
         self.outcome: Failure = outcome
+        self.passing = outcome != "refused"

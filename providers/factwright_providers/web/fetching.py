@@ -13,7 +13,7 @@ from factwright_core.settings.sections import HttpSettings
 from factwright_core.text.urls import unwrap
 from factwright_providers.reading import UnreadableError, read_document
 from factwright_providers.web import revisions, walls, wayback
-from factwright_providers.web.errors import UnavailableError, WebError
+from factwright_providers.web.errors import OutageError, UnavailableError, WebError
 from factwright_providers.web.service import Service
 from factwright_providers.web.sites import Sites
 from factwright_providers.web.transport import Reply
@@ -39,7 +39,7 @@ class Fetcher:
             else:
                 fetched = await self._present(request.url, pacer, trail)
         except (WebError, UnreadableError) as error:
-            fetched = Fetched(problem=str(error))
+            fetched = Fetched(problem=str(error), passing=_may_pass(error))
         return msgspec.structs.replace(fetched, redirects=tuple(trail)) if len(trail) > 1 else fetched
 
     def close(self) -> None:
@@ -47,7 +47,7 @@ class Fetcher:
             reader.shutdown(wait=False, cancel_futures=True)
 
     async def _present(self, url: str, pacer: Pacer, trail: list[str]) -> Fetched:
-        teaser = None
+        teaser, passing = None, False
         try:
             reply = await self._sites.get(url, pacer, trail)
             if walls.redirects_to_front_page(self._sites.guard.check_url(url), reply.url):
@@ -57,26 +57,32 @@ class Fetcher:
                 return Fetched(page=page)
             teaser = page if problem == walls.PAYWALL else None
         except UnavailableError as error:
-            problem = str(error)
+            problem, passing = str(error), error.passing
         if not self._http.archive:
-            return Fetched(page=teaser, problem=problem)
+            return Fetched(page=teaser, problem=problem, passing=passing)
         try:
             copy = await self._snapshot(url, None, pacer, trail)
         except (WebError, UnreadableError) as error:
-            return Fetched(page=teaser, problem=f"{problem}; archive: {error}")
+            return Fetched(page=teaser, problem=f"{problem}; archive: {error}", passing=passing or _may_pass(error))
         if teaser and copy.page and len(copy.page.text) <= len(teaser.text):
             return Fetched(page=teaser, problem=f"{problem}; archive: the snapshot holds no more")
         return msgspec.structs.replace(copy, problem=problem)
 
     async def _past(self, url: str, as_of: datetime.date, pacer: Pacer, trail: list[str]) -> Fetched:
-        original = unwrap(url)
+        original, outage = unwrap(url), None
         if article := revisions.article(self._sites.guard.check_url(original), self._wikipedia):
             try:
                 return await revisions.read_revision(self._wikipedia, pacer, original, *article, as_of)
-            except WebError:
+            except WebError as error:
                 if not self._http.archive:
                     raise
-        return await self._snapshot(url, as_of, pacer, trail)
+                outage = error if error.passing else None
+        try:
+            return await self._snapshot(url, as_of, pacer, trail)
+        except (WebError, UnreadableError) as error:
+            if outage:
+                raise OutageError(f"{outage}; archive: {error}") from None
+            raise
 
     async def _snapshot(self, url: str, as_of: datetime.date | None, pacer: Pacer, trail: list[str]) -> Fetched:
         if not self._http.archive:
@@ -95,3 +101,7 @@ class Fetcher:
         loop, reader = asyncio.get_running_loop(), self._readers[reply.body.startswith(b"%PDF")]
         page = await loop.run_in_executor(reader, read_document, reply.body, url, reply.content_type)
         return msgspec.structs.replace(page, url=unwrap(url))
+
+
+def _may_pass(error: Exception) -> bool:
+    return isinstance(error, WebError) and error.passing

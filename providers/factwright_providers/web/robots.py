@@ -9,7 +9,7 @@ from protego import Protego
 from yarl import URL
 
 from factwright_core.runtime.tasks import cancel
-from factwright_providers.web.errors import ForbiddenError, UnavailableError, WebError
+from factwright_providers.web.errors import ForbiddenError, OutageError, WebError
 from factwright_providers.web.service_config import PRODUCT
 from factwright_providers.web.transport import Reply
 
@@ -57,15 +57,16 @@ class Robots:
 def _is_stale(task: asyncio.Task[_Entry]) -> bool:
     if not task.done():
         return False
-    return task.cancelled() or task.exception() is not None or task.result().expires < time.monotonic()
+    return task.cancelled() or task.exception() is not None or task.result().expires <= time.monotonic()
 
 
 async def _load(site: URL, get: Get) -> _Entry:
     try:
         reply = await get(site.with_path("/robots.txt"))
         if reply.status == 429 or reply.status >= 500:
-            raise UnavailableError(f"HTTP {reply.status} for robots.txt")
+            raise OutageError(f"HTTP {reply.status} for robots.txt")
     except WebError as error:
-        return _Entry(error, time.monotonic() + _KEEP_FAILURE)
+        # An outage is told only to the pages that were waiting for the file.
+        return _Entry(error, time.monotonic() + (0 if error.passing else _KEEP_FAILURE))
     text = reply.body.decode("utf-8-sig", errors="ignore") if reply.status < 300 else ""
     return _Entry(await asyncio.to_thread(Protego.parse, text), time.monotonic() + _KEEP_RULES)

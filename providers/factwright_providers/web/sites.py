@@ -11,12 +11,13 @@ from factwright_core.messages.gate import Pacer
 from factwright_core.settings.sections import HttpSettings
 from factwright_providers.web import robots
 from factwright_providers.web.dns import Lookup, Resolver
-from factwright_providers.web.errors import UnavailableError
+from factwright_providers.web.errors import OutageError, UnavailableError
 from factwright_providers.web.guard import Guard, is_public_host, literal
 from factwright_providers.web.pacing import Pace
 from factwright_providers.web.transport import Reply, Transport
 
 _ROBOTS_REDIRECTS = 5
+_NOT_NOW = (202, 408, 425, 429)
 
 
 class Sites:
@@ -37,7 +38,9 @@ class Sites:
             send = functools.partial(self._transport.send, url, jar=jar, seconds=left)
             reply = await self._pace(url, delay).send(pacer, send)
             if reply.location is None:
-                if not 200 <= reply.status < 300 or reply.status == 202:
+                if reply.status in _NOT_NOW or 500 <= reply.status < 600:
+                    raise OutageError(f"HTTP {reply.status}")
+                if not 200 <= reply.status < 300:
                     raise UnavailableError(f"HTTP {reply.status}")
                 return reply
             address = reply.location

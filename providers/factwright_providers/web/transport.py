@@ -13,7 +13,7 @@ from yarl import URL
 
 from factwright_core.settings.sections import HttpSettings
 from factwright_providers.web.dns import Resolver
-from factwright_providers.web.errors import DisconnectedError, TooLargeError, UnavailableError
+from factwright_providers.web.errors import DisconnectedError, OutageError, TooLargeError, UnavailableError
 from factwright_providers.web.service_config import user_agent
 
 _REDIRECTS = (301, 302, 303, 307, 308)
@@ -86,13 +86,14 @@ class Transport:
                 body = await self._read(response, cut_at if response.status < 300 else _ERROR_BYTES)
         # aiohttp's own messages quote the URL, which may hold a key.
         except TimeoutError:
-            raise UnavailableError(f"timed out after {self._http.timeout:g} s") from None
-        except aiohttp.ClientConnectorDNSError:
-            raise UnavailableError(f"{url.raw_host} was not found") from None
-        except aiohttp.ClientSSLError:
-            raise UnavailableError(f"no secure connection to {url.raw_host}") from None
+            raise OutageError(f"timed out after {self._http.timeout:g} s") from None
+        except aiohttp.ClientConnectorDNSError:  # which is also what a machine without a network sees
+            raise OutageError(f"{url.raw_host} was not found") from None
+        except aiohttp.ClientSSLError as error:
+            kind = UnavailableError if isinstance(error, aiohttp.ClientConnectorCertificateError) else OutageError
+            raise kind(f"no secure connection to {url.raw_host}") from None
         except aiohttp.ClientConnectorError:
-            raise UnavailableError(f"could not connect to {url.raw_host}") from None
+            raise OutageError(f"could not connect to {url.raw_host}") from None
         except (aiohttp.ClientError, OSError, UnicodeError) as error:
             raise DisconnectedError(f"broken reply from {url.raw_host} ({type(error).__name__})") from None
         if jar is not None:

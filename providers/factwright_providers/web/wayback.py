@@ -7,7 +7,7 @@ import re
 from yarl import URL
 
 from factwright_core.messages.gate import Pacer
-from factwright_providers.web.errors import UnavailableError
+from factwright_providers.web.errors import OutageError, UnavailableError
 from factwright_providers.web.service import Service
 from factwright_providers.web.transport import Reply
 from factwright_providers.web.walls import redirects_to_front_page
@@ -70,8 +70,8 @@ async def _capture(service: Service, pacer: Pacer, url: str, stamp: str, passed:
                 return Snapshot(url, taken.date(), reply)
             if reply.status == 404:
                 raise _none(None)
-            if reply.status == 200:
-                raise UnavailableError("the snapshot is undated")
+            if reply.status == 200:  # the archive's own page, as during maintenance
+                raise OutageError("the snapshot is undated")
             raise service.error(reply)
         # Only the time and the page are taken from a redirect, so it cannot lead out of the archive.
         target = _SNAPSHOT.search(reply.location)

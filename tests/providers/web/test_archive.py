@@ -188,3 +188,37 @@ async def test_when_wikipedia_is_down_the_archive_stands_in(fetch, wikipedia, wa
     wikipedia.script = [Response(status=503)] * 3
     wayback.capture("https://en.wikipedia.org/wiki/Bridge", DAY, PAGE)
     assert STORY in (await fetch("https://en.wikipedia.org/wiki/Bridge", DAY)).page.text
+
+
+DOWN = Response(status=503)
+
+
+@pytest.mark.parametrize(
+    ("live", "archive", "passing"),
+    [
+        *((Response(status=status), [], True) for status in (202, 408, 429, 500, 522)),
+        *((Response(status=status), [], False) for status in (403, 404, 410)),
+        (Response(status=404), [Response(status=429)] * 2, True),
+        (Response(status=404), [Response("Temporarily offline")], True),
+        (Response(status=404), [Response("Blocked Site Error", 403)], False),
+        (TEASER, [DOWN] * 2, True),
+        (TEASER, [], False),
+    ],
+)
+async def test_a_failure_lasts_only_if_the_sites_and_the_archives_both_do(fetch, site, wayback, live, archive, passing):
+    site.pages["/a"], wayback.script = live, list(archive)
+    fetched = await fetch(site.at("/a"))
+    assert (bool(fetched.problem), fetched.passing) == (True, passing)
+
+
+async def test_a_snapshot_settles_a_page_that_was_down(fetch, site, wayback):
+    site.pages["/a"] = DOWN
+    wayback.capture(site.at("/a"), DAY, PAGE)
+    fetched = await fetch(site.at("/a"))
+    assert (fetched.archived, fetched.passing) == (DAY, False)
+
+
+async def test_a_revision_lost_to_an_outage_may_come_though_the_archive_has_none(fetch, wikipedia):
+    wikipedia.script = [DOWN] * 3
+    fetched = await fetch(wikipedia.at("/en/wiki/Bridge"), DAY)
+    assert (fetched.page, fetched.passing) == (None, True)
