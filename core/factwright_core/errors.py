@@ -24,6 +24,10 @@ class SearchError(FactwrightError):
     """No search could be made. Fails one claim, because "nothing found" would not be true."""
 
 
+class WithdrawnError(FactwrightError):
+    """A search's request was not sent: its turn was far off, and its claim can do without it."""
+
+
 class DeadlineError(FactwrightError):
     """A claim ran out of time."""
 

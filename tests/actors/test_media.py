@@ -17,7 +17,7 @@ from tests.providers.media.pictures import crop, film, heavy_jpeg, pasted, saved
 from tests.support.helpers import BRIDGE, CORPUS, ROOT, codes, node, outcomes, walk, write_blueprint, write_corpus
 from tests.support.in_process import run_claims
 from tests.support.model_server import opening, review
-from tests.support.servers import Response, Server, article, as_json
+from tests.support.servers import HANG, Response, Server, article, as_json
 
 MARCH = "This picture shows the anti-war protest in Madrid in March 2026."
 HAPPENED = {
@@ -236,7 +236,7 @@ def reverse(web, file, monkeypatch):
     monkeypatch.setenv("GOOGLE_VISION_API_KEY", "vision-key")
     with Vision() as vision:
 
-        async def check(pages, review=None, **settings):
+        async def check(pages, review=None, tineye=None, **settings):
             for name, (picture, caption, day) in pages.items():
                 story = "\n".join(
                     f"Paragraph {n} of a long report on the anti-war protest in Madrid." for n in range(20)
@@ -256,6 +256,10 @@ def reverse(web, file, monkeypatch):
                 review_urls=reviews,
             )
             media = {"providers": ["vision"], "endpoints": {"vision": vision.url}, "geolocator": ""}
+            if tineye:
+                monkeypatch.setenv("TINEYE_API_KEY", "tineye-key")
+                media |= {"providers": ["vision", "tineye"], "timeout": 3600}
+                media["endpoints"]["tineye"] = tineye.url
             return await web.check(claim, media=media, **settings)
 
         yield check
@@ -271,6 +275,16 @@ async def test_the_origin_on_the_web_is_quoted_by_its_caption(reverse, web):
     result = await reverse({"viral": (scene(1), MARCH, "2026-03-15"), "agency": (scene(1), OCTOBER, "2025-10-04")})
     assert (result.evidence[0].quote, result.evidence[0].match, result.verdict.label) == (OCTOBER, "exact", "false")
     assert outcomes(result)[web.site.at("/agency")] == "used"
+
+
+@pytest.mark.parametrize("fault", [HANG, as_json({"code": 429}, 429, {"Retry-After": "120"})], ids=["hangs", "429"])
+async def test_a_slow_provider_does_not_hold_up_the_search_for_the_origin(reverse, fault):
+    with Server() as tineye:
+        tineye.answer = lambda request: fault
+        pages = {"agency": (scene(1), OCTOBER, "2025-10-04")}
+        result = await reverse(pages, tineye=tineye, search={"patience": 0.5}, timeout=120)
+    assert (result.status, result.evidence[0].quote) == ("done", OCTOBER)
+    assert "Some searches were skipped (tineye: too slow)." in [notice.message for notice in result.notices]
 
 
 async def test_leak_policies_hold_for_pictures(reverse, web):

@@ -2,10 +2,11 @@
 
 import datetime
 import posixpath
-from collections.abc import Sequence
 from dataclasses import dataclass
 
+from factwright_actors.common import provider_searches
 from factwright_actors.common.leaks import LeakGuard
+from factwright_actors.common.provider_searches import ProviderSearch
 from factwright_actors.common.source_log import SourceLog
 from factwright_actors.media import comparison
 from factwright_actors.search import fetching, ranking
@@ -13,7 +14,6 @@ from factwright_actors.search.fetching import Document
 from factwright_core.domain.media import Attachment, Candidate, Comparison
 from factwright_core.domain.pages import Hit
 from factwright_core.domain.results import Notice
-from factwright_core.errors import ClaimBudgetError
 from factwright_core.messages.media import SearchCorpusMedia, SearchStill, Sighting
 from factwright_core.runtime.context import Context
 from factwright_core.runtime.tasks import together
@@ -86,22 +86,20 @@ def _allowed(candidate: Candidate, guard: LeakGuard, log: SourceLog) -> bool:
 
 async def _candidates(ctx: Context, settings: Settings, media: Attachment, log: SourceLog) -> list[Candidate]:
     """What the providers suggest for each still, taken in turns so that every still's best comes early."""
-
-    async def ask(request: SearchStill) -> Sequence[Candidate]:
-        try:
-            found = await ctx.call(request)
-        except ClaimBudgetError as error:
-            log.out_of_budget(error)
-            return ()
-        if not found.answered:
-            lost = f"Some searches were lost ({request.provider}: {found.outcome})."
-            log.notices.append(Notice("search_incomplete", lost))
-        return found.candidates
-
     providers = settings.media.providers if settings.uses_web else ()
-    lists = await together(
-        ask(SearchStill(provider=x, digest=still.digest)) for x in providers for still in media.stills
-    )
+    # Providers know different copies, and only some give dates, so none is enough by itself.
+    searches = [
+        ProviderSearch(request=SearchStill(provider=x, digest=digest), provider=x, question=digest, enough=False)
+        for x in providers
+        for digest in dict.fromkeys(still.digest for still in media.stills)
+    ]
+    replies = await provider_searches.ask(ctx, searches, log, settings.search.patience)
+    log.notices += [
+        Notice("search_incomplete", f"Some searches were lost ({search.provider}: {found.outcome}).")
+        for search, found in zip(searches, replies, strict=True)
+        if found and not found.answered
+    ]
+    lists = [found.candidates for found in replies if found]
     ranked = sorted(((place, x) for one in lists for place, x in enumerate(one)), key=lambda pair: pair[0])
     return list(dict.fromkeys(candidate for _, candidate in ranked))
 

@@ -2,22 +2,29 @@
 
 import collections
 import datetime
-from collections.abc import Sequence
+import itertools
+from collections.abc import Awaitable, Mapping, Sequence
 from dataclasses import dataclass
 
 from msgspec.structs import replace
 
+from factwright_actors.common import provider_searches
+from factwright_actors.common.provider_searches import ProviderSearch
 from factwright_actors.common.source_quality import SourceQuality
 from factwright_actors.search.workspace import Workspace
 from factwright_core import text
 from factwright_core.domain.pages import Hit
 from factwright_core.domain.results import Notice
-from factwright_core.errors import ClaimBudgetError, SearchError
+from factwright_core.errors import SearchError
 from factwright_core.messages.retrieval import Results, SearchCorpus, SearchWeb
 from factwright_core.runtime.context import Context
 from factwright_core.runtime.tasks import together
 from factwright_core.text import urls
 
+_Request = SearchCorpus | SearchWeb
+
+_ONE_COLLECTION = {"wikipedia", "factcheck"}
+"""Providers that are a poor stand-in for a search of the whole web."""
 _RESULTS_OF_A_SITE = 5
 _RANK_STEP = 0.008
 """What one place in a list of results is worth, on the scale of relevance and standing."""
@@ -42,16 +49,9 @@ class Query:
 async def search(ctx: Context, work: Workspace, queries: Sequence[Query], literal: bool) -> dict[Hit, list[str]]:
     """The allowed results, best first, each with the words that found it."""
     log = work.log
-
-    async def ask(request: SearchCorpus | SearchWeb) -> Results | None:
-        try:
-            return await ctx.call(request)
-        except ClaimBudgetError as error:
-            log.out_of_budget(error)
-            return None
-
     requests = {request: query for query in queries for request in _requests(work, query, literal)}
-    replies = [(x, reply) for x, reply in zip(requests, await together(map(ask, requests)), strict=True) if reply]
+    answers = await _ask(ctx, work, requests)
+    replies = [(x, reply) for x in requests if (reply := answers[x])]
     troubles = {
         f"{request.provider}: {reply.outcome}": reply.detail
         for request, reply in replies
@@ -66,7 +66,24 @@ async def search(ctx: Context, work: Workspace, queries: Sequence[Query], litera
     return {hit: fused[hit] for hit in _screen(list(fused), work, literal)}
 
 
-def _requests(work: Workspace, query: Query, literal: bool) -> list[SearchCorpus | SearchWeb]:
+async def _ask(ctx: Context, work: Workspace, requests: Mapping[_Request, Query]) -> dict[_Request, Results | None]:
+    """A corpus finds something for any words, so its answer is never a reason to skip a provider."""
+    in_corpus = [x for x in requests if isinstance(x, SearchCorpus)]
+    on_web = [x for x in requests if isinstance(x, SearchWeb)]
+    general = set(work.settings.providers) - _ONE_COLLECTION or _ONE_COLLECTION
+    searches = [
+        ProviderSearch(request=x, provider=x.provider, question=requests[x], enough=x.provider in general)
+        for x in on_web
+    ]
+    patience = work.settings.search.patience
+    asking: list[Awaitable[Sequence[Results | None]]] = [
+        together(map(ctx.call, in_corpus)),
+        provider_searches.ask(ctx, searches, work.log, patience, has_pages=bool(work.pages)),
+    ]
+    return dict(zip([*in_corpus, *on_web], itertools.chain(*await together(asking)), strict=True))
+
+
+def _requests(work: Workspace, query: Query, literal: bool) -> list[_Request]:
     settings, words, sites = work.settings, query.text, query.domains
     limit = min(settings.search.results, _RESULTS_OF_A_SITE) if sites else settings.search.results
     until = min(filter(None, (work.guard.cutoff, query.until)), default=None)

@@ -4,11 +4,11 @@ import asyncio
 import contextlib
 import time
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from factwright_cluster.runtime.actor import Actor
-from factwright_core.errors import ClaimBudgetError, RunBudgetError
-from factwright_core.messages.gate import Lease, Pause, Release, Wait
+from factwright_core.errors import ClaimBudgetError, RunBudgetError, WithdrawnError
+from factwright_core.messages.gate import Lease, Pause, Release, Wait, Withdraw
 from factwright_core.messages.journal import AskTotals, Spend
 from factwright_core.messages.wire import Header
 from factwright_core.runtime.context import Context, Peers
@@ -22,11 +22,19 @@ _EXPIRY_CHECK = 5
 _FEW_LANES = 256
 
 
+@dataclass(frozen=True, eq=False)
+class _Waiter:
+    header: Header
+    wait: Wait
+    limit: asyncio.Timeout
+
+
 @dataclass
 class _Lane:
     queue: asyncio.Lock
     opens: float = 0.0
-    waiting: int = 0
+    waiting: list[_Waiter] = field(default_factory=list)
+    """In the order of their turns."""
 
 
 @dataclass(frozen=True)
@@ -34,9 +42,11 @@ class GatePacer:
     """The gate, as providers see it."""
 
     ctx: Context
+    optional: bool = False
+    """Whether its waits can be withdrawn."""
 
     async def wait(self, key: str, interval: float) -> None:
-        await self.ctx.call(Wait(key=key, interval=interval))
+        await self.ctx.call(Wait(key=key, interval=interval, optional=self.optional))
 
     async def pause(self, key: str, seconds: float) -> None:
         await self.ctx.call(Pause(key=key, seconds=seconds))
@@ -56,14 +66,26 @@ class GateActor(Actor):
 
     async def on_wait(self, ctx: Context, message: Wait) -> None:
         lane = self._lane(message.key)
-        lane.waiting += 1
+        lane.waiting.append(waiter := _Waiter(ctx.header, message, asyncio.timeout(None)))
         try:
-            async with lane.queue:
+            async with waiter.limit, lane.queue:
                 while (delay := lane.opens - time.monotonic()) > 0:  # noqa: ASYNC110 (a pause may come meanwhile)
                     await asyncio.sleep(delay)
                 lane.opens = time.monotonic() + message.interval
+        except TimeoutError:
+            raise WithdrawnError("its turn did not come in time") from None
         finally:
-            lane.waiting -= 1
+            lane.waiting.remove(waiter)
+
+    async def on_withdraw(self, ctx: Context, message: Withdraw) -> None:
+        now = time.monotonic()
+        for lane in self._lanes.values():
+            turn = max(0, lane.opens - now)
+            for waiter in (x for x in lane.waiting if x.limit.when() is None):
+                if waiter.wait.optional and turn > message.beyond and _step(waiter.header) == _step(ctx.header):
+                    waiter.limit.reschedule(0)
+                else:
+                    turn += waiter.wait.interval
 
     async def on_pause(self, ctx: Context, message: Pause) -> None:
         lane = self._lane(message.key)
@@ -111,6 +133,10 @@ class GateActor(Actor):
             _exceeded(run_limits, lease.spend, [spent.run, *(spend for _, spend in in_run)])
             or _exceeded(claim_limits, lease.spend, [spent.claim, *in_claim])
         )
+
+
+def _step(header: Header) -> tuple[str, ...]:
+    return header.run, header.claim, *header.path
 
 
 def _limits(budget: Budget, investigating: bool = False) -> dict[str, float]:

@@ -9,6 +9,7 @@ import msgspec
 from factwright_cluster.runtime.actor import Actor, Handler, Outcome
 from factwright_core.errors import ClaimBudgetError, ReplayError
 from factwright_core.messages import encoders, media, models, retrieval, wire
+from factwright_core.messages.gate import Withdraw
 from factwright_core.messages.wire import Effect
 from factwright_core.runtime.context import Context, Peers
 from factwright_core.settings.setup import Setup
@@ -28,6 +29,9 @@ class ReplayActor(Actor):
         super().__init__(setup, peers)
         self._parent = RunReader(Path(parent))
         self._handlers |= {name: (kind, self._answer) for name, kind in EFFECTS.items()}
+
+    async def on_withdraw(self, ctx: Context, message: Withdraw) -> None:
+        """Nothing waits for a turn here."""
 
     async def close(self) -> None:
         self._parent.close()

@@ -48,8 +48,10 @@ class VisionActor(Actor):
 
     async def on_search(self, ctx: Context, message: SearchStill) -> Candidates:
         async def live() -> Outcome[Candidates]:
-            found = await self._tools.search(message.provider, await ctx.load(message.digest), GatePacer(ctx))
-            return Outcome(found, _SEARCH, None if found.answered else f"{found.outcome}: {found.detail}")
+            jpeg = await ctx.load(message.digest)
+            found = await self._tools.search(message.provider, jpeg, GatePacer(ctx, optional=True))
+            problem = None if found.answered else f"{found.outcome}: {found.detail}"
+            return Outcome(found, None if found.skipped else _SEARCH, problem)
 
         return await self.perform(ctx, message, live, _SEARCH)
 

@@ -19,8 +19,9 @@ class WebActor(Actor):
 
     async def on_search(self, ctx: Context, message: SearchWeb) -> Results:
         async def live() -> Outcome[Results]:
-            results = await self._web.search(message, GatePacer(ctx))
-            return Outcome(results, _SEARCH, None if results.answered else f"{results.outcome}: {results.detail}")
+            results = await self._web.search(message, GatePacer(ctx, optional=True))
+            problem = None if results.answered else f"{results.outcome}: {results.detail}"
+            return Outcome(results, None if results.skipped else _SEARCH, problem)
 
         return await self.perform(ctx, message, live, _SEARCH)
 

@@ -23,6 +23,16 @@ class Wait(Message[None], frozen=True, kw_only=True):
 
     key: str
     interval: float
+    optional: bool = False
+    """Whether `Withdraw` may end the wait, with a `WithdrawnError`."""
+
+
+class Withdraw(Message[None], frozen=True, kw_only=True):
+    """Ends the optional waits of the sender's step whose turn is more than `beyond` seconds away."""
+
+    role = "gate"
+
+    beyond: float
 
 
 class Pause(Message[None], frozen=True, kw_only=True):

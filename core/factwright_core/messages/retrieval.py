@@ -15,6 +15,8 @@ class Results(msgspec.Struct, frozen=True, kw_only=True):
     """`refused` is a bad key or spent credit; `failed` an outage or an unreadable reply."""
     hits: tuple[Hit, ...] = ()
     detail: str = ""
+    skipped: bool = False
+    """It is `throttled` because it was withdrawn while it waited for its turn."""
 
     @property
     def answered(self) -> bool:

@@ -9,7 +9,7 @@ import msgspec
 from msgspec.structs import replace
 
 from factwright_core.domain.media import Candidate, Candidates
-from factwright_core.errors import InputError
+from factwright_core.errors import InputError, WithdrawnError
 from factwright_core.messages.gate import Pacer
 from factwright_core.settings.sections import ImageProvider, MediaSettings
 from factwright_providers.media.pictures import small_jpeg
@@ -47,7 +47,10 @@ class ReverseSearch:
         """Sends a small copy of a `Frame`'s picture. After a 429 it pauses the provider and tries again."""
         upload = await asyncio.to_thread(small_jpeg, jpeg)
         for _ in range(_ATTEMPTS):
-            await self._pacer.wait(self._provider, self._interval)
+            try:
+                await self._pacer.wait(self._provider, self._interval)
+            except WithdrawnError as error:
+                return Candidates(outcome="throttled", detail=str(error), skipped=True)
             found, retry_after = await self._ask(upload, limit)
             if found.outcome != "throttled":
                 break

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Mapping
 
 import msgspec
 
-from factwright_core.errors import suggest
+from factwright_core.errors import WithdrawnError, suggest
 from factwright_core.messages.gate import Pacer
 from factwright_core.messages.retrieval import Results, SearchWeb
 from factwright_providers.web.errors import Failure, ServiceError, WebError
@@ -42,6 +42,9 @@ class Providers:
         detail = ""
         try:
             await self._searches[name](request, service, pacer, collector)
+        except WithdrawnError as error:
+            if not collector.hits:
+                return Results(outcome="throttled", detail=f"{name}: {error}", skipped=True)
         except WebError as error:
             failure = error.outcome if isinstance(error, ServiceError) else "failed"
             detail = service.hide_key(f"{name}: {error}")
