@@ -262,7 +262,7 @@ class _Handler(BaseHTTPRequestHandler):
         for chunk in [body] if whole else body:
             self.wfile.write(chunk)
 
-    do_POST = do_PUT = do_GET
+    do_POST = do_PUT = do_DELETE = do_GET
 
     def log_message(self, *_):
         pass

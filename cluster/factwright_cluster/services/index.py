@@ -136,7 +136,9 @@ class IndexActor(Actor):
         await self.compute(self._held.close)
 
     async def _corpus(self, ctx: Context) -> _Corpus:
-        """Opened by the first message, which after a restart is not `Prepare`."""
+        """Opened by the first message, which after a restart is not `Prepare`, or by the next if that fails."""
+        if self._opening and self._opening.done() and self._opening.exception():
+            self._opening = None
         self._opening = self._opening or asyncio.create_task(self._open(Context(ctx.peers, Header())))
         return await asyncio.shield(self._opening)
 

@@ -11,7 +11,7 @@ from factwright_core.domain.media import Match, Media, Neighbour, Synced, read_f
 from factwright_core.errors import InputError
 from factwright_core.messages import wire
 from factwright_core.settings.sections import MediaSettings
-from factwright_providers.index.qdrant.client import scroll
+from factwright_providers.index.qdrant.client import create_collection, index_fields, scroll
 from factwright_providers.media import layout, pictures
 from factwright_providers.media.decoding import decode
 from factwright_providers.media.encoder import ImageEncoder, Vectors
@@ -19,6 +19,7 @@ from factwright_providers.media.matching import compare
 
 FORMAT = 1
 """Raise it when the same file would give other points."""
+_GROUPED = {"entry": models.PayloadSchemaType.KEYWORD}
 
 
 class PictureIndex:
@@ -34,6 +35,7 @@ class PictureIndex:
         """Makes the index hold exactly these `(page URL, path)`, embedding only new and changed files."""
         if self._client.collection_exists(self._collection) and not self._is_ours():
             self._client.delete_collection(self._collection)
+        index_fields(self._client, self._collection, _GROUPED)
         stale = self._stored()
         embedded = unchanged = 0
         problems = []
@@ -109,7 +111,8 @@ class PictureIndex:
     def _store(self, vectors: Vectors, payload: dict[str, str]) -> None:
         if not self._client.collection_exists(self._collection):
             shape = models.VectorParams(size=vectors.shape[1], distance=models.Distance.COSINE)
-            self._client.create_collection(self._collection, {self._vector: shape})
+            create_collection(self._client, self._collection, {self._vector: shape})
+            index_fields(self._client, self._collection, _GROUPED)
         points = [
             models.PointStruct(
                 id=str(uuid.uuid5(uuid.UUID(payload["entry"]), str(number))),

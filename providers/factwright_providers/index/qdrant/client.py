@@ -1,22 +1,32 @@
 """Collections behind qdrant-client: on a server, or in the client's own folders, which are slow when large."""
 
+import contextlib
 import itertools
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from http import HTTPStatus
 from pathlib import Path
 from typing import Any
 
 from qdrant_client import QdrantClient, models
-from qdrant_client.http.exceptions import ApiException
+from qdrant_client.http.exceptions import ApiException, UnexpectedResponse
 
-from factwright_core.errors import InputError
+from factwright_core.errors import InputError, SearchError
 from factwright_providers.index.qdrant import DAY, KEYWORDS, MEANING, SCROLL, URL, Point, Sparse
+from factwright_providers.index.qdrant.retries import with_retries
+
+_TIMEOUT = 30
+_FILTERED = {DAY: models.PayloadSchemaType.INTEGER, URL: models.PayloadSchemaType.KEYWORD}
 
 
 def at_server(url: str) -> QdrantClient:
-    client = QdrantClient(url, port=None, api_key=os.getenv("QDRANT_API_KEY"), check_compatibility=False)
+    key = os.getenv("QDRANT_API_KEY")
+    client = QdrantClient(url=url, port=None, api_key=key, timeout=_TIMEOUT, check_compatibility=False)
+    client.http.client.add_middleware(with_retries)
     try:
         client.get_collections()
+    except SearchError as error:
+        raise InputError(f"qdrant_url: {url}: {error} If it is running, check the address.") from None
     except ApiException as error:
         raise InputError(
             f"qdrant_url: {url} does not answer as Qdrant ({str(error).splitlines()[0]}). Check the "
@@ -36,6 +46,25 @@ def in_folder(folder: Path) -> QdrantClient:
     raise AssertionError("unreachable")
 
 
+def create_collection(
+    client: QdrantClient,
+    name: str,
+    vectors: Mapping[str, models.VectorParams],
+    sparse: Mapping[str, models.SparseVectorParams] | None = None,
+) -> None:
+    with _allowing(HTTPStatus.CONFLICT):  # another process has made it, or a try whose reply was lost
+        client.create_collection(name, vectors, sparse)
+
+
+def index_fields(client: QdrantClient, name: str, fields: Mapping[str, models.PayloadSchemaType]) -> None:
+    """Adds the indexes that a server's collection lacks. Qdrant Cloud will not filter or group by a field without."""
+    if not client.init_options["url"] or not client.collection_exists(name):
+        return
+    for field in sorted(fields.keys() - client.get_collection(name).payload_schema.keys()):
+        with _allowing(HTTPStatus.FORBIDDEN):  # a key that only reads, perhaps for a server that is not strict
+            client.create_payload_index(name, field, fields[field])
+
+
 def scroll(client: QdrantClient, name: str, limit: int = SCROLL, **options: Any) -> Iterator[Any]:
     """Every record of a collection, fetched `limit` at a time. One that does not exist has none."""
     offset, more = None, client.collection_exists(name)
@@ -48,6 +77,7 @@ def scroll(client: QdrantClient, name: str, limit: int = SCROLL, **options: Any)
 class Collection:
     def __init__(self, client: QdrantClient, name: str) -> None:
         self._client, self._name = client, name
+        index_fields(client, name, _FILTERED)
 
     def ids(self) -> set[str]:
         return {str(record.id) for record in scroll(self._client, self._name, with_payload=False)}
@@ -59,11 +89,13 @@ class Collection:
 
     def add(self, points: Sequence[Point]) -> None:
         if not self._client.collection_exists(self._name):
-            self._client.create_collection(
+            create_collection(
+                self._client,
                 self._name,
                 {MEANING: models.VectorParams(size=len(points[0].meaning), distance=models.Distance.DOT)},
                 {KEYWORDS: models.SparseVectorParams(modifier=models.Modifier.IDF)},
             )
+            index_fields(self._client, self._name, _FILTERED)
         structs = [
             models.PointStruct(id=x.id, vector={MEANING: x.meaning, KEYWORDS: _sparse(x.keywords)}, payload=x.payload)
             for x in points
@@ -96,6 +128,15 @@ class Collection:
 
     def close(self) -> None:
         self._client.close()
+
+
+@contextlib.contextmanager
+def _allowing(status: HTTPStatus) -> Iterator[None]:
+    try:
+        yield
+    except UnexpectedResponse as error:
+        if error.status_code != status:
+            raise
 
 
 def _sparse(vector: Sparse) -> models.SparseVector:
