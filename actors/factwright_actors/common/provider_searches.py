@@ -113,9 +113,9 @@ async def _hurry(
             break
         await asyncio.wait(pending, timeout=left if left > 0 else None, return_when=asyncio.FIRST_COMPLETED)
     began = time.monotonic()
-    while pending and (waited := time.monotonic() - began) < patience:
+    while not all(task.done() for task in tasks) and (waited := time.monotonic() - began) < patience:
         await ctx.call(Withdraw(beyond=max(0, _NEAR_TURN * patience - waited)))
-        pending = [*(await asyncio.wait(pending, timeout=min(_LOOK_AGAIN, patience)))[1]]
+        await asyncio.wait(tasks, timeout=min(_LOOK_AGAIN, patience))
 
 
 def _can_go_on(

@@ -1,12 +1,20 @@
+import asyncio
 import itertools
 import time
 
 import pytest
 
 from factwright import results
-from factwright_core.errors import InputError, RunBudgetError
+from factwright.config import load_settings
+from factwright.inputs import load_setup
+from factwright_cluster.runtime import actor_pools
+from factwright_core.errors import InputError, RunBudgetError, WithdrawnError
+from factwright_core.messages.gate import Wait, Withdraw
+from factwright_core.messages.wire import Header
+from factwright_core.runtime.context import Context
+from factwright_core.runtime.tasks import cancel
 from tests.support.helpers import BRIDGE, CORPUS, codes, spans
-from tests.support.in_process import run_claims
+from tests.support.in_process import run_claims, start_in_process
 from tests.support.model_server import MODEL, move, search
 from tests.support.servers import article
 
@@ -61,6 +69,24 @@ async def test_a_hosts_rate_holds_across_actors(web):
     await web.check(BRIDGE, workers=3, **{"http.host_interval": 0.3})
     assert all(when - started >= 0.3 * n for when, n in zip(arrivals, itertools.count(1)))
     assert len(arrivals) == 5
+
+
+async def test_a_step_withdraws_only_its_own_optional_waits_and_they_leave_the_queue():
+    async with start_in_process(load_setup(load_settings({})), [actor_pools.GATE]) as actors:
+        own, other = (Context(actors, Header(claim=name)) for name in "ab")
+        optional, needed = (Wait(key="slow", interval=1000, optional=x) for x in (True, False))
+        await own.call(optional)
+        queue = [(own, optional), (own, optional), (other, optional), (own, needed), (own, optional)]
+        waits = [asyncio.ensure_future(ctx.call(wait)) for ctx, wait in queue]
+        await asyncio.sleep(0)
+        await own.call(Withdraw(beyond=1500))
+        for wait in waits[1], waits[4]:
+            with pytest.raises(WithdrawnError):
+                await wait
+        lane = actors.handles["gate"][0].actor._lanes["slow"]
+        assert ([wait.done() for wait in waits], len(lane.waiting)) == ([False, True, False, False, True], 3)
+        await cancel(waits)
+        assert not lane.waiting
 
 
 async def test_a_models_rate_holds_across_actors(server, tmp_path):

@@ -73,7 +73,7 @@ async def _search(name: str, request: SearchWeb, service: Service, pacer: Pacer,
         if not collector.add(hits):
             return
         if name == "duckduckgo":
-            payload = await asyncio.to_thread(_next_form, engine, text, payload)
+            payload = await asyncio.to_thread(_next_form, text, payload)
         else:
             payload = _payload(engine, request, following)
         if not payload:
@@ -100,16 +100,17 @@ def _payload(engine: "BaseSearchEngine[Any]", request: SearchWeb, page: int) -> 
     )
 
 
-def _next_form(engine: "BaseSearchEngine[Any]", text: str, sent: dict[str, str]) -> dict[str, str]:
+def _next_form(text: str, sent: dict[str, str]) -> dict[str, str]:
     """What DuckDuckGo's button for the next page would send, or nothing if there is no such button.
 
     The form has a token, `vqd`, which ddgs leaves out. DuckDuckGo blocks whoever asks for a later page without it.
     """
+    from lxml import html
+
     further = "//form[.//input[@name='vqd'] and .//input[@name='s']/@value > $offset]"
-    for form in engine.extract_tree(text).xpath(further, offset=int(sent.get("s", 0))):
-        fields = {field.get("name"): field.get("value", "") for field in form.xpath(".//input[@name]")}
+    for form in html.fromstring(text).xpath(further, offset=float(sent.get("s", 0))):
         # `b` marks a first page. The region and the dates must hold for every page.
-        return {name: value for name, value in sent.items() if name != "b"} | fields
+        return {name: value for name, value in sent.items() if name != "b"} | dict(form.form_values())
     return {}
 
 
