@@ -15,6 +15,8 @@ class Results(msgspec.Struct, frozen=True, kw_only=True):
     """`refused` is a bad key or spent credit; `failed` an outage or an unreadable reply."""
     hits: tuple[Hit, ...] = ()
     detail: str = ""
+    skipped: bool = False
+    """It is `throttled` because it was withdrawn while it waited for its turn."""
 
     @property
     def answered(self) -> bool:
@@ -37,6 +39,8 @@ class Fetched(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     """The day of the snapshot or revision, when the text is not today's."""
     passages: EmbeddedPassages | None = None
     """Those of a page that the index holds, so that they need not be embedded again."""
+    passing: bool = False
+    """Whether the problem may pass, so that a later request could get more."""
 
 
 class SearchWeb(Effect[Results], frozen=True, kw_only=True):
