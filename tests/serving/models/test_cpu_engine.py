@@ -24,7 +24,7 @@ from factwright_serving.models.cpu.request import ChatRequest
 from factwright_serving.models.cpu.routes import routes
 from factwright_serving.models.models_file import Model
 
-VERDICT = record(rationale=words(30, least=5), label=one_of("ABC"))
+VERDICT = record(rationale=words(30) | {"minLength": 5}, label=one_of("ABC"))
 ENDLESS = {"type": "string", "minLength": 9000}
 HELLO = {"model": "tiny", "messages": [{"role": "user", "content": "Hello"}], "max_tokens": 4}
 
