@@ -23,7 +23,7 @@ pytestmark = [
     pytest.mark.skipif(not shutil.which("ollama"), reason="no ollama, which also converts the model for llama.cpp"),
 ]
 
-SOURCE = "HuggingFaceTB/SmolLM2-360M-Instruct"
+SOURCE = "HuggingFaceTB/SmolLM2-135M-Instruct"
 CONTEXT = 4096
 """Ollama's default on most machines."""
 SMALL = {
@@ -34,7 +34,7 @@ SMALL = {
     "llm.judge_samples": 1,
     "llm.judge_asks": False,
     "llm.planner_tokens": 300,
-    "llm.search_tokens": 300,
+    "llm.search_tokens": 600,
     "llm.judge_tokens": 300,
     "llm.thinking": "off",
     "llm.timeout": 900,

@@ -21,7 +21,7 @@ def _fingerprint(call):
 
 
 def _synthesise(call, split=False):
-    action = call.schema["properties"]["checks"]["items"]["properties"]["action"]["enum"][0]
+    action = re.search(r"- (\w+): used in", call.prompt)[1]
     return {
         "name": "Generic",
         "description": f"Needs {action}.",
@@ -36,13 +36,18 @@ def _synthesise(call, split=False):
     }
 
 
+def _contrast(call):
+    names = re.findall(r'<blueprint name="(\w+)"', call.prompt)
+    return {"procedures": [{"name": name, "description": f"Only for {name} claims."} for name in names]}
+
+
 @pytest.fixture
 def learn(cli, server, tmp_path):
     server.habits |= {
         "fingerprint": _fingerprint,
         "synthesise": _synthesise,
         "merge": lambda call: {"groups": []},
-        "contrast": lambda call: {name: f"Only for {name} claims." for name in call.schema["properties"]},
+        "contrast": _contrast,
         "fold": lambda call: {"lessons": [{"claim_type": "other", "lesson": f"Lesson {len(server.asked('fold'))}."}]},
         "consolidate": lambda call: {"lessons": [" ".join(re.findall(r"Lesson \d\.", call.prompt))]},
     }
@@ -130,3 +135,27 @@ def test_copied_placeholders_and_topical_names_are_replaced(learn, server, tmp_p
     assert "data_analysis" in learn().json["blueprints"]
     assert "The primary data give this figure" in (tmp_path / "pool" / "data_analysis.yaml").read_text()
     assert (tmp_path / "pool" / "Strategy.md").read_text().endswith("- Lesson 1.\n- Lesson 2.\n")
+
+
+def test_numbers_and_actions_that_no_schema_rules_out_are_checked_on_arrival(learn, server, tmp_path):
+    def stray(call):
+        reply = _synthesise(call)
+        reply["nodes"][0]["actions"].append("geolocation")
+        return reply
+
+    server.habits |= {"synthesise": stray, "merge": lambda call: {"groups": [[0, 2], [1, 99]]}}
+    assert len(learn().json["blueprints"]) == 2
+    assert not any("geolocation" in file.read_text() for file in (tmp_path / "pool").glob("generic_*.yaml"))
+
+
+def test_learning_goes_on_without_a_case_that_is_refused(learn, server):
+    def moderated(name):
+        def habit(call):
+            flagged.extend([] if flagged else call.fenced("case")[:1])
+            return error(403, "Your input was flagged") if flagged[0] in call.fenced("case") else usual[name](call)
+
+        return habit
+
+    flagged, usual = [], dict(server.habits)
+    server.habits |= {name: moderated(name) for name in ("synthesise", "fold")}
+    assert len(learn().json["blueprints"]) == 2

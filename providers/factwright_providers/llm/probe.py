@@ -3,6 +3,8 @@
 import io
 import json
 from dataclasses import dataclass
+from fnmatch import fnmatch
+from typing import Any
 
 from PIL import Image
 
@@ -56,6 +58,7 @@ async def abilities(settings: Settings, role: ModelRole) -> Abilities:
         elif attempt.reply is None:
             break
         attempt = await model.complete(request, images, cap)
+    card = _card(model, attempt)
     if attempt.fault or not attempt.completion:
         raise _explained(name, model, attempt)
     return Abilities(
@@ -63,7 +66,7 @@ async def abilities(settings: Settings, role: ModelRole) -> Abilities:
         pictures=bool(images),
         logprobs=bool(attempt.completion.choices),
         thinks=attempt.thought,
-        context=await _context_length(model),
+        context=await _context_length(model, card),
         is_ollama=model.is_ollama,
     )
 
@@ -74,30 +77,32 @@ def _picture() -> bytes:
     return file.getvalue()
 
 
+def _card(model: LanguageModel, attempt: Attempt) -> dict[str, Any]:
+    """What the user's own server says of the model. Raises if it is not there, or serves only others."""
+    way = model.route
+    try:
+        cards = routes.served_by(way) if way.self_hosted and way.api_base else {}
+    except InputError:
+        if attempt.fault and attempt.fault.kind == "outage":
+            raise
+        return {}
+    for name, card in cards.items():  # llama.cpp serves its one model under any name
+        if fnmatch(way.name, name) or name == f"{way.name}:latest" or card.get("owned_by") == "llamacpp":
+            return card
+    if cards:
+        raise InputError(f"{way.api_base} serves {', '.join(cards)}. Give one of those with --model.")
+    return {}
+
+
 def _explained(name: str, model: LanguageModel, attempt: Attempt) -> InputError:
-    way, fault = model.route, attempt.fault
+    fault, completion = attempt.fault, attempt.completion
     assert fault is not None
-    if way.self_hosted and way.api_base and fault.kind in ("not found", "outage"):
-        served = routes.served_by(way)
-        if served and not {way.name, f"{way.name}:latest"} & served.keys():
-            return InputError(f"{way.api_base} serves {', '.join(served)}. Give one of those with --model.")
-    cure = advice.cure(name, way, fault) or (
-        attempt.completion and attempt.completion.overflow and attempt.completion.unusable
-    )
+    cure = completion.unusable if completion and completion.overflow else advice.cure(name, model.route, fault)
     return InputError(f"{name}: {fault.message.rstrip('.')}. {cure or ''}".strip())
 
 
-async def _context_length(model: LanguageModel) -> int | None:
-    way = model.route
+async def _context_length(model: LanguageModel, card: dict[str, Any]) -> int | None:
     if model.is_ollama:
-        return await ollama.context_length(way)
-    if not way.self_hosted:
-        return way.listed.get("max_input_tokens")
-    try:
-        cards = routes.served_by(way)
-    except InputError:
-        return None
-    # llama.cpp serves its one model under any name.
-    card = cards.get(way.name) or (next(iter(cards.values())) if len(cards) == 1 else {})
-    length: int | None = card.get("max_model_len") or (card.get("meta") or {}).get("n_ctx")
-    return length
+        return await ollama.context_length(model.route)
+    stated: int | None = card.get("max_model_len") or (card.get("meta") or {}).get("n_ctx")
+    return stated or model.route.listed.get("max_input_tokens")

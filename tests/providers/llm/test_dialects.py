@@ -83,7 +83,7 @@ async def test_one_rejected_picture_is_left_out_and_no_other(server, run, pictur
     first, second = await run(pictures("a", 1, 2, 3), pictures("b", 4, 5, 6), concurrency=1, **SEEING)
     judged = {call.claim[-2]: call for call in server.asked("judge")}
     assert (len(judged["a"].images), len(judged["b"].images)) == (2, 3)
-    assert "in order: image-1; image-3." in judged["a"].prompt
+    assert "in order: picture 1; picture 3." in judged["a"].prompt
     assert ("pictures_unseen" in codes(first), "pictures_unseen" in codes(second)) == (True, False)
     assert len(server.asked("describe")) == 5 + 1  # and one that finds that the words are not at fault
 

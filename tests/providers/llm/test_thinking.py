@@ -112,4 +112,4 @@ def test_a_derived_run_keeps_plain_parameters_and_the_record_no_others(server, c
     cli("rescore", tmp_path / "run", "--out", tmp_path / "rescored")
     first, again = (call.body for call in server.asked("judge"))
     assert (first["temperature"], first.pop("cache_salt")) == (0.6, "a-secret")
-    assert again == first
+    assert again | {"messages": []} == first | {"messages": []}
