@@ -16,7 +16,7 @@ from msgspec import inspect
 from factwright_core.domain.labels import SCHEMES
 from factwright_core.errors import InputError, suggest
 from factwright_core.settings import Settings
-from factwright_core.settings.presets import PRESETS, RETIRED
+from factwright_core.settings.presets import LOCAL, PRESETS, RETIRED
 from factwright_core.text import yaml_file
 
 FILE = "factwright.toml"
@@ -111,6 +111,13 @@ def _apply(merged: dict[str, Any], layer: Mapping[str, object], origin: str, bas
         for section in sections:
             table = table.setdefault(section, {})
         value = _shaped(name, value, known.get(name), base)
+        if (
+            name == "model"
+            and merged.get("model", LOCAL) not in (LOCAL, value)
+            and "api_base" in merged
+            and "api_base" not in layer
+        ):
+            merged.setdefault("models", {}).setdefault(merged["model"], {})  # so that the address is known to be its
         table[last] = {**table.get(last, {}), **value} if isinstance(value, Mapping) else value
         try:
             msgspec.convert(merged, Settings, strict=False)

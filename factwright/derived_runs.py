@@ -26,6 +26,7 @@ from factwright_core.runtime.tasks import together
 from factwright_core.settings import Settings
 from factwright_core.settings.presets import LOCAL
 from factwright_core.settings.setup import Setup
+from factwright_providers.llm import routes
 from factwright_record import derivation
 from factwright_record.derivation import Inheritance
 from factwright_record.recorded_settings import UNKNOWN_CORPUS
@@ -128,8 +129,9 @@ async def rescore(
     `replace_pools` may put other actors in the place of the usual ones."""
     settings = parent.settings(parent.setup)
     models = sorted({judge for judge, _ in wanted.values()} - {LOCAL})
-    # An address that is given with the command is for its judges. One from elsewhere may be for the parent's models.
-    others = () if models and "api_base" in parent.given else settings.language_models
+    others = settings.language_models
+    if "api_base" in parent.given and set(models) - set(others):  # for the new judges, unless it is still the parent's
+        others = [model for model in others if routes.is_listed(settings, model)]
     settings = inputs.with_servers(settings, [*models, *others])
     children = [
         _rescoring(parent, replace(settings, judge=judge), out, ablations.known(arm))

@@ -15,6 +15,7 @@ from factwright_bench.experiments.grid import Cell, Grid
 from factwright_bench.gold.findings import Findings
 from factwright_cluster.runtime import ray_connection
 from factwright_core.domain.results import Result
+from factwright_core.settings.presets import LOCAL
 from factwright_record.reader import RunReader
 
 log = logging.getLogger("factwright")
@@ -69,4 +70,10 @@ class Experiment:
             config.resolved(layer, str(self.file), self.file.parent)
             for layer in (self.grid.settings, *self.grid.layers(cell))
         )
-        return {**shared, **config.resolved(self.given, "settings", Path()), **planner, **guidance}
+        # With a table each, a cell's hosted model is not sent to the `api_base` of another cell's.
+        names = [
+            x if isinstance(x, str) else x.get("model")
+            for x in (*self.grid.planners.values(), *self.grid.judges.values())
+        ]
+        tables: dict[str, object] = {f"models.{name}.params": {} for name in names if name not in (None, LOCAL)}
+        return {**tables, **shared, **config.resolved(self.given, "settings", Path()), **planner, **guidance}

@@ -63,7 +63,7 @@ def _advice(settings: Settings, roles: Sequence[ModelRole], found: Abilities) ->
         f"It takes no thinking setting, so {thinking} has no effect.": "its own thinking" in found.conceded,
         f"Search results will be cut to fit this context. {longer}.": (found.context or _ENOUGH_CONTEXT)
         < _ENOUGH_CONTEXT,
-        "Name it ollama_chat/NAME: only then does Ollama say when a prompt is too long.": (
+        "Name it ollama_chat/NAME: then Ollama says when a prompt is too long, and gets few at once.": (
             found.is_ollama and not settings.model_for(roles[0]).startswith(("ollama/", "ollama_chat/"))
         ),
     }

@@ -122,7 +122,9 @@ class _ArticleReader:
                     shown = time.monotonic()
                     log.info("%s/%s articles fingerprinted", f"{len(cases):,}", f"{len(articles):,}")
 
-        await together(work() for _ in range(self._settings.concurrency or _AT_ONCE))
+        settings = self._settings
+        at_once = settings.claims_at_once if settings.language_models else settings.concurrency or _AT_ONCE
+        await together(work() for _ in range(at_once))
         return [cases[position] for position in sorted(cases)]
 
     async def _one(self, article: Article) -> Fingerprint:

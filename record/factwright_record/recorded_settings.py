@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from factwright_core.domain.guidance import Guidance
 from factwright_core.settings import Settings
+from factwright_core.settings.sections import ModelSettings
 from factwright_core.settings.setup import Setup
 from factwright_core.text.urls import is_loopback
 from factwright_record.reader import RunReader
@@ -54,7 +55,7 @@ def with_tables_of(recorded: Settings, settings: Settings) -> Settings:
         )
         for name, table in recorded.models.items()
     }
-    return replace(settings, models=settings.models | tables)
+    return replace(settings, models=settings.models | {name: x for name, x in tables.items() if x != ModelSettings()})
 
 
 def latest_setup(parent: RunReader) -> Setup:

@@ -31,6 +31,8 @@ SMALL = {
     "search.turns": 2,
     "search.queries": 1,
     "search.shown": 2,
+    "search.links": 0,
+    "search.calculator": False,
     "llm.judge_samples": 1,
     "llm.judge_asks": False,
     "llm.planner_tokens": 300,
@@ -41,6 +43,8 @@ SMALL = {
     "timeout": 3600,
     "concurrency": 1,
 }
+PARAMS = ("temperature=0.7", "seed=1", "repeat_penalty=1.15")
+"""Without them it repeats itself until the cap, for minutes."""
 
 
 def free_port():
@@ -88,6 +92,7 @@ def ten_claims_complete(cli, shared_data, tmp_path):
 
     def run(*model):
         settings = [word for name, value in SMALL.items() for word in ("--set", f"{name}={value}")]
+        settings += [word for pair in PARAMS for word in ("--set", f"models.{model[1]}.params.{pair}")]
         (found,) = (x["detail"] for x in cli("doctor", *model, *settings, "--json").json if x["name"] == "model")
         assert all(x in found for x in ("enforced by schema", "pictures: no", "4,096 tokens")), found
         cli("run", tmp_path / "claims.json", "--corpus", corpus, *model, *settings, "--out", tmp_path / "run")
@@ -107,6 +112,7 @@ def test_ollama(ollama, ten_claims_complete):
 def test_llama_cpp(ollama, ten_claims_complete):
     port = free_port()
     command = ["llama-server", "--model", ollama[1], "--ctx-size", CONTEXT, "--parallel", 1, "--offline"]
+    command += ["--flash-attn", "off"]  # with it, conda-forge's build writes three times as slowly
     command += ["--threads", os.cpu_count(), "--host", "127.0.0.1", "--port", port]
     with serving(command, port, {"PATH": os.environ["PATH"]}) as address:
         assert "logprobs" in ten_claims_complete("--model", "smol", "--api-base", f"{address}/v1")

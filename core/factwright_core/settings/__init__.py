@@ -113,5 +113,8 @@ class Settings(Section, frozen=True, kw_only=True):
 
     @property
     def claims_at_once(self) -> int:
-        """Encoders alone are kept busy by a few claims; model servers and the web want many."""
+        """Encoders alone are kept busy by a few claims; model servers and the web want many.
+        Ollama answers one request at a time, and the rest would time out in its queue."""
+        if any(name.startswith(("ollama/", "ollama_chat/")) for name in self.language_models):
+            return self.concurrency or 2
         return self.concurrency or (16 if self.language_models else 8 if self.uses_web else 4)

@@ -111,6 +111,8 @@ class LanguageModel:
                 return self._overflow(fault, f"Use a longer context, or lower llm.{request.asker}_tokens.")
             case "refused":
                 return _refusal(fault.message)
+            case "timeout":
+                return Attempt(fault=replace(fault, message="it timed out. Raise llm.timeout, or lower --concurrency."))
             case "cut off":
                 return Attempt(fault=fault, reply="", thought=True)
             case "forbidden":  # the key, or a firewall that objects to the words? A harmless prompt tells.
@@ -140,12 +142,7 @@ class LanguageModel:
 
     def _cut_off(self, request: Complete, content: str, spend: Spend, cap: int, thought: bool) -> Attempt:
         """By our cap, or well short of it by the end of the context: vLLM and llama.cpp lower the cap to fit."""
-        needed = cap if thought else min(cap, self.caps.answer(request))
-        if (
-            self.route.self_hosted
-            and spend.tokens >= ollama.SMALLEST_CONTEXT
-            and 0 < spend.output_tokens < 0.9 * needed
-        ):
+        if self.route.self_hosted and spend.tokens >= ollama.SMALLEST_CONTEXT and 0 < spend.output_tokens < 0.9 * cap:
             return self._overflow(Fault("other", f"the prompt left only {spend.output_tokens} tokens for the reply"))
         problem = f"the reply ran past {cap} tokens (llm.{request.asker}_tokens)"
         if thought:

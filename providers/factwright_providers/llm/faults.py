@@ -24,6 +24,7 @@ Kind = Literal[
     "throttled",
     "busy",  # the server is there, but is overloaded or broke off
     "outage",  # the server is away, or the address is wrong
+    "timeout",
     "bad key",
     "forbidden",
     "not found",
@@ -112,7 +113,7 @@ def _kind(error: Any, causes: list[BaseException], status: int, said: str) -> Ki
         return any(isinstance(cause, kinds) for cause in causes)
 
     if isinstance(error, litellm().Timeout):
-        return "outage" if status == httpx.codes.GATEWAY_TIMEOUT else "other"
+        return "outage" if status == httpx.codes.GATEWAY_TIMEOUT else "timeout"
     if caused_by(aiohttp.ClientPayloadError):
         return "busy"
     if not caused_by(httpx.HTTPStatusError) and caused_by(

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from fnmatch import fnmatch
 from typing import Any
 
 import httpx
@@ -110,26 +111,37 @@ def _by_name_alone(model: str) -> tuple[str, str]:
 def addressed(settings: Settings, models: Iterable[str]) -> Settings:
     """Settings under which hosted models do not go to the `api_base` that is meant for the user's own.
 
-    If all of the models are hosted ones, it can only be a proxy for them. So it is for any that it says it serves.
+    If no own model is in use or has a table, the address can only be a proxy's. So it is for any model that it lists.
     """
-    sharing = {model for model in models if not settings.table_for(model).api_base}
-    if not settings.api_base or len(sharing) < 2:
+    sharing = {model for model in (*models, *settings.models) if not settings.table_for(model).api_base}
+    if not settings.api_base or len(sharing) < 2 or not any("/" in model for model in sharing):
         return settings
     routes = {model: route(settings, model) for model in sorted(sharing)}
-    own = [x for x in routes.values() if x.self_hosted]
+    own = [way for way in routes.values() if way.self_hosted]
     if len(own) in (0, len(routes)):
         return settings
-    try:
-        served: set[str] | None = set(served_by(own[0]))
-    except InputError:
-        served = None
+    listed = _names_at(own[0])
 
     def goes_there(model: str, way: Route) -> bool:
-        return way.self_hosted or (way.provider == "openai" if served is None else bool(served & {model, way.name}))
+        in_list = any(fnmatch(name, pattern) for name in (model, way.name) for pattern in listed)
+        return way.self_hosted or in_list or (way.provider == "openai" and not listed)
 
     there = [model for model, way in routes.items() if goes_there(model, way)]
     tables = {model: replace(settings.table_for(model), api_base=settings.api_base) for model in there}
     return replace(settings, api_base=None, models=settings.models | tables)
+
+
+def is_listed(settings: Settings, model: str) -> bool:
+    """Whether its server says that it serves it."""
+    way = route(settings, model)
+    return bool({way.name, f"{way.name}:latest"} & _names_at(way))
+
+
+def _names_at(way: Route) -> set[str]:
+    try:
+        return set(served_by(way))
+    except InputError:
+        return set()
 
 
 def served_by(way: Route) -> dict[str, dict[str, Any]]:

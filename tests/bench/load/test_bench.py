@@ -63,7 +63,8 @@ def test_the_workload_runs_as_stated_beside_the_paper_preset_and_is_rescored(cli
     results = [json.loads(line) for line in (tmp_path / "run" / "results.jsonl").read_text().splitlines()]
     assert found["input_tokens_per_claim"] == round(sum(x["usage"]["input_tokens"] for x in results) / 3) < 40_000
     assert (found["paper"]["preset"], found["paper"]["searches_per_claim"]) == ("paper", 6)
-    assert found["paper_ratio"]["input_tokens_per_claim"] > 2
+    ratio = found["paper"]["input_tokens_per_claim"] / found["input_tokens_per_claim"]  # of one claim, so it varies
+    assert found["paper_ratio"]["input_tokens_per_claim"] == pytest.approx(ratio, abs=0.01)
 
     assert "holds a run" in cli("bench", "load", "--claims", 1, "--out", tmp_path / "run", code=2).err
     shown = cli("bench", "load", "--rescore", tmp_path / "run").out

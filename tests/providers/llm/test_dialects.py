@@ -141,6 +141,18 @@ async def test_a_cap_that_the_server_lowers_to_fit_is_an_overflow(server, run):
     assert {call.cap for call in server.asked("judge")} == {1024}
 
 
+@on(LlamaCpp)
+async def test_a_cap_is_not_raised_again_once_the_context_is_what_ends_the_reply(server, run):
+    def wordy(call):
+        if long := len(call.fenced("evidence")) > 4:
+            server.context = call.tokens + 1200
+        return {"rationale": "It opened then [E1]. " * (300 if long else 1), "question": "", "label": "A"}
+
+    server.habits["judge"] = wordy
+    assert (await run())[0].status == "done"
+    assert max(call.cap for call in server.asked("judge")) == 2048
+
+
 @on(Vllm, LlamaCpp, Ollama)
 async def test_a_context_that_is_too_small_names_the_cure_and_the_cure_works(server, run):
     server.context = 600

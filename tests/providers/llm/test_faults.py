@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from factwright_core.errors import InputError, RunBudgetError
 from tests.support.helpers import BRIDGE, CORPUS, JOBS, write_corpus
 from tests.support.model_server import HABITS, completion, error
-from tests.support.model_services import Anthropic, Gemini, OpenAi, OpenRouter, Vllm
-from tests.support.servers import DROP, Response
+from tests.support.model_services import Anthropic, Gemini, Ollama, OpenAi, OpenRouter, Vllm, on
+from tests.support.servers import DROP, HANG, Response
 
 MODERATED = error(
     403,
@@ -185,3 +185,18 @@ async def test_overload_and_a_reply_that_breaks_off_are_waited_out(server, run, 
     server.first(prompt, *[answer] * 6)
     assert (await run(**{"llm.attempts": 2}))[0].status == "done"
     assert len(server.asked(prompt)) == 7
+
+
+async def test_a_call_that_times_out_names_the_cure(server, run):
+    server.script = [HANG]
+    assert (
+        "Raise llm.timeout, or lower --concurrency" in (await run(**{"llm.attempts": 1, "llm.timeout": 0.5}))[0].error
+    )
+
+
+@on(Ollama)
+async def test_ollama_is_not_sent_more_claims_than_it_can_answer_in_time(server, run):
+    await run(*(f"{BRIDGE} So {n} people say." for n in range(4)))
+    assert [call.name for call in server.calls].index("judge") < [call.claim for call in server.calls].index(
+        f"{BRIDGE} So 2 people say."
+    )

@@ -1,11 +1,13 @@
 """Each model's requests go to its own place."""
 
+import json
+
 import pytest
 
 from tests.support.helpers import BRIDGE, CORPUS
 from tests.support.model_server import MODEL
 from tests.support.model_services import KEY, Anthropic, Gemini, LlamaCpp, OpenAi, OpenRouter, Vllm, on
-from tests.support.servers import as_json
+from tests.support.servers import Response, as_json
 
 
 @pytest.fixture
@@ -66,3 +68,44 @@ def test_a_run_of_the_local_reasoner_is_rescored_by_a_served_judge_and_a_hosted_
     cli(*rescore, "--judge", MODEL, "--judge", server.model, "--judge", "local", "--out", tmp_path / "three")
     assert (names(own), names(server)) == (["judge", "judge"], ["judge"])
     assert "no model" in cli(*rescore, "--out", tmp_path / "none", code=2).err
+
+
+@on(Anthropic)
+def test_a_hosted_judge_rescores_at_its_provider_beside_the_parents_address_and_at_a_proxy_by_its_own(
+    server, own, cli, tmp_path
+):
+    cli("check", BRIDGE, *own.flags, "--corpus", CORPUS, "--set", "llm.judge_samples=1", "--out", tmp_path / "run")
+    rescore = ["rescore", tmp_path / "run", "--judge", server.model, "--api-base"]
+    cli(*rescore, own.settings["api_base"], "--out", tmp_path / "hosted")
+    with Anthropic() as proxy:
+        serve = proxy.serve
+        proxy.serve = lambda request: Response(status=404) if request.method == "GET" else serve(request)
+        cli(*rescore, proxy.url, "--out", tmp_path / "proxied")
+    assert (names(server), names(proxy)) == (["judge"], ["judge"])
+
+
+@on(Gemini)
+def test_a_hosted_model_in_place_of_the_configured_one_does_not_inherit_its_address(server, own, cli, monkeypatch):
+    for name, value in own.settings.items():
+        monkeypatch.setenv(f"FACTWRIGHT_{name.upper()}", value)
+    cli("check", BRIDGE, "--corpus", CORPUS, "--model", server.model)
+    assert (own.calls, names(server)[0]) == ([], "opening")
+
+
+@on(Gemini)
+def test_each_planner_and_judge_of_an_experiment_goes_to_its_own_place(server, own, cli, tmp_path):
+    models = {"ours": MODEL, "theirs": server.model}
+    settings = {"corpus": str(CORPUS), "api_base": own.settings["api_base"], "llm": {"judge_samples": 1}}
+    settings["models"] = {MODEL: {"params": {"seed": 3}}}
+    grid = {
+        "claims": "claims.json",
+        "settings": settings,
+        "planners": models,
+        "judges": models,
+        "guidance": {"no": "none"},
+    }
+    (tmp_path / "claims.json").write_text(json.dumps([{"claim": BRIDGE, "label": "true"}]))
+    (tmp_path / "grid.yaml").write_text(json.dumps(grid))
+    cli("experiment", tmp_path / "grid.yaml", "--out", tmp_path / "out")
+    assert sorted(names(own)) == sorted(names(server)) == [*["judge"] * 3, "opening", "research"]
+    assert {call.body["seed"] for call in own.calls} == {3}
