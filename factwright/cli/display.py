@@ -81,7 +81,11 @@ def claim_file(file: ClaimFile) -> str:
 
 
 def health(findings: Iterable[Finding]) -> str:
-    return "\n".join(_wrap(x.detail, f"{'ok' if x.ok else 'FIX':<4}{x.name:<10} ") for x in findings)
+    lines = []
+    for finding in findings:
+        label = f"{'ok' if finding.ok else 'FIX':<4}{finding.name:<10} "
+        lines += [_wrap(line, " " * len(label) if n else label) for n, line in enumerate(finding.detail.splitlines())]
+    return "\n".join(lines)
 
 
 def _evidence(item: Evidence) -> str:
