@@ -36,6 +36,10 @@ def hosted(file):
 def check_a_claim(cli, base, *more):
     """A model this small reasons badly, so what it decides is not looked at."""
     small = ["max_iterations=1", "search.queries=1", "search.pages=2", "search.turns=2", "llm.timeout=1200"]
+    small += [
+        f"llm.{role}_tokens=60" for role in ("planner", "search")
+    ]  # it rambles, and each retry gets twice the cap
+    small += ["llm.judge_tokens=150"]
     settings = [word for pair in small for word in ("--set", pair)]
     model = ["--model", "smol", "--api-base", base, "--timeout", 3000]
     result = cli("check", BRIDGE, "--corpus", CORPUS, *model, *settings, *more, "--json").json
