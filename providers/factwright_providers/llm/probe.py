@@ -3,7 +3,6 @@
 import io
 import json
 from dataclasses import dataclass
-from fnmatch import fnmatch
 from typing import Any
 
 from PIL import Image
@@ -87,7 +86,7 @@ def _card(model: LanguageModel, attempt: Attempt) -> dict[str, Any]:
             raise
         return {}
     for name, card in cards.items():  # llama.cpp serves its one model under any name
-        if fnmatch(way.name, name) or name == f"{way.name}:latest" or card.get("owned_by") == "llamacpp":
+        if way.is_called(name) or card.get("owned_by") == "llamacpp":
             return card
     if cards:
         raise InputError(f"{way.api_base} serves {', '.join(cards)}. Give one of those with --model.")

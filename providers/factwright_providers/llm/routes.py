@@ -74,6 +74,10 @@ class Route:
         key = self.api_key or os.getenv(f"{self.provider.upper()}_API_KEY")
         return {"Authorization": f"Bearer {key}"} if key else {}
 
+    def is_called(self, entry: str) -> bool:
+        """By an entry of a server's list of models. A proxy's may have a wildcard, and Ollama's has a tag."""
+        return any(fnmatch(name, entry) for name in (self.name, self.model, f"{self.name}:latest"))
+
     def cost(self, sent: int, received: int) -> float | None:
         table, listed = self.table, self.listed
         if table.input_price is not None or table.output_price is not None:
@@ -122,11 +126,10 @@ def addressed(settings: Settings, models: Iterable[str]) -> Settings:
         return settings
     listed = _names_at(own[0])
 
-    def goes_there(model: str, way: Route) -> bool:
-        in_list = any(fnmatch(name, pattern) for name in (model, way.name) for pattern in listed)
-        return way.self_hosted or in_list or (way.provider == "openai" and not listed)
+    def goes_there(way: Route) -> bool:
+        return way.self_hosted or any(map(way.is_called, listed)) or (way.provider == "openai" and not listed)
 
-    there = [model for model, way in routes.items() if goes_there(model, way)]
+    there = [model for model, way in routes.items() if goes_there(way)]
     tables = {model: replace(settings.table_for(model), api_base=settings.api_base) for model in there}
     return replace(settings, api_base=None, models=settings.models | tables)
 
@@ -134,7 +137,7 @@ def addressed(settings: Settings, models: Iterable[str]) -> Settings:
 def is_listed(settings: Settings, model: str) -> bool:
     """Whether its server says that it serves it."""
     way = route(settings, model)
-    return bool({way.name, f"{way.name}:latest"} & _names_at(way))
+    return any(map(way.is_called, _names_at(way)))
 
 
 def _names_at(way: Route) -> set[str]:
