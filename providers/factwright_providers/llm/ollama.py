@@ -36,7 +36,7 @@ async def is_blind(way: Route) -> bool:
 async def context_length(way: Route) -> int | None:
     """Of a model that is loaded."""
     loaded = (await _ask(way, "GET", "ps")).get("models") or ()
-    return next((x.get("context_length") for x in loaded if x.get("name") in (way.name, f"{way.name}:latest")), None)
+    return next((x.get("context_length") for x in loaded if way.is_called(x.get("name", ""))), None)
 
 
 async def _ask(way: Route, method: str, what: str, **body: str) -> dict[str, Any]:
