@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from factwright.cli.health import Finding
 from factwright_core.domain.articles import Article
-from factwright_core.domain.results import Evidence, Result, Usage
+from factwright_core.domain.results import Evidence, Result, Usage, Verdict
 from factwright_formats.articles import pages
 from factwright_formats.claims import ClaimFile
 
@@ -20,10 +20,8 @@ def result(shown: Result) -> str:
     blocks = [_wrap(shown.claim, "Claim    ")]
     if (verdict := shown.verdict) is None:
         return "\n".join([*blocks, _wrap(shown.error or "", "Failed   ")])
-    shares = sorted(verdict.probabilities.items(), key=lambda pair: -pair[1])
-    odds = ", ".join(f"{name} {share:.0%}" for name, share in shares if share >= 0.005)
     blocks += [
-        _wrap(f"{verdict.label.upper()}  ({odds})", "Verdict  "),
+        _wrap(f"{verdict.label.upper()}  ({_odds(verdict)})", "Verdict  "),
         _wrap(verdict.rationale, "Why      "),
     ]
     blocks += [_wrap(shown.reading, "Read as  ")] if shown.reading else []
@@ -86,6 +84,13 @@ def health(findings: Iterable[Finding]) -> str:
         label = f"{'ok' if finding.ok else 'FIX':<4}{finding.name:<10} "
         lines += [_wrap(line, " " * len(label) if n else label) for n, line in enumerate(finding.detail.splitlines())]
     return "\n".join(lines)
+
+
+def _odds(verdict: Verdict) -> str:
+    if not verdict.uncalibrated:
+        return verdict.sureness
+    shares = sorted(verdict.probabilities.items(), key=lambda pair: -pair[1])
+    return ", ".join(f"{name} {min(share, 0.99):.0%}" for name, share in shares if share >= 0.005)
 
 
 def _evidence(item: Evidence) -> str:

@@ -1,5 +1,6 @@
 """What an address says about a source, before anyone has read it."""
 
+import enum
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -17,6 +18,12 @@ _FACT_CHECK = re.compile(
 )
 _LISTING = re.compile(r"/(?:tags?|topics?|category|author|profile|page/\d+|threads?|forums?)(?:/|$)")
 
+_REFERENCE = ("wikipedia.org", "britannica.com", "reuters.com", "apnews.com", "afp.com", "nature.com", "science.org")
+_ANYONE_CAN_POST = (
+    "facebook.com", "instagram.com", "twitter.com", "x.com", "tiktok.com", "youtube.com", "reddit.com", "t.me",
+    "bsky.app", "threads.net", "vk.com", "quora.com", "medium.com", "substack.com", "blogspot.com", "wordpress.com",
+)  # fmt: skip
+
 _OFFICIAL_BONUS, _PRIOR_BONUS, _SECOND_HAND_PENALTY = 0.02, 0.04, 0.08
 
 
@@ -26,6 +33,19 @@ def is_official(url: str) -> bool:
 
 def is_fact_check(url: str, title: str = "") -> bool:
     return bool(_FACT_CHECK.search(urls.canonical(url)) or _FACT_CHECK.search(title))
+
+
+class Standing(enum.IntEnum):
+    POST = 0
+    ORDINARY = 1
+    RECORD = 2
+    """An official or reference source, or a document of the user's own."""
+
+
+def standing(url: str) -> Standing:
+    if is_official(url) or url.startswith("file:") or any(urls.within(url, site) for site in _REFERENCE):
+        return Standing.RECORD
+    return Standing.POST if any(urls.within(url, site) for site in _ANYONE_CAN_POST) else Standing.ORDINARY
 
 
 @dataclass(frozen=True)

@@ -53,7 +53,7 @@ def _ruling(opinion: Opinion, dossier: Dossier, scheme: Scheme) -> Ruling:
     rationale = _with_real_citations(opinion.rationale, seen)
 
     notices = list(opinion.notices)
-    if left_out := len(_for_judging(dossier).evidence) - len(seen) - opinion.refused:
+    if left_out := len(_for_judging(dossier).evidence) - len(seen) - opinion.set_aside:
         notices.append(Notice("evidence_trimmed", f"The judge had no room for the {left_out} least useful quotes."))
     if dossier.unexamined:
         notices.append(Notice("media_not_examined", "The claim's media was not examined."))
@@ -76,7 +76,7 @@ def _ruling(opinion: Opinion, dossier: Dossier, scheme: Scheme) -> Ruling:
 
 def reasoner_for(settings: Settings, name: str) -> JudgeReasoner:
     if name == LOCAL:
-        return LocalJudge(settings.ranking)
+        return LocalJudge(settings)
     llm = settings.llm
     return LlmJudge(Model.of(settings, "judge", name), llm.judge_samples, llm.judge_basis == "samples")
 

@@ -93,7 +93,7 @@ class LlmJudge:
             rationale=reply.rationale.strip(),
             basis="logprobs" if odds else "samples",
             seen=seen,
-            refused=len(fitted.refused),
+            set_aside=len(fitted.refused),
             notices=notices,
             question=asked,
         )

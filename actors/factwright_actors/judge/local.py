@@ -1,44 +1,39 @@
-"""The verdict, from the NLI encoder. Nothing here is fitted: weak evidence gives "unknown"."""
+"""The verdict, from the local reasoner's assessment of each statement. Weak evidence gives "unknown"."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from factwright_actors.common import entailment, ledger, media_stances
+from factwright_actors.common import ledger
 from factwright_actors.judge.reasoner import Opinion
+from factwright_actors.weighing import odds, reading, wording
+from factwright_actors.weighing.assessment import Assessment, assess
 from factwright_core.domain.dossiers import Dossier
 from factwright_core.domain.labels import Label, Scheme
-from factwright_core.domain.results import Evidence
+from factwright_core.domain.results import EVIDENCE_ID, Evidence
 from factwright_core.messages import vectors
 from factwright_core.messages.encoders import Embed, Rerank
 from factwright_core.runtime.context import Context
-from factwright_core.settings.sections import RankingSettings
-from factwright_core.text import urls
+from factwright_core.settings import Settings
 
 
 @dataclass(frozen=True)
 class LocalJudge:
-    ranking: RankingSettings
+    settings: Settings
 
     async def weigh(self, ctx: Context, dossier: Dossier, scheme: Scheme, may_ask: bool) -> Opinion:
         dossier = await _scored(ctx, dossier)
-        chosen = entailment.worth_weighing(dossier.evidence, self.ranking)
-        read = await entailment.with_entailment(ctx, dossier.claim, chosen)
-        weighed = dict(zip(chosen, read, strict=True))
-        evidence = [weighed.get(item, item) for item in dossier.evidence]
-        scores = media_stances.stance_scores(replace(dossier, evidence=tuple(evidence)))
-        support, refute = [x.support for x in scores.values()], [x.refute for x in scores.values()]
-        shares = spread(scheme, max(support, default=0), max(refute, default=0), sum(support), sum(refute))
-        denials = {name for name, score in scores.items() if score.refute}
-        seen = [
-            replace(x, stance=entailment.stance(scores[x.id]))
-            if x.entailment or x.topic == "altered" or x.id in denials
-            else x
-            for x in evidence
-        ]
+        evidence = await reading.read(ctx, self.settings, dossier.claim, dossier.evidence)
+        found = assess(dossier := replace(dossier, evidence=tuple(evidence)))
+        rationale = _rationale(found, dossier)
+        seen = _worth_showing(dossier, found, rationale)
         return Opinion(
-            probabilities=shares, rationale=_rationale(seen, ledger.untraced(dossier)), basis="entailment", seen=seen
+            probabilities=spread(scheme, odds.of_claim([x.odds for x in found])),
+            rationale=rationale,
+            basis="entailment",
+            seen=seen,
+            set_aside=len(evidence) - len(seen),
         )
 
 
@@ -58,13 +53,8 @@ async def _scored(ctx: Context, dossier: Dossier) -> Dossier:
     return replace(dossier, evidence=tuple(scored.get(item, item) for item in dossier.evidence))
 
 
-def spread(scheme: Scheme, support: float, refute: float, all_support: float, all_refute: float) -> dict[str, float]:
-    """The strongest quote on each side, in [0, 1], says whether that side is made out. Where both are, the
-    sums over all quotes divide the verdict: the more even they are, the more of it is "mixed"."""
-    both = support * refute
-    lean = (all_support - all_refute) / (all_support + all_refute) if both else 0
-    true = support - both + both * max(0, lean) ** 0.5
-    false = refute - both + both * max(0, -lean) ** 0.5
+def spread(scheme: Scheme, found: odds.Odds) -> dict[str, float]:
+    """Where a scheme has several labels for one side, the surer verdict gets the stronger."""
     shares = dict.fromkeys((label.name for label in scheme.labels), 0.0)
 
     def give(share: float, labels: Sequence[Label], value: float) -> None:
@@ -73,30 +63,34 @@ def spread(scheme: Scheme, support: float, refute: float, all_support: float, al
         for name in nearest:
             shares[name] += share / len(nearest)
 
-    plain = [label for label in scheme.labels if not label.mixed] or scheme.labels
-    give(true, [x for x in plain if x.value > 0] or scheme.labels, true)
-    give(false, [x for x in plain if x.value < 0] or scheme.labels, -false)
-    give(both * (1 - abs(lean) ** 0.5), [x for x in scheme.labels if x.mixed] or plain, 0)
-    give((1 - support) * (1 - refute), plain, 0)
+    plain, mixed = [x for x in scheme.labels if not x.mixed] or scheme.labels, [x for x in scheme.labels if x.mixed]
+    give(found.true, [x for x in plain if x.value > 0] or scheme.labels, found.true)
+    give(found.false, [x for x in plain if x.value < 0] or scheme.labels, -found.false)
+    give(found.mixed, mixed or [x for x in plain if x.value < 0], 0)
+    give(found.disputed, [x for x in mixed if not x.value] or plain, 0)
+    give(found.unknown, plain, 0)
     return shares
 
 
-def _rationale(evidence: Sequence[Evidence], untraced: Sequence[str]) -> str:
-    sides = {
-        "supported": [x for x in evidence if x.stance == "supports"],
-        "contradicted": [x for x in evidence if x.stance == "refutes"],
-    }
-    if said := [f"{verb} by {', '.join(map(_cite, items[:3]))}" for verb, items in sides.items() if items]:
-        return f"The claim is {', but '.join(said)}."
-    if untraced:
+def _worth_showing(dossier: Dossier, found: Sequence[Assessment], rationale: str) -> list[Evidence]:
+    """What bears on the claim, each with its stance. So does what a language model chose, and all about media."""
+    votes = sorted((vote for x in found for vote in x.bearing), key=lambda vote: vote.strength)
+    stances = {vote.item.id: vote.stance for vote in votes}
+    cited = {*EVIDENCE_ID.findall(rationale), *(name for check in dossier.checks for name in check.evidence)}
+    return [
+        replace(item, stance=stances.get(item.id, "context" if item.readings else item.stance))
+        for item in dossier.evidence
+        if item.id in stances or item.id in cited or item.takeaway or item.media or item.url is None
+    ]
+
+
+def _rationale(found: Sequence[Assessment], dossier: Dossier) -> str:
+    if not found:
+        return "This asks a question, and claims nothing. Give the statement to check."
+    if not any(map(wording.cited, found)) and (untraced := ledger.untraced(dossier)):
         return f"No page that carries {' or '.join(untraced)} was found, so what it shows is not established."
-    if not evidence:
-        return "No evidence was found."
-    return f"Nothing found clearly supports or contradicts the claim. The closest is {_cite(evidence[0])}."
-
-
-def _cite(item: Evidence) -> str:
-    if item.url is None:
-        return f"a comparison with the original [{item.id}]"
-    site = urls.host(item.url) or item.title or "a document"
-    return f"the caption that {item.media} has on {site} [{item.id}]" if item.is_copy else f"{site} [{item.id}]"
+    if not any(x.bearing for x in found):
+        return "No evidence that bears on the claim was found."
+    if len(found) == 1:
+        return wording.account(found[0], "The claim")
+    return " ".join(wording.account(x, f"“{x.statement.words.rstrip('.')}”") for x in found)

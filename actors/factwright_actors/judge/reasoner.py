@@ -16,8 +16,8 @@ class Opinion:
     rationale: str
     basis: Literal["logprobs", "samples", "entailment"]
     seen: Sequence[Evidence]
-    refused: int = 0
-    """How many pieces of evidence the model would not take."""
+    set_aside: int = 0
+    """How many pieces of evidence it would not take, or found to be beside the point."""
     notices: Sequence[Notice] = ()
     question: str = ""
     """What it would like the search agent to find out first."""

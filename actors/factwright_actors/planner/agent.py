@@ -31,13 +31,12 @@ async def investigate(ctx: Context, setup: Setup, task: Investigate) -> Dossier:
         media=tuple(x.name + (".mp4" if x.is_video else ".jpg") for x in task.media),
     )
     empty = Dossier(claim=claim, media=task.media, blueprint="")
-    state = task.state or _first_state(empty, Opening(blueprint=setup.guidance.fallback))
+    state = task.state or _first_state(setup, empty, Opening(blueprint=setup.guidance.fallback))
     try:
         if task.state is None:
             async with ctx.step("opening") as step:
-                state = _first_state(
-                    empty, await reasoner.open(step, empty, await router.shortlist(step, setup, claim))
-                )
+                opening = await reasoner.open(step, empty, await router.shortlist(step, setup, claim))
+                state = _first_state(setup, empty, opening)
             await ctx.note("iteration-0", state)
         blueprint = state.blueprint
         assert blueprint is not None
@@ -59,15 +58,15 @@ def reasoner_for(setup: Setup) -> PlannerReasoner:
     if not settings.planner:
         return NoPlanner()
     if settings.model_for("planner") == LOCAL:
-        return LocalPlanner()
+        return LocalPlanner(settings)
     return LlmPlanner(Model.of(settings, "planner"), setup.guidance.strategy)
 
 
-def _first_state(empty: Dossier, opening: Opening) -> State:
+def _first_state(setup: Setup, empty: Dossier, opening: Opening) -> State:
     blueprint, graph = opening.blueprint, opening.blueprint.verification_graph
     later = {name for node in graph.nodes for name in node.activates_checks}
     checks = [*opening.checks, *([ledger.ORIGIN] if empty.media else [])]
-    checks += [check for check in _required(blueprint) if check.id not in later]
+    checks += [check for check in _required(setup, blueprint) if check.id not in later]
     dossier = ledger.activate(
         replace(empty, blueprint=blueprint.name, reading=opening.reading, notices=opening.notices), checks
     )
@@ -76,14 +75,18 @@ def _first_state(empty: Dossier, opening: Opening) -> State:
     return State(dossier=dossier, node=graph.start_node, blueprint=blueprint, tasks=tasks)
 
 
-def _required(blueprint: Blueprint) -> list[Check]:
+def _required(setup: Setup, blueprint: Blueprint) -> list[Check]:
+    """A blueprint's checks are prose. Without a language model to test them, they stay out of the ledger."""
+    if setup.settings.model_for("planner") == setup.settings.model_for("search") == LOCAL:
+        return []
     return [Check(id=check.id, description=check.description) for check in blueprint.required_checks]
 
 
 async def _act(ctx: Context, setup: Setup, reasoner: PlannerReasoner, at: Position, state: State) -> State:
     """Carries out the node's tasks, as far as the blueprint allows them."""
     policy, limit, reviewed = at.blueprint.policy_constraints, setup.settings.search.evidence, state.reviewed
-    dossier = ledger.activate(state.dossier, (x for x in _required(at.blueprint) if x.id in at.node.activates_checks))
+    opened = (x for x in _required(setup, at.blueprint) if x.id in at.node.activates_checks)
+    dossier = ledger.activate(state.dossier, opened)
     if at.node.type == "synthesis":
         return replace(state, dossier=dossier, visited=at.visited)
     tasks = state.tasks or at.node.actions or _ANY_SEARCH
@@ -113,8 +116,9 @@ async def _move(ctx: Context, reasoner: PlannerReasoner, at: Position, state: St
     if review is None:
         return replace(state, node=next(iter(at.ways), None))
     way = review.next if review.next is None or review.next in at.ways else next(iter(at.ways), None)
+    notices = tuple(dict.fromkeys(dossier.notices + review.notices))
     dossier = ledger.settle(
-        replace(dossier, notices=tuple(dict.fromkeys(dossier.notices + review.notices))), review.checks
+        replace(dossier, notices=notices, evidence=review.evidence or dossier.evidence), review.checks
     )
     return replace(state, dossier=dossier, node=way, reviewed=_extent(dossier), tasks=review.tasks)
 

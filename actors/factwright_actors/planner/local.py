@@ -1,34 +1,37 @@
 """The planner's decisions, made by rules and encoders. It follows the blueprint's declared actions."""
 
-import datetime
 import itertools
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from factwright_actors.common import claim_parts, ledger
-from factwright_actors.common.entailment import stance, with_entailment
-from factwright_actors.common.media_stances import stance_scores
+from factwright_actors.common import ledger
 from factwright_actors.planner.reasoner import Opening, Position, Review
-from factwright_core import text
+from factwright_actors.weighing import reading, statements, wording
+from factwright_actors.weighing.assessment import Assessment, Outcome, assess
 from factwright_core.domain import features
 from factwright_core.domain.blueprints import Blueprint
 from factwright_core.domain.claims import Claim
 from factwright_core.domain.dossiers import Dossier
-from factwright_core.domain.results import Check, Entailment, Evidence
+from factwright_core.domain.results import Check, Status
 from factwright_core.messages import vectors
 from factwright_core.messages.encoders import Embed
 from factwright_core.runtime.context import Context
+from factwright_core.settings import Settings
 
 _FEATURE_WEIGHT = 0.1
-_STALE = datetime.timedelta(days=365)
-_CITED = 3
+_STATUS: dict[Outcome, Status] = {"true": "supported", "false": "refuted", "mixed": "refuted"}
 
 
+@dataclass(frozen=True)
 class LocalPlanner:
+    settings: Settings
+
     async def open(self, ctx: Context, dossier: Dossier, candidates: Sequence[Blueprint]) -> Opening:
         chosen = await self._choose(ctx, dossier.claim, candidates) if len(candidates) > 1 else candidates[0]
-        return Opening(blueprint=chosen, checks=[part.check() for part in claim_parts.find(dossier.claim)])
+        said = statements.of(dossier.claim)
+        return Opening(blueprint=chosen, checks=[Check(id=_id(n), description=x.words) for n, x in enumerate(said)])
 
     async def _choose(self, ctx: Context, claim: Claim, candidates: Sequence[Blueprint]) -> Blueprint:
         (target,) = vectors.unpack(await ctx.call(Embed(texts=(claim.text,), query=True)))
@@ -60,14 +63,12 @@ class LocalPlanner:
             return None
         if dossier.reports:  # a language model has searched, and keeps the ledger better than rules could
             return Review(next=_way(at, bool(dossier.open_checks)) if at.ways else None)
-        captions = {
-            x.id: x for x in await with_entailment(ctx, dossier.claim, [x for x in dossier.evidence if x.is_copy])
-        }
-        dossier = replace(dossier, evidence=tuple(captions.get(item.id, item) for item in dossier.evidence))
-        named = {claim_parts.PREFIX + part.name: part for part in claim_parts.find(dossier.claim)}
-        sides = stance_scores(dossier)
-        checks = [_settle(check.id, named.get(check.id), dossier, sides) for check in dossier.checks]
-        return Review(checks=checks, next=_way(at, any(check.open for check in checks)) if at.ways else None)
+        evidence = await reading.read(ctx, self.settings, dossier.claim, dossier.evidence)
+        found = assess(replace(dossier, evidence=tuple(evidence)))
+        checks = [_check(_id(n), x) for n, x in enumerate(found)]
+        checks += [_origin(found[0])] if dossier.media else []
+        way = _way(at, any(check.open for check in checks)) if at.ways else None
+        return Review(checks=checks, next=way, evidence=tuple(evidence))
 
 
 def _hints(blueprint: Blueprint) -> tuple[str, ...]:
@@ -75,35 +76,19 @@ def _hints(blueprint: Blueprint) -> tuple[str, ...]:
     return blueprint.description, *hints.positive.examples, *hints.negative.examples
 
 
-def _settle(name: str, part: claim_parts.Part | None, dossier: Dossier, sides: dict[str, Entailment]) -> Check:
-    """NLI speaks of the claim as a whole. A part is settled only by a quote that also has, or replaces, its words."""
-    backing = [item for item in dossier.evidence if stance(sides[item.id]) == "supports"]
-    against = [item for item in dossier.evidence if stance(sides[item.id]) == "refutes"]
-    if name == ledger.ORIGIN.id:
-        against = [item for item in against if item.media]
-    if part is not None and part.name != "what":
-        backing = [item for item in backing if _confirms(item, part, dossier.claim)]
-        against = [item for item in against if _corrects(item, part)]
-    if bool(backing) == bool(against):
-        return Check(id=name, status="unclear", evidence=tuple(x.id for x in (*backing[:1], *against[:1])))
-    cited = tuple(item.id for item in (backing or against)[:_CITED])
-    return Check(id=name, status="supported" if backing else "refuted", evidence=cited)
+def _id(statement: int) -> str:
+    return f"claim_{statement + 1}"
 
 
-def _confirms(item: Evidence, part: claim_parts.Part, claim: Claim) -> bool:
-    if part.name == "when" and not part.terms:
-        return not (claim.date and item.published and claim.date - item.published > _STALE)
-    return _mentions(item, part)
+def _check(name: str, found: Assessment) -> Check:
+    cited = tuple(vote.item.id for vote in wording.cited(found))
+    return Check(id=name, status=_STATUS.get(found.outcome, "unclear"), evidence=cited, answer=wording.detail(found))
 
 
-def _corrects(item: Evidence, part: claim_parts.Part) -> bool:
-    others = features.DATE.findall(item.quote) if part.name == "when" else features.quantities(item.quote)
-    return part.name in ("when", "how_much") and bool(part.terms and others) and not _mentions(item, part)
-
-
-def _mentions(item: Evidence, part: claim_parts.Part) -> bool:
-    words = text.vocabulary(f"{item.title} {item.quote}")
-    return all(text.vocabulary(term) & words for term in part.terms)
+def _origin(caption: Assessment) -> Check:
+    """Only what is known of the file itself can settle where it came from."""
+    own = [vote for vote in caption.votes if vote.item.media]
+    return _check(ledger.ORIGIN.id, Assessment.of(caption.statement, own))
 
 
 def _way(at: Position, open_checks: bool) -> str:

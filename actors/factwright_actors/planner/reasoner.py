@@ -6,7 +6,7 @@ from typing import Protocol
 
 from factwright_core.domain.blueprints import Action, Blueprint, Node
 from factwright_core.domain.dossiers import Dossier
-from factwright_core.domain.results import Check, Notice
+from factwright_core.domain.results import Check, Evidence, Notice
 from factwright_core.runtime.context import Context
 
 
@@ -65,6 +65,8 @@ class Review:
     """None stops the walk."""
     tasks: tuple[Action, ...] | None = None
     """For the next node, in place of its own actions."""
+    evidence: tuple[Evidence, ...] | None = None
+    """The dossier's, if the reasoner has added its readings."""
     notices: tuple[Notice, ...] = ()
 
 

@@ -54,6 +54,7 @@ class Document:
             published=page.published,
             archived=self.fetched.archived,
             relevance=relevance,
+            reviews=page.reviews,
         )
 
 
@@ -116,11 +117,12 @@ def _admit(hit: Hit, fetched: Fetched, guard: LeakGuard, log: SourceLog) -> Docu
         copy = f"from an archived copy of {fetched.archived}" if fetched.archived else ""
         mark("read", "; ".join(filter(None, [copy, page.unread])))
         page = replace(page, url=hit.url, title=page.title or hit.title, published=page.published or hit.published)
-        return Document(page, "page", fetched)
+        return Document(replace(page, reviews=page.reviews or hit.reviews), "page", fetched)
     if reason := guard.route(fetched):
         mark("blocked", reason)
         return None
     mark("failed", fetched.problem)
     if not hit.snippet or guard.snippet(hit):
         return None
-    return Document(Page(url=hit.url, text=hit.snippet, title=hit.title, published=hit.published), "snippet", fetched)
+    page = Page(url=hit.url, text=hit.snippet, title=hit.title, published=hit.published, reviews=hit.reviews)
+    return Document(page, "snippet", fetched)

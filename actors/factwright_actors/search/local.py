@@ -1,10 +1,10 @@
 """The search agent's local reasoner. Its policy: search by rule, cite what the encoders rank first, open links."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
-from factwright_actors.common import entailment, ledger
+from factwright_actors.common import ledger
 from factwright_actors.search import links, query_rules, ranking, source_priors
 from factwright_actors.search.reasoner import Move
 from factwright_actors.search.tools.cite import Cite
@@ -12,6 +12,7 @@ from factwright_actors.search.tools.open_link import Open
 from factwright_actors.search.tools.outputs import Found, Output
 from factwright_actors.search.tools.search import Reach, Search
 from factwright_actors.search.workspace import OpenPage, Workspace
+from factwright_actors.weighing import reading, statements, voices
 from factwright_core import text
 from factwright_core.domain.pages import Link
 from factwright_core.domain.results import Evidence
@@ -23,6 +24,8 @@ _HOPS = 2
 _LINKS_OFFERED = 8
 _QUOTES_PER_PAGE = 3
 _OFF_TOPIC = 0.001
+_ON_TOPIC = 0.3
+_DENIES = 0.5
 
 
 class _Scored(Cite, frozen=True, kw_only=True):
@@ -36,21 +39,26 @@ class LocalSearcher:
     def __init__(self, work: Workspace) -> None:
         self._work, self._claim, self._hops = work, work.dossier.claim, 0
         self._asked: tuple[str, ...] = ()
+        self._statements = tuple(x.hypothesis for x in statements.of(self._claim)) or (self._claim.text,)
         self.reach = Reach(pages_each=work.settings.search.pages, literal=False)
 
     async def begin(self, ctx: Context) -> list[Search]:
         work, claim = self._work, self._claim
         searches = await self._by_rule(ctx) if work.settings.search.sourcing else [query_rules.verbatim(claim)]
-        self._asked = tuple(dict.fromkeys((claim.text, *(x.words for x in searches))))
+        if len(self._statements) > 1 and not work.dossier.queries:
+            searches = list(dict.fromkeys([*searches, *(Search(query_rules.shortened(x)) for x in self._statements)]))
+        self._asked = tuple(x.words for x in searches)
         return searches
 
     async def move(self, ctx: Context, outputs: Sequence[Output], last: bool) -> Move | None:
         work, pages = self._work, [x.page for x in outputs if isinstance(x, Found)]
         documents = [page.document for page in pages]
-        scored = await ranking.for_claim(ctx, documents, self._asked, work.quality, work.settings.ranking.scored)
-        if not (passages := await self._weighed(ctx, await self._best(ctx, scored))):
+        limit, by_url = work.settings.ranking.scored, {page.document.page.url: page for page in pages}
+        scored = await ranking.for_claim(ctx, documents, self._statements, self._asked, work.quality, limit)
+        if not (best := await self._best(ctx, scored)):
             return None
-        by_url = {page.document.page.url: page for page in pages}
+        best += await self._with_bearing(ctx, self._last_words(best, by_url))
+        passages = await self._read(ctx, [_in_context(by_url[x.url or ""], x) for x in best])
         cites = [_cite(by_url[x.url or ""], x) for x in passages]
         quoted = [(page, own) for page, own in zip(pages, scored, strict=True) if page.shown]
         return Move(cite=cites, open=[] if last or self._hops == _HOPS else self._links(quoted))
@@ -75,13 +83,32 @@ class LocalSearcher:
         """The passages that would get into the dossier, without those that the reranker finds off the topic."""
         work, limits = self._work, self._work.settings.search
         held = [item for item in (*work.dossier.evidence, *work.evidence) if item.media is None]
-        candidates = self._originals([item for page in scored for item in page[:_QUOTES_PER_PAGE]], held)
+        candidates = self._originals(
+            [item for page in scored for item in page[: max(_QUOTES_PER_PAGE, len(self._statements))]], held
+        )
         contenders = ledger.best_first([*held, *candidates])[: max(limits.evidence, limits.passages)]
-        if not (passages := [item for item in contenders if item not in held][: limits.passages]):
+        passages = [item for item in contenders if item not in held][: limits.passages]
+        return [item for item in await self._with_bearing(ctx, passages) if (item.bearing or 0) >= _OFF_TOPIC]
+
+    async def _with_bearing(self, ctx: Context, passages: Sequence[Evidence]) -> list[Evidence]:
+        if not (texts := tuple(item.in_context for item in passages)):
             return []
-        texts = tuple(item.in_context for item in passages)
-        scores = await ctx.call(Rerank(query=self._claim.text, texts=texts))
-        return [replace(x, bearing=score) for x, score in zip(passages, scores, strict=True) if score >= _OFF_TOPIC]
+        scores = [await ctx.call(Rerank(query=statement, texts=texts)) for statement in self._statements]
+        return [replace(item, bearing=max(own)) for item, *own in zip(passages, *scores, strict=True)]
+
+    def _last_words(self, best: Sequence[Evidence], pages: Mapping[str, OpenPage]) -> list[Evidence]:
+        """From each page about the claim, the line that rates or retracts it. "Update: this was a hoax" has none of
+        the claim's words, so no ranking finds it."""
+        found = []
+        for url, lead in {x.url or "": x for x in reversed(best) if (x.bearing or 0) >= _ON_TOPIC}.items():
+            document = pages[url].document
+            lines = list(document.layout.lines.values())
+            rated = [x for x in lines if any(text.has_phrase(x, review.rating) for review in document.page.reviews)]
+            denials = {line: voices.of(line, self._claim.text).denies for line in lines}
+            line = min(rated, key=len) if rated else max(denials, key=denials.__getitem__)
+            if (rated or denials[line] >= _DENIES) and not any((x.url, x.quote) == (url, line) for x in best):
+                found.append(document.quoted(line, lead.relevance))
+        return found
 
     def _originals(self, candidates: Sequence[Evidence], held: Sequence[Evidence]) -> list[Evidence]:
         """A story that ten sites carry is one piece of evidence."""
@@ -94,11 +121,11 @@ class LocalSearcher:
                 self._work.log.mark(item.url, "read", f"repeats {original.url}")
         return kept
 
-    async def _weighed(self, ctx: Context, passages: Sequence[Evidence]) -> list[Evidence]:
-        ranked = ledger.best_first([*(x for x in self._work.dossier.evidence if x.url), *passages])
-        leading = entailment.worth_weighing(ranked, self._work.settings.ranking)
-        weighed = await entailment.with_entailment(ctx, self._claim, [x for x in passages if x in leading])
-        return [*weighed, *(x for x in passages if x not in leading)]
+    async def _read(self, ctx: Context, passages: Sequence[Evidence]) -> list[Evidence]:
+        """What is held already competes for the encoder's time, and is not read again."""
+        work = self._work
+        held = [item for item in (*work.dossier.evidence, *work.evidence) if item.readings]
+        return (await reading.read(ctx, work.settings, self._claim, [*passages, *held]))[: len(passages)]
 
     def _links(self, quoted: Sequence[tuple[OpenPage, Sequence[Evidence]]]) -> list[Open]:
         """Those that stand in the best passages and lead to the best sites. One is kept for the next hop."""
@@ -116,6 +143,11 @@ class LocalSearcher:
             if len(offered) < _LINKS_OFFERED and (number := work.offer(link, page)):
                 offered[number] = None
         return [Open(number) for number in offered][: max(1, work.links_left - (self._hops < _HOPS))]
+
+
+def _in_context(page: OpenPage, passage: Evidence) -> Evidence:
+    number = page.layout.numbers[passage.quote]
+    return replace(passage, context=page.layout.context(number, number))
 
 
 def _cite(page: OpenPage, passage: Evidence) -> Cite:

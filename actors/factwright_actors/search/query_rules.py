@@ -3,8 +3,9 @@
 import collections
 from collections.abc import Sequence
 
-from factwright_actors.common import claim_parts, source_quality
+from factwright_actors.common import names, source_quality
 from factwright_actors.search.tools.search import Search
+from factwright_actors.weighing import amounts, periods, statements
 from factwright_core import text
 from factwright_core.domain import features
 from factwright_core.domain.claims import Claim
@@ -36,8 +37,8 @@ def against(claim: Claim) -> Search:
 
 def for_english(claim: Claim) -> Search:
     """Names and figures carry over between languages. Rules cannot translate the rest."""
-    names = [name for name in claim_parts.names(claim.text) if name.isascii()]
-    words = " ".join([*names, *features.quantities(claim.text)]) if len(names) > 1 else claim.text
+    latin = [name for name in names.find(claim.text) if name.isascii()]
+    words = " ".join([*latin, *features.quantities(claim.text)]) if len(latin) > 1 else claim.text
     return Search(shortened(words), language="en")
 
 
@@ -63,7 +64,7 @@ def second_round(dossier: Dossier) -> list[Search]:
     claim, best = dossier.claim, [item for item in dossier.evidence if item.url][:_FEEDBACK_QUOTES]
     known = text.vocabulary(claim.text)
     mentions = collections.Counter(
-        name for item in best for name in claim_parts.names(item.quote) if text.vocabulary(name) - known
+        name for item in best for name in names.find(item.quote) if text.vocabulary(name) - known
     )
     searches = []
     # A capitalised word that stands alone once is most likely the start of a sentence.
@@ -71,12 +72,10 @@ def second_round(dossier: Dossier) -> list[Search]:
         official = [x.url for x in dossier.sources if x.outcome != "blocked" and source_quality.is_official(x.url)]
         sites = list(dict.fromkeys(map(urls.host, official)))[:_SITES]
         searches.append(Search(shortened(f"{' '.join(new[:_FEEDBACK_NAMES])} {claim.text}"), site=" ".join(sites)))
-    opened = {check.id for check in dossier.open_checks}
-    for part in claim_parts.find(claim):
-        if part.name in ("when", "how_much") and part.terms and claim_parts.PREFIX + part.name in opened:
-            # The true date or figure is found by leaving the claimed one out.
-            words = claim.text
-            for term in part.terms:
-                words = words.replace(term, " ")
+    for statement in statements.of(claim):  # the true date or figure is found by leaving the claimed one out
+        words = periods.blanked(statement.hypothesis)
+        for amount in reversed(amounts.find(statement.hypothesis, claim.language or "en")):
+            words = words[: amount.start] + words[amount.end :]
+        if words != statement.hypothesis and text.keywords(words):
             searches.append(Search(shortened(words)))
-    return [*searches, Search(shortened(" ".join(claim_parts.names(claim.text)[:_FEEDBACK_NAMES]) or claim.text))]
+    return [*searches, Search(shortened(" ".join(names.find(claim.text)[:_FEEDBACK_NAMES]) or claim.text))]

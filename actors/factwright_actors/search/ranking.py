@@ -37,15 +37,23 @@ async def closeness(
 
 
 async def for_claim(
-    ctx: Context, documents: Sequence[Document], asked: tuple[str, ...], quality: SourceQuality, limit: int
+    ctx: Context,
+    documents: Sequence[Document],
+    statements: tuple[str, ...],
+    queries: tuple[str, ...],
+    quality: SourceQuality,
+    limit: int,
 ) -> list[list[Evidence]]:
-    """Up to `limit` passages of each page, best first. `asked` is the claim, and then queries, which count a little."""
-    wanted, scored = text.vocabulary(asked[0]), []
+    """Up to `limit` passages of each page, by how close they are to any statement. The queries count a little."""
+    asked, scored = (*statements, *(x for x in dict.fromkeys(queries) if x not in statements)), []
     for document, page in zip(documents, await closeness(ctx, documents, asked, limit), strict=True):
         bonus, found = quality.of(document.page.url, document.page.title), []
-        meaning = {piece: (1 - _QUERY_WEIGHT) * near[0] + _QUERY_WEIGHT * max(near) for piece, near in page.items()}
+        meaning = {
+            piece: (1 - _QUERY_WEIGHT) * max(near[: len(statements)]) + _QUERY_WEIGHT * max(near)
+            for piece, near in page.items()
+        }
         for piece in heapq.nlargest(limit, meaning, key=meaning.__getitem__):
-            shared = len(wanted & text.vocabulary(piece)) / max(1, len(wanted))
+            shared = max(len(x & text.vocabulary(piece)) / max(1, len(x)) for x in map(text.vocabulary, statements))
             relevance = (1 - _KEYWORD_WEIGHT) * meaning[piece] + _KEYWORD_WEIGHT * shared + bonus
             found.append(document.quoted(piece, round(min(max(relevance, 0.0), 1.0), 3)))
         scored.append(sorted(found, key=lambda item: -item.relevance))
@@ -53,7 +61,7 @@ async def for_claim(
 
 
 async def closest(ctx: Context, claim: str, document: Document, limit: int) -> str | None:
-    (passages,) = await for_claim(ctx, [document], (claim,), SourceQuality({}), limit)
+    (passages,) = await for_claim(ctx, [document], (claim,), (), SourceQuality({}), limit)
     return passages[0].quote if passages else None
 
 

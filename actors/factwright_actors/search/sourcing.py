@@ -114,7 +114,7 @@ def _fuse(lists: Sequence[tuple[str, Sequence[Hit]]], quality: SourceQuality) ->
         for place, hit in enumerate(results):
             key = urls.exact(hit.url)
             known = hits.setdefault(key, hit)
-            hits[key] = replace(known, published=known.published or hit.published)
+            hits[key] = replace(known, published=known.published or hit.published, reviews=known.reviews or hit.reviews)
             places[key].append((place, words))
 
     def worth(key: str) -> tuple[float, int]:

@@ -5,7 +5,7 @@ from dataclasses import replace as with_fields
 
 from msgspec.structs import replace
 
-from factwright_actors.common import claim_parts
+from factwright_actors.common import names
 from factwright_actors.common.prompting import Model
 from factwright_actors.writer import excerpt_selection, framing, local, phrases, terms
 from factwright_actors.writer.editor import Edited, Editor
@@ -42,7 +42,7 @@ async def write(ctx: Context, setup: Setup, request: Write) -> Article:
     claim, rating, wording = request.claim, request.rating, phrases.in_language(language)
 
     excerpts, unused = await excerpt_selection.select(ctx, claim, request.documents, settings.write.sentences)
-    outline = await make_outline(ctx, claim, rating, excerpts)
+    outline = await make_outline(ctx, settings, claim, rating, excerpts)
     observed = [Sentence(text=wording.sentence(finding)) for finding in request.observations]
     body = Edited(local.body(outline.points, wording))
     closing = [framing.conclusion(rating, outline.standing, wording)] if rating else []
@@ -92,8 +92,8 @@ async def _in_prose(
 def _cited_source(excerpt: Excerpt, claim: Claim, wording: Phrases) -> CitedSource:
     document = excerpt.document
     # A page says "Evers" where an article, having the claim, says "Tony Evers".
-    names = [name for name in claim_parts.names(claim.text) if terms.of(name) & terms.of(excerpt.passage)]
-    known = [*names, excerpt.name, document.title, wording.day(document.published) if document.published else ""]
+    shared = [name for name in names.find(claim.text) if terms.of(name) & terms.of(excerpt.passage)]
+    known = [*shared, excerpt.name, document.title, wording.day(document.published) if document.published else ""]
     heading = ", ".join(filter(None, known)) + ":"
     if document.carries_media:
         heading += " the same picture, with this caption:"

@@ -5,12 +5,16 @@ from dataclasses import dataclass
 from typing import Literal
 
 from factwright_actors.common import entailment
+from factwright_actors.weighing import reading, statements
+from factwright_actors.weighing.assessment import Assessment, assess
 from factwright_actors.writer.excerpt_selection import Excerpt
 from factwright_core import text
 from factwright_core.domain.articles import Rating
 from factwright_core.domain.claims import Claim
-from factwright_core.domain.results import Entailment, Evidence, Stance
+from factwright_core.domain.dossiers import Dossier
+from factwright_core.domain.results import Evidence, Stance
 from factwright_core.runtime.context import Context
+from factwright_core.settings import Settings
 
 Standing = Literal["borne out", "open", "contradicted", "not testable"]
 
@@ -41,35 +45,40 @@ class Outline:
     standing: Standing
 
 
-async def make_outline(ctx: Context, claim: Claim, rating: Rating | None, excerpts: Sequence[Excerpt]) -> Outline:
+async def make_outline(
+    ctx: Context, settings: Settings, claim: Claim, rating: Rating | None, excerpts: Sequence[Excerpt]
+) -> Outline:
     """The sources keep their order, which is a fact-checker's line of argument or the judge's ranking. Only those
     that make the case for a false claim move: to the front, so that the rest can answer them."""
-    if claim.media:  # what a picture shows is settled by where it came from, which NLI does not see
+    # What a picture shows is settled by where it came from, which NLI does not see.
+    if claim.media or not statements.of(claim):
         return Outline([Point(excerpt, "context", False, False) for excerpt in excerpts], "not testable")
-    scores = await _stance_scores(ctx, claim, excerpts)
+    found = await _assessed(ctx, settings, claim, excerpts)
+    cast = [max(own, key=lambda vote: vote.strength) for own in zip(*(x.votes for x in found), strict=True)]
     side = _SIDES.get(rating.meaning if rating else None)
     points = []
-    for excerpt, stance in zip(excerpts, map(entailment.stance, scores), strict=True):
+    for excerpt, vote in zip(excerpts, cast, strict=True):
         echoes = any(text.repeats(statement.text, claim.text) for statement in excerpt.statements)
-        points.append(Point(excerpt, stance, stance == side, side == "refutes" and (echoes or stance == "supports")))
-    return Outline(sorted(points, key=lambda point: not point.disputed), _standing(rating, scores))
+        repeats = echoes or (vote.support + vote.hearsay >= entailment.DECISIVE and vote.stance != "refutes")
+        points.append(Point(excerpt, vote.stance, vote.stance == side, side == "refutes" and repeats))
+    return Outline(sorted(points, key=lambda point: not point.disputed), _standing(rating, found))
 
 
-async def _stance_scores(ctx: Context, claim: Claim, excerpts: Sequence[Excerpt]) -> list[Entailment]:
+async def _assessed(ctx: Context, settings: Settings, claim: Claim, excerpts: Sequence[Excerpt]) -> list[Assessment]:
     evidence = [
         Evidence(id=str(n), kind="page", url=x.document.url, title=x.document.title, quote=x.passage, bearing=x.score)
         for n, x in enumerate(excerpts)
     ]
-    weighed = sorted(evidence, key=lambda item: -(item.bearing or 0))[: entailment.WEIGHED]
-    found = entailment.stance_scores(claim, await entailment.with_entailment(ctx, claim, weighed))
-    return [found.get(item.id, Entailment(0, 0)) for item in evidence]
+    read = await reading.read(ctx, settings, claim, evidence)
+    return assess(Dossier(claim=claim, blueprint="", evidence=tuple(read)))
 
 
-def _standing(rating: Rating | None, scores: Sequence[Entailment]) -> Standing:
+def _standing(rating: Rating | None, found: Sequence[Assessment]) -> Standing:
     """NLI can tell true from false, but not either from "mostly"."""
     if rating is None or rating.meaning not in ("true", "false"):
         return "not testable"
-    support, refute = max((x.support for x in scores), default=0), max((x.refute for x in scores), default=0)
+    support = min(max((vote.support for vote in x.votes), default=0) for x in found)
+    refute = max((vote.against for x in found for vote in x.votes), default=0)
     backing, against = (support, refute) if rating.meaning == "true" else (refute, support)
     if backing >= entailment.DECISIVE:
         return "borne out"

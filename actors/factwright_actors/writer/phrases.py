@@ -8,7 +8,8 @@ from pathlib import Path
 import msgspec
 
 from factwright_actors.writer import sentences
-from factwright_core.domain.articles import Meaning, Rating
+from factwright_core.domain.articles import Rating
+from factwright_core.domain.ratings import Meaning
 from factwright_core.text import yaml_file
 
 

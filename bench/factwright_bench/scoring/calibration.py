@@ -9,6 +9,7 @@ import numpy as np
 from factwright_bench.scoring import measures
 from factwright_bench.scoring.cases import Case, Run
 from factwright_bench.scoring.metrics import Array
+from factwright_core.domain import pipeline
 from factwright_core.domain.calibration import Calibration, claim_digest, signals
 from factwright_core.domain.labels import Scheme
 from factwright_core.errors import InputError
@@ -52,7 +53,7 @@ def calibrate(run: Run) -> tuple[Calibration, Fit]:
         for x in (cases, tried[best])
     )
     report = Fit(claims=len(cases), failed=len(labelled) - len(cases), before=before, cross_validated=after)
-    return _fit(cases, run.scheme, best), report
+    return msgspec.structs.replace(_fit(cases, run.scheme, best), pipeline=_oldest_judge(run)), report
 
 
 def describe(fit: Fit) -> str:
@@ -61,6 +62,10 @@ def describe(fit: Fit) -> str:
     if fit.claims < ENOUGH:
         caption += " That is few, so expect little of it: some hundreds are better."
     return Table(["", "The run", "Calibrated, cross-validated"], rows, caption).text()
+
+
+def _oldest_judge(run: Run) -> int:
+    return min((pipeline.judge_of(name) for name in run.pipelines), default=pipeline.VERSION)
 
 
 def _require_usable(run: Run, cases: Sequence[Case]) -> None:
@@ -90,6 +95,7 @@ def _fit(cases: Sequence[Case], scheme: Scheme, inverse_penalty: float) -> Calib
     if len(labels) == 2:  # scikit-learn then gives only the second label's odds
         weights, biases = np.vstack([0 * weights, weights]), np.append(0, biases)
     return Calibration(
+        pipeline=pipeline.VERSION,
         scheme=scheme,
         judge=results[0].judge,
         biases=dict(zip(labels, biases.tolist(), strict=True)),

@@ -11,7 +11,7 @@ from factwright_bench.scoring import diagnosis, measures, metrics
 from factwright_bench.scoring.cases import Case, Run
 from factwright_bench.scoring.diagnosis import Fault, Funnel, Quartile
 from factwright_bench.scoring.metrics import Interval, Measure
-from factwright_core.domain.calibration import FITTED_ON
+from factwright_core.domain.calibration import FITTED_ON, OUTDATED
 from factwright_core.domain.results import Result, Usage, Verdict
 
 
@@ -73,6 +73,7 @@ class Scores(Figures, frozen=True, kw_only=True):
     with_gold_sources: int
     fitted_on: int
     """How many of the claims the run's calibration was fitted on."""
+    calibration_outdated: bool
     findings_matched_by: str | None
     intervals: dict[str, Interval]
     counts: dict[str, Count]
@@ -109,6 +110,7 @@ def score(run: Run) -> Scores:
         negatives=sum(label.value < 0 for label in truths),
         with_gold_sources=sum(bool(case.sources) for case in cases),
         fitted_on=sum(notice.code == FITTED_ON for result in results for notice in result.notices),
+        calibration_outdated=any(notice.code == OUTDATED for result in results for notice in result.notices),
         findings_matched_by=" and ".join(sorted(readers)) or None,
         intervals={name: found for name, found in intervals.items() if found},
         counts=counts(cases, figures),

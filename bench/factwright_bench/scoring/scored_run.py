@@ -42,11 +42,12 @@ def read(record: RunReader, only: Collection[str] | None = None, calibrated_by: 
     else:
         claims, ended = list(filter(None, map(record.claim, only))), list(filter(None, map(record.result, only)))
     claims = [_with_language(record, claim) for claim in claims]
+    versions = record.pipelines(result.id for result in ended if result.verdict)
     if calibrated_by and ended:
-        ended = list(map(calibration(calibrated_by, scheme, ended[0].judge, claims).applied, ended))
+        fitted = calibration(calibrated_by, scheme, ended[0].judge, claims)
+        ended = [fitted.applied(x, versions[x.id][-1]) if x.verdict else x for x in ended]
     gold, found = read_gold(record.path / GOLD, only), findings.read_findings(record.path / findings.FILE, only)
     joined = cases.cases(claims, ended, gold, scheme, found)
-    versions = record.pipelines(result.id for result in ended if result.verdict)
     return cases.Run(
         name=str(record.path),
         scheme=scheme,

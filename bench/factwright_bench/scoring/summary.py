@@ -22,6 +22,8 @@ def describe(scores: Scores) -> str:
         lines.append(mixed(s.pipelines))
     if s.fitted_on:
         lines.append(f"WARNING: the calibration was fitted on {s.fitted_on} of these claims, which flatters it.")
+    if s.calibration_outdated:
+        lines.append("WARNING: the calibration was fitted on another version of the judge. Fit it again.")
     lines.append(f"\n{_figures(s).text()}\n" if s.counts else "No claim has gold data, so nothing is measured.")
     if (s.failed or s.pending) and s.counts:
         lines.append(f"{s.failed + s.pending} failed or pending: counted as wrong, with a score of 0 and no evidence.")

@@ -5,11 +5,10 @@ from typing import Literal
 
 import msgspec
 
+from factwright_core.domain.ratings import Meaning
 from factwright_core.domain.results import Notice, Source
 
 FORMAT = 1
-
-Meaning = Literal["true", "mostly true", "half true", "partly true", "misleading", "mostly false", "false", "unproven"]
 
 
 class Rating(msgspec.Struct, frozen=True):

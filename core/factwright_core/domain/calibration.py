@@ -9,12 +9,17 @@ from msgspec.structs import replace
 
 from factwright_core import text
 from factwright_core.domain.labels import Scheme
+from factwright_core.domain.pipeline import JUDGES_SINCE, UNSTATED, VERSION
 from factwright_core.domain.results import Notice, Result, Verdict
 from factwright_core.errors import InputError, refuse_newer
 from factwright_core.messages import wire
 
 FORMAT = 1
-OVERRULED, FITTED_ON = "calibrated", "calibrated_on_claim"
+OVERRULED, FITTED_ON, OUTDATED = "calibrated", "calibrated_on_claim", "calibration_outdated"
+JUDGE_CHANGED = (
+    "The judge has changed between the calibration's fit and this verdict, so its probabilities may be off. "
+    "Fit it again with `factwright calibrate`."
+)
 
 _FLOOR = 0.01
 """Added to a probability before its logarithm: a judge's 1e-9 and 1e-4 mean the same."""
@@ -31,6 +36,8 @@ class Calibration(msgspec.Struct, frozen=True, kw_only=True):
     """By label, then by signal."""
     fitted_on: frozenset[str] = frozenset()
     """The `claim_digest` of each claim."""
+    pipeline: int | msgspec.UnsetType = msgspec.UNSET
+    """The version whose judge it was fitted on. Release 0.3 left it out, and its runs know it by its bytes."""
 
     def __post_init__(self) -> None:
         if not {label.name for label in self.scheme.labels} == self.biases.keys() == self.weights.keys():
@@ -50,8 +57,8 @@ class Calibration(msgspec.Struct, frozen=True, kw_only=True):
     def has_seen(self, claim: str) -> bool:
         return claim_digest(claim) in self.fitted_on
 
-    def applied(self, result: Result) -> Result:
-        """`result` under this calibration, in place of any that it had."""
+    def applied(self, result: Result, judged_by: int = VERSION) -> Result:
+        """`result`, which that version of the pipeline judged, under this calibration in place of any that it had."""
         if result.verdict is None:
             return result
         found, own = signals(result.verdict), result.verdict.uncalibrated or result.verdict.probabilities
@@ -63,12 +70,14 @@ class Calibration(msgspec.Struct, frozen=True, kw_only=True):
         shares = {label.name: round(odds[label.name] / sum(odds.values()), 8) for label in self.scheme.labels}
         label, judged = max(shares, key=lambda name: shares[name]), max(own, key=lambda name: own[name])
 
-        notices = [notice for notice in result.notices if notice.code not in (OVERRULED, FITTED_ON)]
+        notices = [notice for notice in result.notices if notice.code not in (OVERRULED, FITTED_ON, OUTDATED)]
         if label != judged:
             said = f"The judge, whose rationale this is, chose {judged!r}; calibration makes it {label!r}."
             notices.append(Notice(OVERRULED, said + ("" if result.evidence else " No evidence supports that.")))
         if self.has_seen(result.claim):
             notices.append(Notice(FITTED_ON, "The calibration was fitted on this very claim, which flatters it."))
+        if ((self.pipeline or UNSTATED[0]) < JUDGES_SINCE) != (judged_by < JUDGES_SINCE):
+            notices.append(Notice(OUTDATED, JUDGE_CHANGED))
         verdict = replace(
             result.verdict, label=label, score=self.scheme.expected(shares), probabilities=shares, uncalibrated=own
         )

@@ -4,6 +4,8 @@ import datetime
 
 import msgspec
 
+from factwright_core.domain.ratings import Review
+
 
 class Link(msgspec.Struct, frozen=True):
     url: str
@@ -43,6 +45,8 @@ class Page(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     """Absolute links from the main text, in order."""
     reviewed_claims: tuple[str, ...] = ()
     """The claims that the page says it fact-checks (schema.org ClaimReview)."""
+    reviews: tuple[Review, ...] = ()
+    """Those of them whose rating could be read."""
     figures: tuple[Link, ...] = ()
     """The pictures that have captions: each one's address, with its caption as the text."""
     media: tuple[str, ...] = ()
@@ -65,3 +69,4 @@ class Hit(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     published: datetime.date | None = None
     exact: bool = False
     """It is a page of its own beside others whose address differs only in a fragment or `ref`, as in a corpus."""
+    reviews: tuple[Review, ...] = ()

@@ -8,6 +8,7 @@ from typing import Literal
 import msgspec
 
 from factwright_core import text
+from factwright_core.domain.ratings import Review
 
 Status = Literal["unchecked", "supported", "refuted", "unclear"]
 Outcome = Literal["blocked", "skipped", "failed", "read", "used"]
@@ -15,9 +16,14 @@ Topic = Literal["origin", "altered", "file", "text", "place", "detector", "descr
 Stance = Literal["supports", "refutes", "context"]
 Likeness = Literal["same", "different", "not compared"]
 
+QUOTE = "[the quote]"
+"""Marks the quote's place in its context."""
 EVIDENCE_ID = re.compile(r"\bE\d+\b")
 CITATION = re.compile(r" ?[\[(]\s*(E\d+(?:\s*(?:[,;]|and)\s*E\d+)*)\s*[\])]")
 """How a rationale cites evidence, as in `[E1, E2]`."""
+
+
+_SURENESS = ((0.9, "very likely"), (0.7, "likely"), (0.5, "more likely than not"), (0, "possible"))
 
 
 class Entailment(msgspec.Struct, frozen=True):
@@ -25,6 +31,22 @@ class Entailment(msgspec.Struct, frozen=True):
 
     support: float
     refute: float
+
+
+class Reading(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """What the local reasoner made of a quote, for one of the claim's statements."""
+
+    statement: int = 0
+    support: float = 0
+    refute: float = 0
+    mixed: float = 0
+    bearing: float = 0
+    overlap: float | None = None
+    """The share of the statement's words that it has, if the two are in one language."""
+    figure: str = ""
+    """What it has in place of the statement's figure."""
+    review: Review | None = None
+    """The page's ruling on the statement, which then counts in place of the quote's words."""
 
 
 class Evidence(msgspec.Struct, frozen=True, kw_only=True):
@@ -52,6 +74,10 @@ class Evidence(msgspec.Struct, frozen=True, kw_only=True):
     takeaway: str | None = None
     """What a language model made of the quote, in its own words."""
     entailment: Entailment | None = None
+    """The firmest of its `readings`."""
+    readings: tuple[Reading, ...] = ()
+    reviews: tuple[Review, ...] = ()
+    """The rulings that its page states in ClaimReview markup."""
     media: str | None = None
     """Which of the claim's files it is about, such as `video 1`."""
     seconds: float | None = None
@@ -84,7 +110,7 @@ class Check(msgspec.Struct, frozen=True, kw_only=True):
     evidence: tuple[str, ...] = ()
     """The ids of the evidence that settled it."""
     answer: str = ""
-    """What a language model found, in its own words."""
+    """What was found, in a few words."""
 
     @property
     def open(self) -> bool:
@@ -115,6 +141,14 @@ class Verdict(msgspec.Struct, frozen=True, kw_only=True):
     """Where the probabilities come from."""
     uncalibrated: dict[str, float] | None = None
     """The judge's own probabilities, where a calibration has replaced them."""
+
+    @property
+    def sureness(self) -> str:
+        """For people. Only a calibrated probability has earned a percentage."""
+        share = self.probabilities.get(self.label, 1)
+        if self.uncalibrated:
+            return f"{min(share, 0.99):.0%}"
+        return next(words for least, words in _SURENESS if share >= least)
 
 
 class Usage(msgspec.Struct, frozen=True, kw_only=True):

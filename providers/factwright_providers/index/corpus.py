@@ -14,7 +14,7 @@ from factwright_providers.index.page_list import PageList
 from factwright_providers.index.page_store import PageStore
 from factwright_providers.index.versions import Part
 
-_CACHE_FORMAT = 3
+_CACHE_FORMAT = 4
 """Raise it when a document would be read differently."""
 _NAMED = 5
 """How many files or keys a warning names."""

@@ -70,6 +70,7 @@ def _joined(parts: Sequence[Page]) -> Page:
         title=next((part.title for part in parts if part.title), ""),
         links=tuple(dict.fromkeys(x for part in parts for x in part.links)),
         reviewed_claims=tuple(dict.fromkeys(x for part in parts for x in part.reviewed_claims)),
+        reviews=tuple(dict.fromkeys(x for part in parts for x in part.reviews)),
         figures=tuple(dict.fromkeys(x for part in parts for x in part.figures)),
         media=tuple(dict.fromkeys(x for part in parts for x in part.media)),
         outline=Outline(tuple(headings), tuple(tables)),

@@ -29,6 +29,7 @@ class TableLine(msgspec.Struct, frozen=True, kw_only=True):
     given: str | None
     gold: str | None
     confidence: float | None
+    sureness: str | None
     recall: float | None
     """Of gold sources."""
     blueprint: str
@@ -83,6 +84,7 @@ def line(case: Case) -> TableLine:
         given=verdict.label if verdict else None,
         gold=case.truth.name if case.truth else None,
         confidence=verdict.probabilities.get(verdict.label) if verdict else None,
+        sureness=verdict.sureness if verdict else None,
         recall=measures.source_recall(case) if case.result else None,
         blueprint=groups["blueprint"],
         language=groups["language"],

@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from factwright_actors.search.layout import GAP, QUOTE, Layout
+from factwright_actors.search.layout import GAP, Layout
+from factwright_core.domain.results import QUOTE
 from factwright_providers.reading import read_document
 
 LINES = [

@@ -19,8 +19,9 @@ from factwright_actors.writer import (
     source_names,
 )
 from factwright_actors.writer.verifier import CitedSource, invention
-from factwright_core.domain.articles import Document, Meaning, Rating
+from factwright_core.domain.articles import Document, Rating
 from factwright_core.domain.claims import Claim
+from factwright_core.domain.ratings import Meaning
 
 PROSE = (
     "Gov. Anna Lind and Lt. Gov. Per Holm opened the Skarne Harbour Bridge on Monday, four years after the National "

@@ -117,7 +117,8 @@ def test_checking_a_claim_with_a_picture(page, server, tmp_path):
         assert ("#/job?" in page.url, serious_findings(page)) == (True, [])
         may_judge.set()
 
-        expect(page.locator(".verdict")).to_contain_text("90%")
+        expect(page.locator(".odds li").first).to_contain_text("very likely")
+        expect(page.locator(".verdict")).not_to_contain_text("%")
         stops = page.locator(".timeline > li")
         expect(stops).to_contain_text(["5 Oct 2009", "16 years later"])
         for stop in stops.all():

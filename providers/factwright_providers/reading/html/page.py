@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from factwright_core.domain.pages import Page
 from factwright_core.text import urls
 from factwright_providers.reading.blocks import assemble
-from factwright_providers.reading.html import dates, overlays, schema, story, updates, walls
+from factwright_providers.reading.html import dates, overlays, reviews, schema, story, updates, walls
 from factwright_providers.reading.html.extraction import extract
 from factwright_providers.reading.html.parts import parts_of
 from factwright_providers.reading.markup import absolute_links, parse, text_of, tidy
@@ -27,6 +27,7 @@ def read_html(markup: str, url: str) -> Page:
     title, base = _title(tree), tree.xpath("string(//base/@href)")
     published, modified = dates.find_dates(tree, title)
     reviewed_claims = tuple(schema.values(tree, "claimReviewed"))
+    ruled = reviews.read(tree)
     figures = absolute_links(_figures(tree), url, base)
     sequel = _next_page(tree, url, base)
     signs = walls.Signs(tree, is_dated=bool(published or modified))
@@ -52,6 +53,7 @@ def read_html(markup: str, url: str) -> Page:
         links=absolute_links([*links, *sequel], url, base),
         unread="it goes on at another address, which is among its links" if sequel else "",
         reviewed_claims=reviewed_claims,
+        reviews=ruled,
         figures=figures,
     )
 

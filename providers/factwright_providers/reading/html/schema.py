@@ -1,5 +1,6 @@
 """What a page says about itself in schema.org terms, as JSON-LD or microdata."""
 
+import contextlib
 import html
 import json
 import re
@@ -42,6 +43,32 @@ def own_values(tree: HtmlElement, name: str) -> list[str]:
             typed.append((scopes[-1].get("itemtype", "") if scopes else "", _content(element)))
     typed.sort(key=lambda pair: not _ARTICLE_TYPE.search(pair[0]))
     return _tidied([value for kind, value in typed if not _OTHER_TYPE.search(kind)])
+
+
+def items_with(tree: HtmlElement, name: str) -> Iterator[dict[str, object]]:
+    """Each item that has the property, at any depth. Its items are dictionaries too."""
+
+    def within(value: object) -> Iterator[dict[str, object]]:
+        if isinstance(value, dict) and name in value:
+            yield value
+        elif isinstance(value, dict | list):
+            for inner in value.values() if isinstance(value, dict) else value:
+                yield from within(inner)
+
+    for script in _scripts(tree):
+        with contextlib.suppress(ValueError, RecursionError):
+            yield from within(json.loads(script, strict=False))
+    scopes = (scope for x in _microdata(tree, name) for scope in x.xpath("ancestor::*[@itemscope][1]"))
+    yield from map(_item, dict.fromkeys(scopes))
+
+
+def text(value: object) -> str:
+    return "".join(_tidied([str(value)])) if isinstance(value, str | int | float) else ""
+
+
+def _item(scope: HtmlElement) -> dict[str, object]:
+    own = (x for x in scope.iterfind(".//*[@itemprop]") if x.xpath("ancestor::*[@itemscope][1]") == [scope])
+    return {x.get("itemprop", ""): _item(x) if "itemscope" in x.attrib else _content(x) for x in own}
 
 
 def _own_nodes(value: object) -> Iterator[dict[str, object]]:

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 
 import msgspec
 
+from factwright_core.domain import ratings
 from factwright_core.domain.pages import Hit
+from factwright_core.domain.ratings import Review
 from factwright_core.messages.gate import Pacer
 from factwright_core.messages.retrieval import SearchWeb
 from factwright_providers.reading.days import parse_day
@@ -61,9 +63,11 @@ def _hits(answer: _Answer, request: SearchWeb) -> Iterator[Hit]:
             if day or not request.until:
                 # Never the claim alone, which would read as the fact-checker's own assertion.
                 snippet = f'The claim "{claim.text}" was rated: {review.textual_rating}'
+                rated = Review(claim.text, review.textual_rating, ratings.meaning(review.textual_rating))
                 yield Hit(
                     url=review.url,
                     title=review.title,
-                    snippet=snippet if claim.text and review.textual_rating else "",
+                    snippet=snippet if rated.claim and rated.rating else "",
                     published=day,
+                    reviews=(rated,) if rated.claim and rated.rating else (),
                 )

@@ -81,7 +81,7 @@ function ClaimTable({ at, heading, tally }) {
     const label = (name) => html`<${Label} scheme=${heading.scheme} name=${name} />`;
     const columns = [
       ["given", "Verdict", (line) => (line.given ? label(line.given) : html`<${Outcome} of=${line.outcome} />`)],
-      ["confidence", "Sure", (line) => likelihood(line.confidence), true],
+      ["confidence", "Sure", (line) => line.sureness ?? NOTHING, true],
       labelled && ["gold", "Gold", (line) => html`<${GoldCell} line=${line} />`],
       recalled && ["recall", "Recall", (line) => percent(line.recall), true],
       ["blueprint", "Blueprint", (line) => (line.blueprint === "none" ? NOTHING : sentenceCase(line.blueprint))],

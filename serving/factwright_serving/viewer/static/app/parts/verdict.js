@@ -35,6 +35,20 @@ function likelihood(share) {
   return share >= 0.995 ? ">99%" : share != null && share < 0.005 ? "<1%" : percent(share);
 }
 
+const CHANCES = [
+  [0.9, "very likely"],
+  [0.7, "likely"],
+  [0.5, "more likely than not"],
+  [0.2, "possible"],
+  [0.05, "unlikely"],
+  [0, "very unlikely"],
+];
+
+/** A probability that is not calibrated has not earned a percentage. */
+function inWords(share) {
+  return CHANCES.find(([least]) => share >= least)[1];
+}
+
 /** `text`, with each id of the evidence as a link to it. */
 function Cited({ text, evidence, linkTo }) {
   const known = new Set(evidence.map((item) => item.id));
@@ -63,7 +77,7 @@ function VerdictCard({ detail, linkTo }) {
           ([name, share]) =>
             html`<li>
               <span>${sentenceCase(name)}</span><${Bar} share=${share} tone=${toneOf(scheme, name)} />
-              <span class="number">${likelihood(share)}</span>
+              <span class="number">${verdict.uncalibrated ? likelihood(share) : inWords(share)}</span>
             </li>`,
         )}
       </ul>
@@ -77,7 +91,7 @@ function VerdictCard({ detail, linkTo }) {
       ${
         verdict.uncalibrated
           ? "The percentages are calibrated on claims whose verdicts are known."
-          : `The percentages are not calibrated. They come from ${BASES[verdict.basis]}.`
+          : `These odds are not calibrated. They come from ${BASES[verdict.basis]}.`
       }
     </p>
   </div>`;
