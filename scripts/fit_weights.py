@@ -40,7 +40,7 @@ STANCE_SIGNS = {
     "supports": _LESS_ALIKE | {"entails": 1, "contradicts": -1, "bearing": 1, "figure agrees": 1, "figure within": 1}
     | dict.fromkeys(("figure differs", "years differ", "rival entailed", "rival likelier"), -1),
     "refutes": _LESS_ALIKE | {"entails": 0, "contradicts": 1, "bearing": 1, "rival entailed": 1, "rival likelier": 1}
-    | {"figure agrees": -1, "figure within": -1, "figure differs": 0, "years differ": 0},
+    | {"figure agrees": -1, "figure within": -1, "figure differs": 0, "rival contradicted too": 1, "years differ": 0},
 }  # fmt: skip
 _AGAINST = [kind + about for kind in ("debunks", "doubts", "denies") for about in ("", " a story")]
 VOICE_SIGNS = {

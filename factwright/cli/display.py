@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 from factwright.cli.health import Finding
 from factwright_core.domain.articles import Article
+from factwright_core.domain.labels import Scheme
 from factwright_core.domain.results import Evidence, Result, Usage, Verdict
 from factwright_formats.articles import pages
 from factwright_formats.claims import ClaimFile
@@ -16,12 +17,12 @@ _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 _STANCES = {"supports": "for the claim", "refutes": "against the claim"}
 
 
-def result(shown: Result) -> str:
+def result(shown: Result, scheme: Scheme) -> str:
     blocks = [_wrap(shown.claim, "Claim    ")]
     if (verdict := shown.verdict) is None:
         return "\n".join([*blocks, _wrap(shown.error or "", "Failed   ")])
     blocks += [
-        _wrap(f"{verdict.label.upper()}  ({_odds(verdict)})", "Verdict  "),
+        _wrap(_verdict(verdict, scheme), "Verdict  "),
         _wrap(verdict.rationale, "Why      "),
     ]
     blocks += [_wrap(shown.reading, "Read as  ")] if shown.reading else []
@@ -86,11 +87,13 @@ def health(findings: Iterable[Finding]) -> str:
     return "\n".join(lines)
 
 
-def _odds(verdict: Verdict) -> str:
+def _verdict(verdict: Verdict, scheme: Scheme) -> str:
+    """A label that takes no side stands alone, since "UNKNOWN (likely)" would seem to take one."""
+    name, label = verdict.label.upper(), scheme.find(verdict.label)
     if not verdict.uncalibrated:
-        return verdict.sureness
+        return f"{name}  ({verdict.sureness})" if label and (label.value or label.mixed) else name
     shares = sorted(verdict.probabilities.items(), key=lambda pair: -pair[1])
-    return ", ".join(f"{name} {min(share, 0.99):.0%}" for name, share in shares if share >= 0.005)
+    return f"{name}  ({', '.join(f'{x} {min(share, 0.99):.0%}' for x, share in shares if share >= 0.005)})"
 
 
 def _evidence(item: Evidence) -> str:
@@ -102,6 +105,7 @@ def _evidence(item: Evidence) -> str:
         f"{item.match} match for {item.media}" if item.match else "",
         "its picture is another" if item.picture == "different" and not item.match else "",
         f"has no entry for {item.lacks}" if item.lacks else "",
+        *dict.fromkeys(f"rates it {x.review.rating}" for x in item.readings if x.review),
         _STANCES.get(item.stance or "", ""),
         "search snippet only" if item.kind == "snippet" else "",
         f"archived {item.archived}" if item.archived else "",

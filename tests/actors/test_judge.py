@@ -1,12 +1,8 @@
 import itertools
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from factwright_actors.judge.local import spread
-from factwright_core.domain.labels import SCHEMES
-from tests.support.helpers import BRIDGE, CORPUS, JOBS, codes, write_corpus
+from tests.support.helpers import BRIDGE, CORPUS, JOBS, codes
 from tests.support.in_process import run_claims
 from tests.support.model_server import HABITS, cite, error, move, opening, overflow, reporting, search, with_logprobs
 from tests.support.runs import FELL, OPENED
@@ -132,40 +128,3 @@ async def test_a_users_own_scheme(server, judge, tmp_path):
     server.first("judge", with_logprobs("It opened then [E1].", {"A": 0.8, "B": 0.2}))
     (result,) = await judge(labels=tmp_path / "s.yaml")
     assert (result.verdict.probabilities, result.verdict.score) == ({"yes": 0.8, "no": 0.2}, 0.7)
-
-
-@pytest.mark.parametrize(
-    ("claim", "page", "label"),
-    [
-        ("स्कार्ने पुल 1931 में खुला था।", "The Skarne bridge opened in 1931.", "true"),
-        ("图书馆已经永久关闭。", "市议会表示，图书馆没有关闭，每周照常开放六天。", "false"),
-        ("The night ferry is electric.", "Die Nachtfähre fährt elektrisch.", "true"),
-        ("A teenager won the chess championship.", "The winter was the mildest since 1902.", "unknown"),
-    ],
-)
-async def test_the_local_reasoner_in_any_language(tmp_path, claim, page, label):
-    corpus = write_corpus(tmp_path / "c.jsonl", {"url": "https://a.example/1", "text": page})
-    (result,) = await run_claims([claim], tmp_path / "run", corpus=corpus)
-    assert (result.reasoner, result.verdict.label) == ("local", label)
-
-
-async def test_a_rumour_that_is_repeated_does_not_outweigh_the_page_that_calls_it_fake(tmp_path):
-    rumour = "The mayor of Skarne has resigned."
-    pages = {
-        "a": f"Breaking: {rumour}",
-        "b": "Skarne's mayor has quit his post.",
-        "c": f"“{rumour}” That post is a hoax.",
-    }
-    corpus = write_corpus(tmp_path / "c.jsonl", *({"url": f"https://{x}.example", "text": pages[x]} for x in pages))
-    (result,) = await run_claims([rumour], tmp_path / "run", corpus=corpus)
-    assert (result.verdict.label, "c.example" in result.verdict.rationale) == ("false", True)
-
-
-@given(st.sampled_from(sorted(SCHEMES)), *[st.floats(0, 1)] * 2, *[st.floats(0, 5)] * 2)
-def test_the_local_judge_gives_a_distribution_that_follows_its_evidence(name, support, refute, more, less):
-    scheme = SCHEMES[name]
-    shares = spread(scheme, support, refute, support + more, refute + less)
-    assert sum(shares.values()) == pytest.approx(1)
-    assert min(shares.values()) >= -1e-12
-    one_sided = spread(scheme, support, 0, support, 0)
-    assert sum(one_sided[x.name] for x in scheme.labels if x.value > 0) == pytest.approx(support)

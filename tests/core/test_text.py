@@ -2,9 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from factwright_actors.common import claim_parts, rendering
+from factwright_actors.common import names, rendering
 from factwright_core import text
-from factwright_core.domain.claims import Claim
 from factwright_core.text import languages, urls
 
 STORY = "Unemployment on the coast rose sharply, by 4.1 points, and cost $9 million, the ministry said on Monday."
@@ -100,16 +99,8 @@ def test_no_text_can_close_its_fence(hostile):
     assert fenced.endswith("</passage>")
 
 
-def test_rules_find_the_parts_of_a_claim():
-    claim = Claim(id="0", text="Border Patrol agents chased 3 men in Chicago on Tuesday.", language="en")
-    found = {part.name: part.terms for part in claim_parts.find(claim)}
-    assert found == {
-        "who": ("Border Patrol",),
-        "what": (),
-        "where": ("Chicago",),
-        "when": ("Tuesday",),
-        "how_much": ("3",),
-    }
+def test_names_are_runs_of_capitals_without_dates_or_opening_words():
+    assert names.find("The Border Patrol chased 3 men in Chicago on Tuesday.") == ["Border Patrol", "Chicago"]
 
 
 @pytest.mark.parametrize(
@@ -131,12 +122,6 @@ def test_any_text_has_a_canonical_form_that_an_archive_prefix_does_not_change(ur
     key = urls.canonical(url)
     if url.startswith(("http://", "https://")) and url == url.strip():
         assert urls.canonical(f"https://web.archive.org/web/2020id_/{url}") == key
-
-
-def test_rules_make_no_check_for_a_part_that_the_claim_lacks_and_call_no_word_a_person():
-    parts = claim_parts.find(Claim(id="0", text="Whatever they tell you, the economy shrank in 2024.", language="en"))
-    assert "where" not in [part.name for part in parts]
-    assert not any("Whatever" in part.check().description for part in parts)
 
 
 @pytest.mark.parametrize(

@@ -103,6 +103,7 @@ def test_a_calibration_and_findings_of_format_1_open(cli, old):
     shutil.copy(STORED / "findings-format-1.jsonl", old / "findings.jsonl")
     scores = cli("score", old, "--calibration", STORED / "calibration-format-1.json", "--json").json
     assert (scores["accuracy"], scores["finding_recall"], scores["findings_matched_by"]) == (0, 1, "local")
+    assert not scores["calibration_outdated"]  # the run is as old as the calibration
     (old / "findings.jsonl").write_text('{"format": 2}')
     assert "Upgrade" in cli("score", old, code=2).err
 

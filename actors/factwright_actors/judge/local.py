@@ -11,7 +11,7 @@ from factwright_actors.weighing import odds, reading, wording
 from factwright_actors.weighing.assessment import Assessment, assess
 from factwright_core.domain.dossiers import Dossier
 from factwright_core.domain.labels import Label, Scheme
-from factwright_core.domain.results import EVIDENCE_ID, Evidence
+from factwright_core.domain.results import EVIDENCE_ID, Evidence, Stance
 from factwright_core.messages import vectors
 from factwright_core.messages.encoders import Embed, Rerank
 from factwright_core.runtime.context import Context
@@ -74,8 +74,9 @@ def spread(scheme: Scheme, found: odds.Odds) -> dict[str, float]:
 
 def _worth_showing(dossier: Dossier, found: Sequence[Assessment], rationale: str) -> list[Evidence]:
     """What bears on the claim, each with its stance. So does what a language model chose, and all about media."""
-    votes = sorted((vote for x in found for vote in x.bearing), key=lambda vote: vote.strength)
-    stances = {vote.item.id: vote.stance for vote in votes}
+    stances: dict[str, Stance] = {vote.item.id: "context" for x in found for vote in x.background}
+    stances |= {vote.item.id: vote.stance for x in found for vote in x.backing}
+    stances |= {vote.item.id: vote.stance for x in found for vote in x.opposing}
     cited = {*EVIDENCE_ID.findall(rationale), *(name for check in dossier.checks for name in check.evidence)}
     return [
         replace(item, stance=stances.get(item.id, "context" if item.readings else item.stance))
@@ -89,7 +90,7 @@ def _rationale(found: Sequence[Assessment], dossier: Dossier) -> str:
         return "This asks a question, and claims nothing. Give the statement to check."
     if not any(map(wording.cited, found)) and (untraced := ledger.untraced(dossier)):
         return f"No page that carries {' or '.join(untraced)} was found, so what it shows is not established."
-    if not any(x.bearing for x in found):
+    if not any(x.sided or x.background for x in found):
         return "No evidence that bears on the claim was found."
     if len(found) == 1:
         return wording.account(found[0], "The claim")

@@ -27,6 +27,8 @@ _EDGE = r"[\p{L}\p{M}\d--\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]"
 """What a number or a unit cannot touch, in scripts that have spaces."""
 _NO_AMOUNT = regex.compile(r"\[\d+\]|https?://\S+|\d+(?:[:/–-]\d+)+|(?<=\p{Lu}\p{L}*-)\d+")
 """Footnote marks, links, times, scores, ranges, and names such as F-16."""
+_HEADER = regex.compile(r"(?r)\((?:in )?(?P<sign>\p{Sc}?) ?(?P<words>[^()\d]{0,30})\): $")
+_PLURAL_SCALE = regex.compile(r"(?<=and|illion)s(?: of)?")
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,22 @@ def find(text: str, language: str) -> tuple[Amount, ...]:
     words = number_words.of(language)
     plain = _NO_AMOUNT.sub(lambda match: " " * len(match[0]), periods.blanked(text))
     found = (_amount(match, words) for match in _pattern(language).finditer(plain))
-    return tuple(amount for amount in found if amount)
+    return tuple(_under_header(amount, text, language) for amount in found if amount)
+
+
+def _under_header(amount: Amount, text: str, language: str) -> Amount:
+    """In "Cargo (million tonnes): 15.5", the scale and the unit stand in the header."""
+    if amount.unit or not (header := _HEADER.match(text, 0, amount.start)):
+        return amount
+    words = _PLURAL_SCALE.sub("", header["words"])
+    one = next(
+        iter(find(f"{header['sign']}1{words}" if len(words) < 3 else f"{header['sign']}1 {words}", language)), None
+    )
+    if one is None:
+        return amount
+    return Amount(
+        amount.start, amount.end, *(x * one.value for x in (amount.value, amount.low, amount.high)), one.unit, ""
+    )
 
 
 @functools.cache

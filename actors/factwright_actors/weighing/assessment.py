@@ -1,9 +1,11 @@
-"""What the evidence makes of each statement of a claim. The planner's ledger and the judge's verdict both rest on it."""
+"""What the evidence makes of each statement of a claim. The ledger and the verdict both rest on it."""
 
+import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from factwright_actors.common.entailment import DECISIVE
 from factwright_actors.weighing import captions, odds, statements, votes
 from factwright_actors.weighing.odds import Odds
 from factwright_actors.weighing.statements import Statement
@@ -12,7 +14,7 @@ from factwright_core.domain.dossiers import Dossier
 
 Outcome = Literal["true", "false", "mixed", "disputed", "unknown"]
 
-_BEARS, _SAME_SUBJECT = 0.5, 0.5
+_BEARS, _SAME_SUBJECT = 0.9, 0.6
 
 
 @dataclass(frozen=True)
@@ -34,19 +36,24 @@ class Assessment:
             return side
         return "disputed" if shares.disputed > shares.unknown else "unknown"
 
+    @functools.cached_property
+    def sided(self) -> list[Vote]:
+        return odds.taking_sides(odds.independent(self.votes))
+
     @property
     def backing(self) -> list[Vote]:
-        """Strongest first, as is `opposing`."""
-        return sorted((x for x in self.votes if x.stance == "supports"), key=lambda x: -x.strength)
+        return [x for x in self.sided if x.stance == "supports"]
 
     @property
     def opposing(self) -> list[Vote]:
-        return sorted((x for x in self.votes if x.stance == "refutes"), key=lambda x: -x.strength)
+        return [x for x in self.sided if x.stance == "refutes"]
 
     @property
-    def bearing(self) -> list[Vote]:
-        """Those that take a side, or are at least about the same thing."""
-        return [x for x in self.votes if x.stance != "context" or x.outdated or _is_on_subject(x)]
+    def background(self) -> list[Vote]:
+        """Of each page that takes no side, the best quote, if that is about the same thing."""
+        taken = {x.item.url for x in self.sided}
+        close = [x for x in self.votes if x.item.url not in taken and _is_close(x)]
+        return list({x.item.url: x for x in sorted(close, key=lambda x: (x.outdated, x.hearsay, x.bearing))}.values())
 
 
 def assess(dossier: Dossier) -> list[Assessment]:
@@ -58,7 +65,7 @@ def assess(dossier: Dossier) -> list[Assessment]:
     return found
 
 
-def _is_on_subject(vote: Vote) -> bool:
-    if (reading := vote.reading) is None:
-        return False
-    return reading.bearing >= _BEARS and (reading.overlap is None or reading.overlap >= _SAME_SUBJECT)
+def _is_close(vote: Vote) -> bool:
+    if vote.outdated or vote.hearsay >= DECISIVE:
+        return True
+    return vote.bearing >= _BEARS and (vote.reading is not None and (vote.reading.overlap or 0) >= _SAME_SUBJECT)

@@ -12,6 +12,7 @@ from typing import Literal, get_args
 
 import regex
 
+from factwright_actors.common import names
 from factwright_actors.weighing import amounts, number_words, periods
 from factwright_actors.weighing.amounts import Amount
 from factwright_core import text
@@ -26,6 +27,7 @@ _FORMER = regex.compile(
     r"\b(?:(?:up|down) from|(?:previous|earlier|initial|preliminary|original) \w+ of)(?: \w+){0,4} $"
 )
 """What comes before a figure that the passage itself replaces."""
+_HOLDS = r"^{0} is (?:still |now |currently )?the |^The .+ is {0}\.?$"
 _ACROSS_CLAUSES = 30
 """Characters that are added to the distance from an amount to a year in a later clause."""
 _STEM, _NEARBY = 5, 4
@@ -47,7 +49,8 @@ class Comparison:
     """With the passage's wording for each amount that agrees."""
     rival: str | None
     """With the passage's likeliest figure that does not agree."""
-    rival_figure: str
+    instead: str
+    """That figure, in the passage's words."""
     rival_is_nearer: bool
     """That figure's label suits the statement better than that of one which agrees."""
     years: Literal["agree", "differ", "missing", "none"]
@@ -67,16 +70,28 @@ def compare(statement: str, language: str, passage: Passage) -> Comparison:
     agreeing = [(own, match.agreeing) for own, match in matches if match.agreeing]
     own, worst = matches[0] if matches else (None, _Match("none"))
     rivalled = [(own, worst.rival), *(x for x in agreeing if x[0] is not own)] if own and worst.rival else []
+    rival = _restated(statement, passage.text, rivalled) if rivalled else None
+    other = passage.text[worst.rival.start : worst.rival.end] if worst.rival else ""
+    if not matches and (holder := _other_holder(statement, passage.text)):
+        rival, other, worst = statement.replace(*holder), holder[1], _Match("none", rival_is_nearer=True)
     wanted, given = periods.years(statement), periods.years(passage.text)
     return Comparison(
         relation=worst.relation,
         premise=_with_year_spelled_out(passage.text, wanted),
         statement=_restated(statement, passage.text, agreeing),
-        rival=_restated(statement, passage.text, rivalled) if rivalled else None,
-        rival_figure=passage.text[worst.rival.start : worst.rival.end] if worst.rival else "",
+        rival=rival,
+        instead=other,
         rival_is_nearer=worst.rival_is_nearer,
         years="none" if not wanted else "missing" if not given else "agree" if wanted <= given else "differ",
     )
+
+
+def _other_holder(statement: str, passage: str) -> tuple[str, str] | None:
+    """The person in "NAME is the mayor", and the first other whom the passage names. "The" allows only one, so a name
+    can be tested as a figure is."""
+    held = (x for x in names.find(statement) if regex.search(_HOLDS.format(regex.escape(x)), statement))
+    others = (x for x in names.find(passage) if " " in x and not text.vocabulary(x) & text.vocabulary(statement))
+    return (own, other) if (own := next(held, "")) and (other := next(others, "")) else None
 
 
 def _match(own: Amount, statement: str, language: str, passage: Passage) -> _Match:
@@ -159,7 +174,7 @@ def _overlap(weights: Mapping[str, int], stems: set[str]) -> int:
 def _restated(statement: str, passage: str, replacements: Sequence[tuple[Amount, Amount]]) -> str:
     for own, found in sorted(replacements, key=lambda pair: -pair[0].start):
         figure, said = passage[found.start : found.end], statement[own.start : own.end]
-        if own.unit and not found.unit:
+        if own.unit_text and not found.unit_text:
             figure = f"{figure} {own.unit_text}" if said.endswith(own.unit_text) else own.unit_text + figure
         statement = statement[: own.start] + figure + statement[own.end :]
     return statement

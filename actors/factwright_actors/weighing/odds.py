@@ -1,4 +1,4 @@
-"""From votes to odds. Each independent source adds weight to its side, against a fixed weight for "cannot tell".
+"""From votes to odds. Each independent source adds weight to its side, and the odds go as the weights' squares.
 
 The settings here were chosen on half of each set in docs/benchmarks.md. They are no calibration.
 """
@@ -11,16 +11,26 @@ from factwright_actors.common import source_quality
 from factwright_actors.common.source_quality import Standing
 from factwright_actors.weighing.votes import Vote
 from factwright_core import text
+from factwright_core.domain.results import Stance
 from factwright_core.text import urls
 
-_SUPPORT, _REFUTE, _DENIAL = 3.0, 3.0, 4.0
-"""What one ordinary source weighs when it is quite clear, where "cannot tell" weighs 1."""
-_STANDING = {Standing.POST: 0.3, Standing.ORDINARY: 1, Standing.RECORD: 2}
-_RULING = 6
-_SHARPNESS = 2
-_ECHO = 0.6
-"""What each further ordinary source in support counts for, against the one before. News sites copy one another."""
-_DISPUTE = 1.0
+_SUPPORT, _REFUTE, _DENIAL = 5, 6, 16
+"""What an ordinary source weighs when it is quite clear, where "cannot tell" weighs 1."""
+_STANDING = {Standing.POST: 0.3, Standing.ORDINARY: 1, Standing.RECORD: 3}
+_SHARPNESS = 4
+"""The power of a reading that counts, so that hesitant ones do not add up to a verdict."""
+_SHARPNESS_R = 4
+_FAINT_DENIAL = 0.1
+_ECHO = 0.5
+"""What each further ordinary source counts for, against the one before. Sites copy one another, and NLI its errors."""
+_SILENCE = 0.5
+"""For "cannot tell", of each source that is about the statement and takes no side."""
+_DISPUTE = 6
+"""For "disputed", of the weaker of support and contradiction."""
+_ALONE, _EVER = 0.85, 0.99
+"""The most for support without a record or a ruling, and for one source's contradiction; and the most for anything."""
+_LEAN = 0.2
+"""The part of "cannot tell" that follows the faint readings, so that unsettled claims are still ranked."""
 _SAME_WORDS = 0.7
 
 
@@ -39,20 +49,47 @@ class Odds:
 
 def of_statement(votes: Sequence[Vote]) -> Odds:
     sources = independent(votes)
+    true = _SUPPORT * _total(sources, lambda x: x.support**_SHARPNESS)
+    mixed = _REFUTE * _total(sources, lambda x: x.mixed**_SHARPNESS)
+    contradicted = _REFUTE * _total(sources, lambda x: x.refute**_SHARPNESS_R)
+    denied = _DENIAL * _total(sources, lambda x: max(0, x.denial - _FAINT_DENIAL), echo=1)
+    sided = taking_sides(sources)
+    # A dispute is between sources. One that leans to support disputes nothing, whatever else is read into it.
+    objecting = [own for own in sources if max(x.refute for x in own) > max(x.support for x in own)]
+    disputed = _DISPUTE * min(true, _REFUTE * _total(objecting, lambda x: x.refute**_SHARPNESS_R))
+    disputed *= any(own not in objecting for own in sources)
+    silent = math.fsum(max(x.bearing for x in own) * (1 - max(x.strength for x in own)) for own in sources)
+    undecided = 1 + _SILENCE * silent + disputed
 
-    def weights(share: Callable[[Vote], float]) -> list[tuple[float, bool]]:
-        best = (max(own, key=lambda x: share(x) ** _SHARPNESS * _worth(x)) for own in sources)
-        return sorted(((share(x) ** _SHARPNESS * _worth(x), _worth(x) > 1) for x in best), reverse=True)
+    def held(weight: float, side: Stance) -> float:
+        """No side wins without a quote to show for it."""
+        return weight if any(x.stance == side for x in sided) else min(weight, undecided / 2)
 
-    backing = weights(lambda x: x.support)
-    true = math.fsum(x for x, is_record in backing if is_record)
-    true += math.fsum(x * _ECHO**n for n, x in enumerate(x for x, is_record in backing if not is_record))
-    true *= _SUPPORT
-    false = _REFUTE * math.fsum(x for x, _ in weights(lambda x: x.refute))
-    false += _DENIAL * math.fsum(x for x, _ in weights(lambda x: x.denial))
-    mixed = _REFUTE * math.fsum(x for x, _ in weights(lambda x: x.mixed))
-    both, total = _DISPUTE * min(true, false) ** 2 / max(true, false, 1e-9), true + false + mixed + 1
-    return Odds((true - both / 2) / total, (false - both / 2) / total, mixed / total, both / total, 1 / total)
+    sides = held(true, "supports"), held(contradicted + denied, "refutes"), held(mixed, "refutes")
+    weights = [x**2 for x in (*sides, undecided)]
+    true, false, mixed, rest = (x / sum(weights) for x in weights)
+    true *= _EVER if any(x.stance == "supports" and _standing(x) == Standing.RECORD for x in votes) else _ALONE
+    opposing = [own for own in sources if any(x.against > _FAINT_DENIAL and x.against > x.support for x in own)]
+    false *= _EVER if len(opposing) > 1 or any(x.ruling for x in votes) else _ALONE
+    mixed, disputed = mixed * _EVER, rest * disputed / undecided
+    return _leaning(Odds(true, false, mixed, disputed, max(0, 1 - true - false - mixed - disputed)), votes)
+
+
+def _total(sources: Sequence[Sequence[Vote]], share: Callable[[Vote], float], echo: float = _ECHO) -> float:
+    """A source counts once, by its firmest quote."""
+    firmest = (max((share(x) * _STANDING[_standing(x)], _standing(x)) for x in own) for own in sources)
+    ranked = sorted(firmest, reverse=True)
+    ordinary = (x for x, standing in ranked if standing != Standing.RECORD)
+    records = (x for x, standing in ranked if standing == Standing.RECORD)
+    return math.fsum([*records, *(x * echo**n for n, x in enumerate(ordinary))])
+
+
+def _leaning(odds: Odds, votes: Sequence[Vote]) -> Odds:
+    backing = math.fsum(x.support + x.hearsay for x in votes)
+    against = math.fsum(x.refute + x.denial for x in votes)
+    step = _LEAN * odds.unknown / (1 + backing + against)
+    unknown = odds.unknown - step * (backing + against)
+    return Odds(odds.true + step * backing, odds.false + step * against, odds.mixed, odds.disputed, unknown)
 
 
 def of_claim(parts: Sequence[Odds]) -> Odds:
@@ -69,10 +106,16 @@ def of_claim(parts: Sequence[Odds]) -> Odds:
 def independent(votes: Sequence[Vote]) -> list[list[Vote]]:
     """By source. One site is one source, and so are sites that have a quote in much the same words."""
     sources: list[list[Vote]] = []
-    for vote in (x for x in votes if x.strength or x.hearsay):
+    for vote in (x for x in votes if x.strength or x.bearing):
         related = [own for own in sources if any(_same_source(vote, x) for x in own)]
         sources = [*(own for own in sources if own not in related), [*(x for own in related for x in own), vote]]
     return sources
+
+
+def taking_sides(sources: Sequence[Sequence[Vote]]) -> list[Vote]:
+    """Strongest first. A source takes one side, so any quote of it on the other is a misreading."""
+    clear = (sorted((x for x in own if x.stance != "context"), key=lambda x: -x.strength) for own in sources)
+    return sorted((x for own in clear for x in own if x.stance == own[0].stance), key=lambda x: -x.strength)
 
 
 def _same_source(one: Vote, other: Vote) -> bool:
@@ -86,9 +129,9 @@ def _site(vote: Vote) -> str:
     return urls.host(url := vote.item.url or vote.item.id) or url
 
 
-def _worth(vote: Vote) -> float:
-    if vote.reading and vote.reading.review:
-        return _RULING
-    if vote.item.media:  # where a picture came from is a matter of record
-        return _STANDING[Standing.RECORD]
-    return _STANDING[source_quality.standing(vote.item.url or "")]
+def _standing(vote: Vote) -> Standing:
+    """A ruling is a record, and so is where a picture came from. A fact-checker's prose is one only when it objects,
+    since it quotes the claim either way."""
+    item = vote.item
+    objects = vote.against > vote.support and source_quality.is_fact_check(item.url or "", item.title)
+    return Standing.RECORD if vote.ruling or item.media or objects else source_quality.standing(item.url or "")

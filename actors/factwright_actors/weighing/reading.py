@@ -74,7 +74,7 @@ async def _readings(
     found = dict(zip(prose, await stances([(statement, passages[x], bearings[x]) for x in prose]), strict=True))
     # Context says what a quote is about. A contradiction that the quote lacks by itself is NLI's quarrel with a title.
     alone = {x: dataclasses.replace(passages[x], text=_quote(x)) for x in prose if _quote(x) != passages[x].text}
-    suspect = [x for x in alone if found[x].refute > _SUSPECT and not found[x].figure]
+    suspect = [x for x in alone if found[x].refute > _SUSPECT and not found[x].instead]
     for item, bare in zip(suspect, await stances([(statement, alone[x], bearings[x]) for x in suspect]), strict=True):
         if (excess := found[item].refute - bare.refute) > 0:
             found[item] = replace(found[item], support=round(found[item].support / (1 - excess), 4), refute=bare.refute)
@@ -97,13 +97,13 @@ async def _stances(
         alike, rival = passage.language == language, nli[one.rival][one.premise] if one.rival else None
         pair = stance.Pair(statement, one, alike, bearing, nli[one.statement][one.premise], rival)
         found = stance.of(pair, settings.encoders, english=alike and language == "en")
-        figure = one.rival_figure if rival and rival.support >= entailment.DECISIVE else ""
+        instead = one.instead if rival and rival.support >= entailment.DECISIVE else ""
         return Reading(
             support=found.support,
             refute=found.refute,
             bearing=bearing,
             overlap=round(stance.overlap(statement, passage.text), 3) if alike else None,
-            figure=figure if found.refute > found.support else "",
+            instead=instead if found.refute > found.support else "",
         )
 
     return [reading(*pair, one) for pair, one in zip(pairs, compared, strict=True)]

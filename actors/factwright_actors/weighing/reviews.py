@@ -61,5 +61,7 @@ async def _ruling(statement: str, language: str, review: Review, stances: Stance
         ):
             return None
         same, support, refute = follows.refute, refute, support
-    ruled = replace(follows, support=same * support, refute=same * refute, mixed=same * mixed, figure="", review=review)
+    ruled = replace(
+        follows, support=same * support, refute=same * refute, mixed=same * mixed, instead="", review=review
+    )
     return ruled if same >= DECISIVE else None

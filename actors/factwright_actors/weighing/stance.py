@@ -40,8 +40,13 @@ def of(pair: Pair, encoders: EncoderSettings, english: bool) -> Entailment:
     fitted = regression.fitted()
     weights = fitted.get(encoders.nli(english)) or fitted[EncoderSettings().nli(english)]
     found = regression.shares(weights, signals(pair))
-    # A figure for another year is no contradiction, however like one it looks.
-    return Entailment(found["supports"], 0 if pair.comparison.relation == "other year" else found["refutes"])
+    support, refute, compared = found["supports"], found["refutes"], pair.comparison
+    if compared.relation == "other year":  # no contradiction, however like one it looks
+        return Entailment(support, 0)
+    if pair.rival and compared.relation == "differs":  # both figures cannot be right, though NLI may entail both
+        moved = support * pair.rival.support
+        return Entailment(round(support - moved, 4), round(refute + moved, 4))
+    return Entailment(support, refute)
 
 
 def signals(pair: Pair) -> dict[str, float]:
@@ -55,7 +60,7 @@ def signals(pair: Pair) -> dict[str, float]:
         f"years {compared.years}": 1,
     }
     if pair.rival and compared.relation == "differs":
-        found["rival entailed"] = pair.rival.support
+        found |= {"rival entailed": pair.rival.support, "rival contradicted too": min(pair.rival.refute, read.refute)}
     elif pair.rival:
         found["rival likelier"] = max(
             pair.rival.support - read.support, compared.rival_is_nearer * pair.rival.support / 2

@@ -42,14 +42,16 @@ _IS_IT_TRUE = regex.compile(
     r"^(?:(?:is|was) it (?:really )?(?:true|correct|right|a fact|the case)|can you confirm|true or false"
     r"|es (?:cierto|verdad)|est-(?:il|ce) vrai|é verdade|è vero|stimmt es|ist es wahr|правда ли|क्या यह सच है"
     r"|هل صحيح|هل|क्या|est-ce)[,:]? (?:(?:that|que|che|dass|что|कि|أن) |qu['’])?"
-    r"|(?:^|, )(?:is (?:that|this|it) (?:true|right|correct)|true or false|right|(?:is|was|did|does|has)n['’]t \w+)$|吗$",
+    r"|(?:^|, )(?:is (?:that|this|it) (?:true|right|correct)|true or false|right|(?:is|was|did|does|has)n['’]t \w+)$"
+    r"|吗$",
     regex.I,
 )
 _OPEN_QUESTION = regex.compile(r"^(?:who|whom|whose|what|when|where|which|why|how)\b", regex.I)
 _INVERTED = regex.compile(rf"^({_AUXILIARY})(?:n['’]t)? (.+)", regex.I)
 _SUBJECT = regex.compile(
     r"(?:there|it|he|she|they)\b"
-    rf"|.+?(?<!\b(?:the|an?|of|in|on|at|to|for|from))(?= (?:an?|the|still|now|be|been|\w{{3,}}(?:ed|ing)|{_IRREGULAR})\b)"
+    rf"|.+?(?<!\b(?:the|an?|of|in|on|at|to|for|from))"
+    rf"(?= (?:an?|the|still|now|be|been|\w{{3,}}(?:ed|ing)|{_IRREGULAR})\b)"
     r"|(?:(?:the|an?) )?(?:\p{Lu}\S*(?: \p{Lu}\S*)*|\S+)(?: (?:of|in) (?:the )?\S+)?"
 )
 """At the start of a question that has lost its first verb."""

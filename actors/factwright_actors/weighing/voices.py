@@ -15,8 +15,8 @@ MODEL = "voices"
 
 _NOT = r"(?:not|never|\w+n['’]t)"
 _CUES = {
-    "debunks": r"hoax\w*|debunk\w*|satir\w+|parody|spoof|untrue|baseless|unfounded|groundless|bogus|fabricat\w+|doctored"
-    r"|morphed|photoshopped|phone?y|misattributed|miscaptioned|urban legend|fake news|falsely|alive and well"
+    "debunks": r"hoax\w*|debunk\w*|satir\w+|parody|spoof|untrue|baseless|unfounded|groundless|bogus|fabricat\w+"
+    r"|doctored|morphed|photoshopped|phone?y|misattributed|miscaptioned|urban legend|fake news|falsely|alive and well"
     rf"|(?:{_NOT}|none of \w+ (?:is|was)) (?:actually |really |quite |even )?(?:true|real|accurate|genuine|authentic)"
     rf"|no (?:truth|such|basis)|{_NOT} (?:actually |really )?(?:happen(?:ed)?|said|existed)|made[- ]up(?! of)"
     r"|bulo|infox|boato|hoaks|фейк\w*|फर्जी|भ्रामक|مضلل\w*|زائف\w*|مفبرك\w*",
@@ -29,8 +29,8 @@ _CUES = {
     r"|unverified|speculat\w+|apparently|(?:said|believed|thought) to|sources? (?:say|said|told)|circulat\w+|viral"
     r"|may have|according to (?:a |an |the )?(?:\w+ )?(?:posts?|blogs?|leak\w*)|posts? (?:on \w+ )?says?"
     r"|supuestamente|presuntamente|angeblich|prétendument|supostamente|якобы|कथित",
-    "confirms": rf"confirm(?:s|ed)|genuine|authenticated|(?:{_NOT}|no) (?:an? )?(?:hoax|fake(?: news)?|joke|satire|myth)"
-    r"|(?:is|was|are) (?:real|true|correct|accurate)",
+    "confirms": r"confirm(?:s|ed)|genuine|authenticated|(?:is|was|are) (?:real|true|correct|accurate)"
+    rf"|(?:{_NOT}|no) (?:an? )?(?:hoax|fake(?: news)?|joke|satire|myth)",
 }
 _ANY_CUE = re.compile(
     r"(?<!\w)(?:"

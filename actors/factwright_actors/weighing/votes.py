@@ -2,20 +2,26 @@
 
 import datetime
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from factwright_actors.common import source_quality
+from factwright_actors.common import names, source_quality
 from factwright_actors.common.entailment import DECISIVE
-from factwright_actors.weighing import amounts, figures, reviews, statements, voices
+from factwright_actors.weighing import amounts, figures, reviews, stance, statements, voices
 from factwright_core import text
 from factwright_core.domain.claims import Claim
+from factwright_core.domain.ratings import Review
 from factwright_core.domain.results import Evidence, Reading, Stance
 
-_ELSEWHERE_ON_PAGE = 0.6
+_SAME_STORY = 0.5
+"""The share of a statement's words from which a quote is taken to be about it."""
+_ELSEWHERE_ON_PAGE = 0.8
 """What a denial counts for when only other lines of its page tie it to the claim."""
+_OFF_TOPIC = 0.05
+_CLEAR_DENIAL = 0.35
 _ON_TOPIC = 0.5
 """A contradiction counts in full from this bearing on."""
-_LATER = datetime.timedelta(days=1)
+_CHANGE = 0.4
+"""Enough for a later source to put an earlier one in doubt."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +40,14 @@ class Vote:
     outdated: bool = False
 
     @property
+    def bearing(self) -> float:
+        return self.reading.bearing if self.reading and not self.outdated else 0
+
+    @property
+    def ruling(self) -> Review | None:
+        return self.reading.review if self.reading else None
+
+    @property
     def against(self) -> float:
         return max(self.refute, self.denial)
 
@@ -43,9 +57,9 @@ class Vote:
 
     @property
     def stance(self) -> Stance:
-        if self.strength < DECISIVE:
+        if self.strength < DECISIVE and self.denial < _CLEAR_DENIAL:
             return "context"
-        return "supports" if self.support == self.strength else "refutes"
+        return "supports" if self.support == self.strength >= DECISIVE else "refutes"
 
 
 def cast(claim: Claim, statement: str, number: int, evidence: Sequence[Evidence]) -> list[Vote]:
@@ -61,71 +75,68 @@ def cast(claim: Claim, statement: str, number: int, evidence: Sequence[Evidence]
 def _of_page(claim: Claim, statement: str, quotes: Sequence[Vote]) -> list[Vote]:
     if ruled := [(x, x.reading) for x in quotes if x.reading and x.reading.review]:
         # One quote stands for the ruling: the one that states it, and last of all the one that repeats the claim.
-        shown, ruling = max(ruled, key=lambda x: (states_rating(x[0].item), not reviews.repeats_rated_claim(x[0].item)))
+        shown, ruling = max(
+            ruled, key=lambda x: (_states_rating(x[0].item), not reviews.repeats_rated_claim(x[0].item))
+        )
         vote = Vote(shown.item, ruling, support=ruling.support, refute=ruling.refute, mixed=ruling.mixed)
         return [vote if x is shown else Vote(x.item) for x in quotes]
-    about = max((x.reading.bearing for x in quotes if x.reading), default=0)
-    denials = [_denial(claim, statement, x, about) for x in quotes]
+    ties = [_tie(statement, x) for x in quotes]
+    ties = [max(own, _ELSEWHERE_ON_PAGE * max(ties)) for own in ties]
+    denials = [_denial(claim, statement, x) * tie for x, tie in zip(quotes, ties, strict=True)]
     votes = []
     for quote, denial in zip(quotes, denials, strict=True):
         item, reading = quote.item, quote.reading or Reading()
-        on_topic = 1 if item.is_copy else min(1, reading.bearing / _ON_TOPIC)
-        second_hand = _second_hand(item, statement)
+        second_hand = 1 if reviews.repeats_rated_claim(item) else voices.of(item.quote, statement).reports
         support = reading.support * (1 - max(second_hand, *denials))
+        on_topic = 1 if item.is_copy else min(1, reading.bearing / _ON_TOPIC)
         refute = reading.refute * on_topic * (not item.quote.endswith("?"))
         votes.append(Vote(item, quote.reading, support, reading.support - support, refute, denial))
-    # A page seldom contradicts itself, so its weaker side is a misreading.
-    support, refute = max(x.support for x in votes), max(x.refute for x in votes)
-    if support > refute:
-        return [replace(x, refute=x.refute * (1 - support)) for x in votes]
-    return [replace(x, support=x.support * (1 - refute)) for x in votes]
+    return votes
 
 
-def states_rating(item: Evidence) -> bool:
+def _states_rating(item: Evidence) -> bool:
     return any(text.has_phrase(item.quote, review.rating) for review in item.reviews)
 
 
-def _second_hand(item: Evidence, statement: str) -> float:
-    if reviews.repeats_rated_claim(item):
-        return 1
-    voice = voices.of(item.quote, statement)
-    return max(voice.reports, 0.5 * source_quality.is_fact_check(item.url or "", item.title))
+def _tie(statement: str, quote: Vote) -> float:
+    """How surely the quote is about this statement, and not only about its subject."""
+    item, reading = quote.item, quote.reading
+    if reading:
+        return reading.bearing * min(1, (1 if reading.overlap is None else reading.overlap) / _SAME_STORY)
+    return (item.bearing or 0) * min(1, stance.overlap(statement, item.in_context) / _SAME_STORY)
 
 
-def _denial(claim: Claim, statement: str, quote: Vote, page_bearing: float) -> float:
-    """A denial counts as far as it is of this statement: not of one with other figures, nor of its opposite."""
+def _denial(claim: Claim, statement: str, quote: Vote) -> float:
+    """Whether it calls a story untrue, unless that is plainly another story: the opposite, one with other figures, or
+    something else about the same people."""
     item, language = quote.item, claim.language or "en"
     if not (denies := voices.of(item.in_context, statement).denies):
         return 0
-    if statements.is_negative(statement) and quote.reading and quote.reading.support >= DECISIVE:
+    is_opposite = statements.is_negative(statement) and quote.reading and quote.reading.support >= DECISIVE
+    named = " ".join(names.find(statement))
+    is_other = named and stance.overlap(named, item.quote) == 1 and (item.bearing or 0) < _OFF_TOPIC
+    if is_opposite or is_other:
         return 0
-    if figures.compare(statement, language, figures.Passage(item.quote, language)).relation == "differs":
-        return 0
-    own = quote.reading.bearing if quote.reading else item.bearing or 0
-    return denies * max(min(own, page_bearing or own), _ELSEWHERE_ON_PAGE * page_bearing)
+    return denies * (figures.compare(statement, language, figures.Passage(item.quote, language)).relation != "differs")
 
 
 def _latest(claim: Claim, statement: str, votes: Sequence[Vote]) -> list[Vote]:
     """Offices change hands and figures are revised, so there the later record wins. What holds now, though, is not
     changed by anything after the day of the claim."""
-    has_figures = bool(amounts.find(statement, claim.language or "en"))
-    if not (has_figures or statements.is_present(statement)):
+    is_present = statements.is_present(statement)
+    if not (is_present or amounts.find(statement, claim.language or "en")):
         return list(votes)
-    until = claim.date if claim.date and statements.is_present(statement) else datetime.date.max
-    records = [
-        (x, day) for x in votes if (day := x.item.published) and day <= until and max(x.support, x.refute) >= DECISIVE
-    ]
+    until = claim.date if claim.date and is_present else datetime.date.max
+    dated = [(x, day) for x in votes if (day := x.item.published) and day <= until]
 
     def is_outdated(vote: Vote, day: datetime.date) -> bool:
-        later = [x for x, its in records if its - day >= _LATER]
-        standing = source_quality.standing(vote.item.url or "")
-        is_ruling = bool(vote.denial >= DECISIVE or (vote.reading and vote.reading.review))
-        return (
-            not is_ruling
-            and bool(later)
-            and all(x.stance != vote.stance for x in later)
-            and any(source_quality.standing(x.item.url or "") >= standing for x in later)
-        )
+        """Later sources speak, all the other way, and one of them stands as high. A debunk never grows old."""
+        later = [x for x, its in dated if its > day and max(x.support, x.refute) >= _CHANGE]
+        if vote.strength < _CHANGE or vote.denial >= _CLEAR_DENIAL or vote.ruling or not later:
+            return False
+        standing = max(source_quality.standing(x.item.url or "") for x in later)
+        opposite = all((x.support > x.refute) != (vote.support > vote.refute) for x in later)
+        return opposite and standing >= source_quality.standing(vote.item.url or "")
 
-    outdated = {vote.item for vote, day in records if is_outdated(vote, day)}
+    outdated = {vote.item for vote, day in dated if is_outdated(vote, day)}
     return [Vote(x.item, x.reading, outdated=True) if x.item in outdated else x for x in votes]

@@ -21,27 +21,28 @@ def cited(found: Assessment) -> list[Vote]:
 def detail(found: Assessment) -> str:
     """The rating or the figure that decided it, if one did."""
     for vote in cited(found) if found.outcome in ("true", "false", "mixed") else ():
-        if vote.reading and (review := vote.reading.review):
+        if review := vote.ruling:
             return f"A fact-check rated “{review.claim}” {review.rating.rstrip('.')}."
-        if vote.reading and vote.reading.figure and vote.refute >= DECISIVE:
-            return f"The source has {vote.reading.figure}."
+        if vote.reading and vote.reading.instead and vote.refute >= DECISIVE:
+            return f"The source has {vote.reading.instead}."
     return ""
 
 
 def account(found: Assessment, subject: str) -> str:
     """A few sentences that cite their evidence. `subject` is what they call the statement."""
     backing, opposing = _listed(found.backing), _listed(found.opposing)
-    hearsay = _listed([x for x in found.votes if x.hearsay >= DECISIVE and x.stance == "context"])
-    outdated = _listed([x for x in found.votes if x.outdated])
-    if found.outcome == "true" and backing:
+    hearsay = _listed([x for x in found.background if x.hearsay >= DECISIVE])
+    outdated = _listed([x for x in found.background if x.outdated])
+    if found.outcome == "true":
         said = f"{subject} is supported by {backing}." + _unless_empty(" That outweighs {}.", opposing)
-    elif found.outcome in ("false", "mixed") and opposing:
+    elif found.outcome in ("false", "mixed"):
         verb = "contradicted" if found.outcome == "false" else "found partly wrong"
         said = f"{subject} is {verb} by {opposing}." + _unless_empty(" That outweighs {}.", backing)
     elif backing and opposing:
         said = f"{subject} is disputed: it is supported by {backing}, but contradicted by {opposing}."
     elif backing or opposing:
-        said = f"{subject} is not settled. Only {backing or opposing} points {'to' if backing else 'against'} it."
+        verb = "supports" if backing else "contradicts"
+        said = f"{subject} is not settled: too little {verb} it ({backing or opposing})."
     elif hearsay:
         said = f"{subject} is passed on by {hearsay}, but no source that was found vouches for it."
     else:

@@ -43,8 +43,8 @@ class Reading(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     bearing: float = 0
     overlap: float | None = None
     """The share of the statement's words that it has, if the two are in one language."""
-    figure: str = ""
-    """What it has in place of the statement's figure."""
+    instead: str = ""
+    """The figure or the name that it has in place of the statement's."""
     review: Review | None = None
     """The page's ruling on the statement, which then counts in place of the quote's words."""
 

@@ -38,7 +38,7 @@ def main(arguments: Namespace) -> Report:
         return _with_article(setup, batch, out)
     engine = Engine(setup)
     result = engine.complete(engine.check(batch, out))
-    return Report(result, display.result(result), int(result.status == "failed"))
+    return Report(result, display.result(result, batch.spec.scheme), int(result.status == "failed"))
 
 
 def _with_article(setup: Setup, batch: Batch, out: Path | None) -> Report:
@@ -47,6 +47,6 @@ def _with_article(setup: Setup, batch: Batch, out: Path | None) -> Report:
     article = written.article if written else None
     if written and written.error:
         print(f"The article failed: {written.error}", file=sys.stderr)
-    shown = [display.result(result), *([display.article(article)] if article else [])]
+    shown = [display.result(result, batch.spec.scheme), *([display.article(article)] if article else [])]
     value = {**msgspec.structs.asdict(result), "article": article}
     return Report(value, f"\n\n{'-' * 60}\n\n".join(shown), int(article is None))

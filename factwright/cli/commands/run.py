@@ -39,7 +39,8 @@ def main(arguments: Namespace) -> Report:
     with Progress() as progress:
         engine.complete(engine.fill(batch, out, arguments.limit, Watcher(progress.start, progress.advance)))
     scores = runs.score(out)
-    verdicts = [f"{display.result(result)}\n\n{'-' * 60}" for result in runs.results(out)] if arguments.show else []
+    shown = runs.results(out) if arguments.show else []
+    verdicts = [f"{display.result(result, batch.spec.scheme)}\n\n{'-' * 60}" for result in shown]
     where = f"Results are in {out / 'results.jsonl'}."
     if scores.failed:
         print("Repeat the command to retry the claims that failed.", file=sys.stderr)

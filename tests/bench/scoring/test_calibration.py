@@ -76,6 +76,13 @@ def test_a_run_applies_it_warns_of_claims_that_it_was_fitted_on_and_replays(cli,
     assert cli("replay", tmp_path / "run", "--out", tmp_path / "again", "--json").json["identical"] == 1
 
 
+def test_one_of_0_3_still_applies_with_a_notice_that_the_judge_has_changed(cli, tmp_path):
+    flags = ["--corpus", CORPUS, "--labels", "averitec", "--calibration", SWAPPING, "--out", tmp_path / "run"]
+    shown = cli("check", BRIDGE, *flags).out
+    assert ("REFUTED  (Refuted " in shown, "The judge has changed" in shown) == (True, True)
+    assert "another version of the judge" in cli("score", tmp_path / "run").out
+
+
 def test_it_is_for_one_judge_and_one_scheme(cli, parent):
     assert "fitted for the judge local" in cli("score", parent, "--calibration", SWAPPING, code=2).err
     assert "averitec labels" in cli("check", BRIDGE, "--corpus", CORPUS, "--calibration", SWAPPING, code=2).err

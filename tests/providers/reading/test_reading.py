@@ -8,6 +8,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from factwright_core.domain.pages import Heading, Link, Outline, Page, Table
+from factwright_core.domain.ratings import Review
 from factwright_core.messages import wire
 from factwright_providers.reading import UnreadableError, read_document
 from factwright_providers.reading.wikitext import read_wikitext
@@ -147,6 +148,32 @@ def test_reviewed_claims_from_json_ld_and_microdata(head):
         '<span itemprop="claimReviewed">It sank</span>', f'<script type="application/ld+json">{head}</script>'
     )
     assert page.reviewed_claims == ('It "fell"', "It sank")
+
+
+@pytest.mark.parametrize(
+    ("rating", "expected"),
+    [
+        ({"alternateName": "Pants on Fire!"}, ("Pants on Fire!", "false")),
+        ([{"name": "Incorrect. That was 2019."}], ("Incorrect. That was 2019.", "false")),
+        ({"ratingValue": "4", "worstRating": 1, "bestRating": 5}, ("mostly true", "mostly true")),
+        ({"alternateName": "Spin", "ratingValue": 1}, ("Spin", None)),
+        ({"ratingValue": "nan", "worstRating": 1, "bestRating": 1}, None),
+        ("False", None),
+    ],
+)
+def test_a_fact_checks_rating_in_json_ld(rating, expected):
+    markup = json.dumps({"@graph": [{"@type": "ClaimReview", "claimReviewed": "It fell", "reviewRating": rating}]})
+    page = story_with("", f'<script type="application/ld+json">{markup}</script>')
+    assert page.reviews == ((Review("It fell", *expected),) if expected else ())
+
+
+def test_each_rating_in_microdata_goes_with_its_own_claim():
+    review = (
+        '<div itemscope><p itemprop="claimReviewed">{}</p>'
+        '<p itemprop="reviewRating" itemscope><meta itemprop="alternateName" content="{}"></p></div>'
+    )
+    page = story_with(review.format("It fell", "Falso") + review.format("It sank", "True"), "")
+    assert page.reviews == (Review("It fell", "Falso", "false"), Review("It sank", "True", "true"))
 
 
 LEGACY = {

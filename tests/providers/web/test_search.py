@@ -7,6 +7,7 @@ from urllib.parse import parse_qsl, quote
 import pytest
 
 from factwright_core.domain.pages import Hit
+from factwright_core.domain.ratings import Review
 from factwright_core.messages.retrieval import SearchWeb
 from factwright_core.settings import Settings
 from factwright_core.settings.sections import HttpSettings
@@ -229,7 +230,9 @@ async def test_searxng_commands_in_a_query_are_plain_words(provider):
 
 async def test_a_fact_check_keeps_its_rating_and_needs_a_date_under_a_cut_off(provider):
     _, search = provider("factcheck", [Hit(url="https://a.test/1", snippet="The bridge fell.")])
-    assert (await search()).hits[0].snippet == 'The claim "The bridge fell." was rated: False'
+    (hit,) = (await search()).hits
+    assert hit.snippet == 'The claim "The bridge fell." was rated: False'
+    assert hit.reviews == (Review("The bridge fell.", "False", "false"),)
     assert (await search(until=DAY)).outcome == "empty"
 
 
