@@ -3,7 +3,7 @@
 import functools
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import regex
 
@@ -72,14 +72,10 @@ def _under_header(amount: Amount, text: str, language: str) -> Amount:
     if amount.unit or not (header := _HEADER.match(text, 0, amount.start)):
         return amount
     words = _PLURAL_SCALE.sub("", header["words"])
-    one = next(
-        iter(find(f"{header['sign']}1{words}" if len(words) < 3 else f"{header['sign']}1 {words}", language)), None
-    )
-    if one is None:
+    if not (ones := find(f"{header['sign']}1{' ' * (len(words) > 2)}{words}", language)):
         return amount
-    return Amount(
-        amount.start, amount.end, *(x * one.value for x in (amount.value, amount.low, amount.high)), one.unit, ""
-    )
+    scale, unit = ones[0].value, ones[0].unit
+    return replace(amount, value=amount.value * scale, low=amount.low * scale, high=amount.high * scale, unit=unit)
 
 
 @functools.cache

@@ -176,6 +176,8 @@ def _restated(statement: str, passage: str, replacements: Sequence[tuple[Amount,
         figure, said = passage[found.start : found.end], statement[own.start : own.end]
         if own.unit_text and not found.unit_text:
             figure = f"{figure} {own.unit_text}" if said.endswith(own.unit_text) else own.unit_text + figure
+        elif not own.unit_text and figure.endswith(found.unit_text):  # the statement's next word may be another unit
+            figure = figure.removesuffix(found.unit_text).rstrip(" -")
         statement = statement[: own.start] + figure + statement[own.end :]
     return statement
 

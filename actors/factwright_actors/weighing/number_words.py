@@ -91,7 +91,7 @@ def _units(locale: str) -> Iterator[tuple[str, Unit]]:
         yield from ((_without_number(units.format_unit(count, name, locale=locale)), unit) for name, unit in known)
         for code in _CURRENCIES:  # "US dollars" are mostly just "dollars"
             name = numbers.get_currency_name(code, count, locale=locale).lower()
-            yield from ((x, {code: 1}) for x in (name, *(name.split()[-1:] if locale[:2] == "en" else name.split())))
+            yield from ((x, {code: 1.0}) for x in (name, *(name.split()[-1:] if locale[:2] == "en" else name.split())))
 
 
 def _without_number(written: str) -> str:

@@ -7,31 +7,29 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from factwright_actors.common import source_quality
 from factwright_actors.common.source_quality import Standing
 from factwright_actors.weighing.votes import Vote
 from factwright_core import text
 from factwright_core.domain.results import Stance
 from factwright_core.text import urls
 
-_SUPPORT, _REFUTE, _DENIAL = 5, 6, 16
+_SUPPORT, _REFUTE, _DENIAL = 6, 5, 20
 """What an ordinary source weighs when it is quite clear, where "cannot tell" weighs 1."""
 _STANDING = {Standing.POST: 0.3, Standing.ORDINARY: 1, Standing.RECORD: 3}
 _SHARPNESS = 4
 """The power of a reading that counts, so that hesitant ones do not add up to a verdict."""
-_SHARPNESS_R = 4
-_FAINT_DENIAL = 0.1
-_ECHO = 0.5
+_ECHO = 0.3
 """What each further ordinary source counts for, against the one before. Sites copy one another, and NLI its errors."""
 _SILENCE = 0.5
 """For "cannot tell", of each source that is about the statement and takes no side."""
-_DISPUTE = 6
+_DISPUTE = 12
 """For "disputed", of the weaker of support and contradiction."""
 _ALONE, _EVER = 0.85, 0.99
 """The most for support without a record or a ruling, and for one source's contradiction; and the most for anything."""
-_LEAN = 0.2
-"""The part of "cannot tell" that follows the faint readings, so that unsettled claims are still ranked."""
-_SAME_WORDS = 0.7
+_LEAN = 0.3
+"""The part of "cannot tell" that follows the faint readings, so that unsettled claims are still ranked. Any more,
+and that alone could decide a claim, or make it sure."""
+_FAINT, _SAME_WORDS = 0.1, 0.7
 
 
 @dataclass(frozen=True)
@@ -51,13 +49,12 @@ def of_statement(votes: Sequence[Vote]) -> Odds:
     sources = independent(votes)
     true = _SUPPORT * _total(sources, lambda x: x.support**_SHARPNESS)
     mixed = _REFUTE * _total(sources, lambda x: x.mixed**_SHARPNESS)
-    contradicted = _REFUTE * _total(sources, lambda x: x.refute**_SHARPNESS_R)
-    denied = _DENIAL * _total(sources, lambda x: max(0, x.denial - _FAINT_DENIAL), echo=1)
+    contradicted = _REFUTE * _total(sources, lambda x: x.refute**_SHARPNESS)
+    denied = _DENIAL * _total(sources, lambda x: x.denial, echo=1)
     sided = taking_sides(sources)
     # A dispute is between sources. One that leans to support disputes nothing, whatever else is read into it.
     objecting = [own for own in sources if max(x.refute for x in own) > max(x.support for x in own)]
-    disputed = _DISPUTE * min(true, _REFUTE * _total(objecting, lambda x: x.refute**_SHARPNESS_R))
-    disputed *= any(own not in objecting for own in sources)
+    disputed = _DISPUTE * min(true, _REFUTE * _total(objecting, lambda x: x.refute**_SHARPNESS))
     silent = math.fsum(max(x.bearing for x in own) * (1 - max(x.strength for x in own)) for own in sources)
     undecided = 1 + _SILENCE * silent + disputed
 
@@ -68,8 +65,8 @@ def of_statement(votes: Sequence[Vote]) -> Odds:
     sides = held(true, "supports"), held(contradicted + denied, "refutes"), held(mixed, "refutes")
     weights = [x**2 for x in (*sides, undecided)]
     true, false, mixed, rest = (x / sum(weights) for x in weights)
-    true *= _EVER if any(x.stance == "supports" and _standing(x) == Standing.RECORD for x in votes) else _ALONE
-    opposing = [own for own in sources if any(x.against > _FAINT_DENIAL and x.against > x.support for x in own)]
+    true *= _EVER if any(x.stance == "supports" and x.standing == Standing.RECORD for x in votes) else _ALONE
+    opposing = [own for own in sources if any(x.against > max(x.support, _FAINT) for x in own)]
     false *= _EVER if len(opposing) > 1 or any(x.ruling for x in votes) else _ALONE
     mixed, disputed = mixed * _EVER, rest * disputed / undecided
     return _leaning(Odds(true, false, mixed, disputed, max(0, 1 - true - false - mixed - disputed)), votes)
@@ -77,7 +74,7 @@ def of_statement(votes: Sequence[Vote]) -> Odds:
 
 def _total(sources: Sequence[Sequence[Vote]], share: Callable[[Vote], float], echo: float = _ECHO) -> float:
     """A source counts once, by its firmest quote."""
-    firmest = (max((share(x) * _STANDING[_standing(x)], _standing(x)) for x in own) for own in sources)
+    firmest = (max((share(x) * _STANDING[x.standing], x.standing) for x in own) for own in sources)
     ranked = sorted(firmest, reverse=True)
     ordinary = (x for x, standing in ranked if standing != Standing.RECORD)
     records = (x for x, standing in ranked if standing == Standing.RECORD)
@@ -127,11 +124,3 @@ def _same_source(one: Vote, other: Vote) -> bool:
 
 def _site(vote: Vote) -> str:
     return urls.host(url := vote.item.url or vote.item.id) or url
-
-
-def _standing(vote: Vote) -> Standing:
-    """A ruling is a record, and so is where a picture came from. A fact-checker's prose is one only when it objects,
-    since it quotes the claim either way."""
-    item = vote.item
-    objects = vote.against > vote.support and source_quality.is_fact_check(item.url or "", item.title)
-    return Standing.RECORD if vote.ruling or item.media or objects else source_quality.standing(item.url or "")

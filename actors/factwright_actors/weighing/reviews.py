@@ -24,7 +24,7 @@ _SHARES: dict[Meaning, tuple[float, float, float]] = {
     "unproven": (0, 0, 0),
 }
 """How much of a rating is for the claim, against it, and mixed."""
-_SAME_WORDS = 0.8
+_SAME_SUBJECT, _SAME_WORDS = 0.5, 0.8
 _REPEATS = 0.5
 
 
@@ -55,10 +55,9 @@ async def _ruling(statement: str, language: str, review: Review, stances: Stance
     same = 1 if text.repeats(statement, review.claim) else follows.support if support else implies.support
     if same < DECISIVE:
         # That one claim is false makes no other true, unless the other only denies it.
-        denies = statements.is_negative(statement) != statements.is_negative(review.claim)
-        if not (
-            review.meaning == "true" or (denies and min(x.overlap or 0 for x in (follows, implies)) >= _SAME_WORDS)
-        ):
+        negates = statements.is_negative(statement) != statements.is_negative(review.claim)
+        shared = min(x.overlap or 0 for x in (follows, implies))
+        if not (shared >= _SAME_SUBJECT if review.meaning == "true" else negates and shared >= _SAME_WORDS):
             return None
         same, support, refute = follows.refute, refute, support
     ruled = replace(

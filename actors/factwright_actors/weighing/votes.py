@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from factwright_actors.common import names, source_quality
 from factwright_actors.common.entailment import DECISIVE
+from factwright_actors.common.source_quality import Standing
 from factwright_actors.weighing import amounts, figures, reviews, stance, statements, voices
 from factwright_core import text
 from factwright_core.domain.claims import Claim
@@ -48,6 +49,14 @@ class Vote:
         return self.reading.review if self.reading else None
 
     @property
+    def standing(self) -> Standing:
+        """A ruling is a record, and so is where a picture came from. A fact-checker's prose is one only when it
+        objects, since it quotes the claim either way."""
+        item = self.item
+        objects = self.against > self.support and source_quality.is_fact_check(item.url or "", item.title)
+        return Standing.RECORD if self.ruling or item.media or objects else source_quality.standing(item.url or "")
+
+    @property
     def against(self) -> float:
         return max(self.refute, self.denial)
 
@@ -86,7 +95,7 @@ def _of_page(claim: Claim, statement: str, quotes: Sequence[Vote]) -> list[Vote]
     votes = []
     for quote, denial in zip(quotes, denials, strict=True):
         item, reading = quote.item, quote.reading or Reading()
-        second_hand = 1 if reviews.repeats_rated_claim(item) else voices.of(item.quote, statement).reports
+        second_hand = 1 if reviews.repeats_rated_claim(item) else voices.of(item.quote, claim.text).reports
         support = reading.support * (1 - max(second_hand, *denials))
         on_topic = 1 if item.is_copy else min(1, reading.bearing / _ON_TOPIC)
         refute = reading.refute * on_topic * (not item.quote.endswith("?"))
@@ -110,7 +119,7 @@ def _denial(claim: Claim, statement: str, quote: Vote) -> float:
     """Whether it calls a story untrue, unless that is plainly another story: the opposite, one with other figures, or
     something else about the same people."""
     item, language = quote.item, claim.language or "en"
-    if not (denies := voices.of(item.in_context, statement).denies):
+    if not (denies := voices.of(item.in_context, claim.text).denies):
         return 0
     is_opposite = statements.is_negative(statement) and quote.reading and quote.reading.support >= DECISIVE
     named = " ".join(names.find(statement))
@@ -130,13 +139,13 @@ def _latest(claim: Claim, statement: str, votes: Sequence[Vote]) -> list[Vote]:
     dated = [(x, day) for x in votes if (day := x.item.published) and day <= until]
 
     def is_outdated(vote: Vote, day: datetime.date) -> bool:
-        """Later sources speak, all the other way, and one of them stands as high. A debunk never grows old."""
+        """The firmest later source says the opposite, and stands as high. A debunk never grows old."""
         later = [x for x, its in dated if its > day and max(x.support, x.refute) >= _CHANGE]
         if vote.strength < _CHANGE or vote.denial >= _CLEAR_DENIAL or vote.ruling or not later:
             return False
-        standing = max(source_quality.standing(x.item.url or "") for x in later)
-        opposite = all((x.support > x.refute) != (vote.support > vote.refute) for x in later)
-        return opposite and standing >= source_quality.standing(vote.item.url or "")
+        firmest = max(later, key=lambda x: x.strength)
+        opposite = (firmest.support > firmest.refute) != (vote.support > vote.refute)
+        return opposite and firmest.standing >= vote.standing
 
     outdated = {vote.item for vote, day in dated if is_outdated(vote, day)}
     return [Vote(x.item, x.reading, outdated=True) if x.item in outdated else x for x in votes]
