@@ -40,9 +40,10 @@ STANCE_SIGNS = {
     "supports": _LESS_ALIKE | {"entails": 1, "contradicts": -1, "bearing": 1, "figure agrees": 1, "figure within": 1}
     | dict.fromkeys(("figure differs", "years differ", "rival entailed", "rival likelier"), -1),
     "refutes": _LESS_ALIKE | {"entails": 0, "contradicts": 1, "bearing": 1, "rival entailed": 1, "rival likelier": 1}
-    | {"figure agrees": -1, "figure within": -1, "figure differs": 0, "rival contradicted too": 1, "years differ": 0},
+    | {"figure agrees": -1, "figure within": -1, "figure differs": 0, "years differ": 0}
+    | {"differs in the same terms": 1},
 }  # fmt: skip
-_AGAINST = [kind + about for kind in ("debunks", "doubts", "denies") for about in ("", " a story")]
+_AGAINST = [kind + about for kind in voices.AGAINST for about in ("", " a story", " something else")]
 VOICE_SIGNS = {
     "states": {},
     "reports": {"hedges": 1, "asks": 1},

@@ -77,7 +77,7 @@ async def test_that_the_event_happened_does_not_show_that_the_picture_is_of_it(c
 async def test_a_page_about_another_scene_does_not_refute_an_untraced_picture(file, tmp_path):
     claim = Claim(id="0", text="This picture shows a bus on fire in Skarne.", media=(file(scene(1), "post.jpg"),))
     (result,) = await run_claims([claim], tmp_path / "run", corpus=CORPUS, media={"geolocator": ""})
-    assert any("Fishing boats" in item.quote for item in result.evidence)
+    assert "read" in [x.outcome for x in result.sources if "archive.verland" in x.url]
     assert (result.verdict.label, status(result)) == ("unknown", "unclear")
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from factwright_actors.common import ledger, names
+from factwright_actors.common.entailment import DECISIVE
 from factwright_actors.weighing.votes import Vote
 from factwright_core import text
 from factwright_core.domain import features
@@ -19,16 +20,18 @@ def recount(dossier: Dossier, votes: Sequence[Vote]) -> list[Vote]:
     """Only the earliest page that carries the media can speak for the claim. Any page can speak against it."""
     claim, copies = dossier.claim, [item for item in dossier.evidence if item.is_copy]
     origins = [item for item in copies if item.topic == "origin"] or copies
+    altered = any(item.topic == "altered" for item in dossier.evidence)
+    described = max((x.support for x in votes if x.item in origins), default=0)
 
     def recounted(vote: Vote) -> Vote:
         item = vote.item
         if item.topic == "altered":
-            return Vote(item, refute=_ALTERED)
+            return Vote(item, mixed=_ALTERED) if described >= DECISIVE else Vote(item, refute=_ALTERED)
         if item in origins:
             # A copy that is no older than the claim may be the claim's own post.
             older = not (claim.date and item.published and item.published >= claim.date)
             elsewhere = _OTHER_OCCASION * (1 - vote.support) * _other_occasion(claim, item)
-            support = vote.support * (older and not ledger.untraced(dossier))
+            support = vote.support * (older and not altered and not ledger.untraced(dossier))
             return Vote(item, vote.reading, support=support, refute=max(vote.against, elsewhere))
         if item.media:
             return Vote(item)

@@ -53,6 +53,8 @@ class Comparison:
     """That figure, in the passage's words."""
     rival_is_nearer: bool
     """That figure's label suits the statement better than that of one which agrees."""
+    same_unit: bool
+    """That figure and the statement's each have a unit, of one kind."""
     years: Literal["agree", "differ", "missing", "none"]
 
 
@@ -82,6 +84,7 @@ def compare(statement: str, language: str, passage: Passage) -> Comparison:
         rival=rival,
         instead=other,
         rival_is_nearer=worst.rival_is_nearer,
+        same_unit=bool(own and own.unit and worst.rival and worst.rival.unit),
         years="none" if not wanted else "missing" if not given else "agree" if wanted <= given else "differ",
     )
 

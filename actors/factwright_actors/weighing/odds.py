@@ -13,10 +13,10 @@ from factwright_core import text
 from factwright_core.domain.results import Stance
 from factwright_core.text import urls
 
-_SUPPORT, _REFUTE, _DENIAL = 6, 5, 20
+_SUPPORT, _REFUTE, _DENIAL = 5, 4.5, 20
 """What an ordinary source weighs when it is quite clear, where "cannot tell" weighs 1."""
 _STANDING = {Standing.POST: 0.3, Standing.ORDINARY: 1, Standing.RECORD: 3}
-_SHARPNESS = 4
+_SHARPNESS = 3
 """The power of a reading that counts, so that hesitant ones do not add up to a verdict."""
 _ECHO = 0.3
 """What each further ordinary source counts for, against the one before. Sites copy one another, and NLI its errors."""
@@ -111,8 +111,13 @@ def independent(votes: Sequence[Vote]) -> list[list[Vote]]:
 
 def taking_sides(sources: Sequence[Sequence[Vote]]) -> list[Vote]:
     """Strongest first. A source takes one side, so any quote of it on the other is a misreading."""
-    clear = (sorted((x for x in own if x.stance != "context"), key=lambda x: -x.strength) for own in sources)
+    clear = (sorted((x for x in own if x.stance != "context"), key=_last_word) for own in sources)
     return sorted((x for own in clear for x in own if x.stance == own[0].stance), key=lambda x: -x.strength)
+
+
+def _last_word(vote: Vote) -> tuple[bool, float]:
+    """A source that calls a story untrue has withdrawn whatever else it said."""
+    return not (vote.denies or vote.ruling), -vote.strength
 
 
 def _same_source(one: Vote, other: Vote) -> bool:

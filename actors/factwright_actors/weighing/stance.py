@@ -60,12 +60,14 @@ def signals(pair: Pair) -> dict[str, float]:
         f"years {compared.years}": 1,
     }
     if pair.rival and compared.relation == "differs":
-        found |= {"rival entailed": pair.rival.support, "rival contradicted too": min(pair.rival.refute, read.refute)}
+        found["rival entailed"] = pair.rival.support
     elif pair.rival:
         found["rival likelier"] = max(
             pair.rival.support - read.support, compared.rival_is_nearer * pair.rival.support / 2
         )
     if pair.same_language:
+        if compared.relation == "differs" and compared.same_unit:
+            found["differs in the same terms"] = overlap(pair.statement, compared.premise) * pair.bearing * read.refute
         named = names.find(pair.statement)
         found["words lacking"] = 1 - overlap(pair.statement, compared.premise)
         found["names lacking"] = sum(overlap(x, compared.premise) < _HALF for x in named) / max(1, len(named))

@@ -18,7 +18,7 @@ _SAME_STORY = 0.5
 _ELSEWHERE_ON_PAGE = 0.8
 """What a denial counts for when only other lines of its page tie it to the claim."""
 _OFF_TOPIC = 0.05
-_CLEAR_DENIAL = 0.35
+_CLEAR_DENIAL = 0.45
 _ON_TOPIC = 0.5
 """A contradiction counts in full from this bearing on."""
 _CHANGE = 0.4
@@ -57,6 +57,10 @@ class Vote:
         return Standing.RECORD if self.ruling or item.media or objects else source_quality.standing(item.url or "")
 
     @property
+    def denies(self) -> bool:
+        return self.denial >= _CLEAR_DENIAL
+
+    @property
     def against(self) -> float:
         return max(self.refute, self.denial)
 
@@ -66,7 +70,7 @@ class Vote:
 
     @property
     def stance(self) -> Stance:
-        if self.strength < DECISIVE and self.denial < _CLEAR_DENIAL:
+        if self.strength < DECISIVE and not self.denies:
             return "context"
         return "supports" if self.support == self.strength >= DECISIVE else "refutes"
 
@@ -90,15 +94,17 @@ def _of_page(claim: Claim, statement: str, quotes: Sequence[Vote]) -> list[Vote]
         vote = Vote(shown.item, ruling, support=ruling.support, refute=ruling.refute, mixed=ruling.mixed)
         return [vote if x is shown else Vote(x.item) for x in quotes]
     ties = [_tie(statement, x) for x in quotes]
-    ties = [max(own, _ELSEWHERE_ON_PAGE * max(ties)) for own in ties]
+    page = _ELSEWHERE_ON_PAGE * max(ties)
+    ties = [max(tie, page * voices.points_elsewhere(x.item.quote)) for x, tie in zip(quotes, ties, strict=True)]
     denials = [_denial(claim, statement, x) * tie for x, tie in zip(quotes, ties, strict=True)]
+    withdrawn = max((x for x in denials if x >= _CLEAR_DENIAL), default=0)
     votes = []
     for quote, denial in zip(quotes, denials, strict=True):
         item, reading = quote.item, quote.reading or Reading()
         second_hand = 1 if reviews.repeats_rated_claim(item) else voices.of(item.quote, claim.text).reports
-        support = reading.support * (1 - max(second_hand, *denials))
+        support = reading.support * (1 - max(second_hand, withdrawn))
         on_topic = 1 if item.is_copy else min(1, reading.bearing / _ON_TOPIC)
-        refute = reading.refute * on_topic * (not item.quote.endswith("?"))
+        refute = reading.refute * (1 - second_hand / 2) * on_topic * (not item.quote.endswith("?"))
         votes.append(Vote(item, quote.reading, support, reading.support - support, refute, denial))
     return votes
 
@@ -141,7 +147,7 @@ def _latest(claim: Claim, statement: str, votes: Sequence[Vote]) -> list[Vote]:
     def is_outdated(vote: Vote, day: datetime.date) -> bool:
         """The firmest later source says the opposite, and stands as high. A debunk never grows old."""
         later = [x for x, its in dated if its > day and max(x.support, x.refute) >= _CHANGE]
-        if vote.strength < _CHANGE or vote.denial >= _CLEAR_DENIAL or vote.ruling or not later:
+        if vote.strength < _CHANGE or vote.denies or vote.ruling or not later:
             return False
         firmest = max(later, key=lambda x: x.strength)
         opposite = (firmest.support > firmest.refute) != (vote.support > vote.refute)

@@ -6,7 +6,7 @@ import threading
 
 import pytest
 
-from tests.support.helpers import BRIDGE, CORPUS, JOBS, codes, outcomes, spans, write_corpus
+from tests.support.helpers import BRIDGE, CORPUS, codes, outcomes, spans, write_corpus
 from tests.support.in_process import run_claims
 from tests.support.model_server import move, quoting, search, with_logprobs
 from tests.support.servers import HANG, Response, article
@@ -83,7 +83,7 @@ async def test_sourcing_targets_domains_and_seeks_the_other_side(web, server, tm
 
 async def test_the_second_round_asks_about_what_the_first_found(web):
     web.publish("/news", article("Toll", "The toll on the Skarne harbour bridge is set by the Coastal Roads Agency."))
-    await web.check(TOLLS)
+    await web.check("The toll on the Skarne harbour bridge is 40 crowns.")
     assert any("Coastal Roads Agency" in request.query["q"] for request in web.engine.requests)
 
 
@@ -100,7 +100,8 @@ async def test_syndicated_copies_count_once(tmp_path):
 async def test_both_sides_of_a_dispute_are_kept_though_they_differ_in_one_word(tmp_path):
     said = "The statistics office said on Monday that unemployment in Verland {} sharply over the last year."
     pages = [{"url": f"https://{x}.example/a", "text": said.format(x)} for x in ("rose", "fell")]
-    (result,) = await run_claims([JOBS], tmp_path / "run", corpus=write_corpus(tmp_path / "c.jsonl", *pages))
+    claim = "Unemployment in Verland has risen sharply."
+    (result,) = await run_claims([claim], tmp_path / "run", corpus=write_corpus(tmp_path / "c.jsonl", *pages))
     assert {item.quote for item in result.evidence} == {page["text"] for page in pages}
 
 

@@ -88,9 +88,19 @@ async def test_a_rumour_that_is_repeated_does_not_outweigh_the_page_that_calls_i
     assert (result.verdict.label, "contradicted by s2.example" in result.verdict.rationale) == ("false", True)
 
 
-async def test_a_word_such_as_fake_is_no_debunk(check):
-    (result,) = await check([RESIGNED], "The mayor of Skarne resigned on Monday over a trade in fake diplomas.")
-    assert result.verdict.label == "true"
+@pytest.mark.parametrize(
+    ("rest", "label"),
+    [
+        (" over a trade in fake diplomas.", "true"),
+        (". She denied any wrongdoing.", "true"),
+        (".\nShe dismissed two aides last week.\nCorrection: an earlier version misspelled her name.", "true"),
+        (".\nIn an unrelated case, a bomb hoax closed the town hall.", "true"),
+        (".\nUpdate: this story is fake.", "false"),
+    ],
+)
+async def test_a_denial_counts_only_if_it_is_of_this_story(check, rest, label):
+    (result,) = await check([RESIGNED], f"The mayor of Skarne resigned on Monday{rest}")
+    assert result.verdict.label == label
 
 
 async def test_the_later_record_of_an_office_holder_wins(check):
@@ -100,7 +110,7 @@ async def test_the_later_record_of_an_office_holder_wins(check):
         Claim(id=str(n), text=f"{name} is the mayor of Skarne.", date=datetime.date(year, 1, 1))
         for n, (name, year) in enumerate([("Peter Harlow", 2026), ("Ada Okafor", 2026), ("Peter Harlow", 2022)])
     ]
-    assert labels(await check(claims, old, new)) == ["false", "true", "true"]
+    assert labels(await check(claims, old, new)) == ["false", "true", "unknown"]  # 2025 does not replace 2022
 
 
 async def test_each_part_of_a_claim_has_its_own_check(check):
@@ -145,6 +155,6 @@ async def test_a_rating_that_the_leak_policy_bars_is_not_used(check, tmp_path):
 
 async def test_a_true_claim_is_shown_only_with_what_is_about_it(check):
     bridge, ferry = await check([BRIDGE, "A night ferry runs between Skarne and the island of Holm."], corpus=CORPUS)
-    for result, subject in ((bridge, "bridge"), (ferry, "ferry")):
+    for result, subject in ((bridge, "bridge"), (ferry, "fähre")):
         assert (result.verdict.label, "contradicted" in result.verdict.rationale) == ("true", False)
         assert [x.quote for x in result.evidence if subject not in x.in_context.lower()] == []

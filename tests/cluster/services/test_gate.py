@@ -53,7 +53,7 @@ async def test_searches_and_fetches_have_budgets(web):
     result = await web.check(BRIDGE, workers=2, claim_budget={"searches": 1, "fetches": 2})
     assert len({request.query["q"] for request in web.engine.requests}) == 1
     assert len([path for path in web.site.paths if path != "/robots.txt"]) == 2
-    assert (result.status, len({item.url for item in result.evidence})) == ("partial", 2)
+    assert (result.status, sum(x.outcome in ("read", "used") for x in result.sources)) == ("partial", 2)
 
 
 async def test_a_cost_budget_needs_a_price(server, tmp_path):

@@ -36,7 +36,7 @@ def folder(tmp_path):
 
 
 async def test_under_a_cutoff_the_early_report_is_evidence_and_the_update_is_not(tmp_path):
-    claim = Claim(id="0", text="Early report: the claim was false.", date=IN_2021)
+    claim = Claim(id="0", text="Early report.", date=IN_2021)
     given = {"corpus": INPUTS / "corpus-two-dates.jsonl", "preset": "fast", "leaks": "claim-date"}
     (result,) = await run_claims([claim], tmp_path / "run", **given)
     assert [(x.url, x.quote, x.published.year) for x in result.evidence] == [

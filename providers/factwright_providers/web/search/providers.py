@@ -2,8 +2,9 @@
 
 from collections.abc import Awaitable, Callable, Mapping
 
-import msgspec
+from msgspec.structs import replace
 
+from factwright_core.domain.pages import Hit
 from factwright_core.errors import WithdrawnError, suggest
 from factwright_core.messages.gate import Pacer
 from factwright_core.messages.retrieval import Results, SearchWeb
@@ -48,9 +49,10 @@ class Providers:
         except WebError as error:
             failure = error.outcome if isinstance(error, ServiceError) else "failed"
             detail = service.hide_key(f"{name}: {error}")
-        hide = service.hide_key
-        hits = tuple(
-            msgspec.structs.replace(hit, url=hide(hit.url), title=hide(hit.title), snippet=hide(hit.snippet))
-            for hit in collector.hits
-        )
+        hits = tuple(_without_key(hit, service.hide_key) for hit in collector.hits)
         return Results(outcome="ok" if hits else failure or "empty", hits=hits, detail=detail)
+
+
+def _without_key(hit: Hit, hide: Callable[[str], str]) -> Hit:
+    reviews = tuple(replace(x, claim=hide(x.claim), rating=hide(x.rating)) for x in hit.reviews)
+    return replace(hit, url=hide(hit.url), title=hide(hit.title), snippet=hide(hit.snippet), reviews=reviews)
