@@ -29,7 +29,7 @@ _ALONE, _EVER = 0.85, 0.99
 _LEAN = 0.3
 """The part of "cannot tell" that follows the faint readings, so that unsettled claims are still ranked. Any more,
 and that alone could decide a claim, or make it sure."""
-_FAINT, _SAME_WORDS = 0.1, 0.7
+_SAME_WORDS = 0.7
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ def of_statement(votes: Sequence[Vote]) -> Odds:
     weights = [x**2 for x in (*sides, undecided)]
     true, false, mixed, rest = (x / sum(weights) for x in weights)
     true *= _EVER if any(x.stance == "supports" and x.standing == Standing.RECORD for x in votes) else _ALONE
-    opposing = [own for own in sources if any(x.against > max(x.support, _FAINT) for x in own)]
+    opposing = [own for own in sources if any(x.stance == "refutes" and x in sided for x in own)]
     false *= _EVER if len(opposing) > 1 or any(x.ruling for x in votes) else _ALONE
     mixed, disputed = mixed * _EVER, rest * disputed / undecided
     return _leaning(Odds(true, false, mixed, disputed, max(0, 1 - true - false - mixed - disputed)), votes)

@@ -61,3 +61,10 @@ def test_support_is_as_sure_as_its_sources_standing():
 def test_hesitant_readings_never_add_up_to_a_side(count, share):
     found = odds.of_statement([vote(f"s{n}.example", refute=share) for n in range(count)])
     assert found.false < found.unknown
+
+
+def test_false_is_sure_only_when_two_sources_clearly_say_so():
+    one, hesitant, two = (
+        odds.of_statement([vote(SITES[0], denial=0.9), vote(SITES[1], refute=share)]).false for share in (0, 0.4, 0.8)
+    )
+    assert max(one, hesitant) < 0.9 < two
