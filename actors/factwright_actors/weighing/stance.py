@@ -66,10 +66,11 @@ def signals(pair: Pair) -> dict[str, float]:
             pair.rival.support - read.support, compared.rival_is_nearer * pair.rival.support / 2
         )
     if pair.same_language:
+        shared = overlap(pair.statement, compared.premise)
         if compared.relation == "differs" and compared.same_unit:
-            found["differs in the same terms"] = overlap(pair.statement, compared.premise) * pair.bearing * read.refute
+            found["differs in the same terms"] = shared * pair.bearing * read.refute
         named = names.find(pair.statement)
-        found["words lacking"] = 1 - overlap(pair.statement, compared.premise)
+        found["words lacking"] = 1 - shared
         found["names lacking"] = sum(overlap(x, compared.premise) < _HALF for x in named) / max(1, len(named))
     return found
 

@@ -101,13 +101,13 @@ def signals(passage: str, claim: str = "") -> dict[str, float]:
 
 @functools.lru_cache(maxsize=4096)
 def _cues(passage: str) -> list[_Cue]:
-    found = []
-    for match in _ANY_CUE.finditer(lower := passage.lower()):
+    found, lower = [], passage.lower()
+    clauses = set(_CLAUSE_END.split(lower))
+    for match in _ANY_CUE.finditer(lower):
         following = _OBJECT.match(lower, match.end())
         thing = " ".join(itertools.takewhile(_names_something, following[1].split())) if following else ""
         kind = "debunks" if match.lastgroup == "unspaced" else match.lastgroup or ""
-        stands_alone = match[0] in _CLAUSE_END.split(lower)
-        is_said = kind == "debunks" or stands_alone or bool(_COPULA.search(lower[: match.start()]))
+        is_said = kind == "debunks" or match[0] in clauses or bool(_COPULA.search(lower[: match.start()]))
         target = text.vocabulary("" if _STORY.search(thing) else thing)
         found.append(_Cue(kind, match[0], target, kind in AGAINST and is_said and not target))
     return found

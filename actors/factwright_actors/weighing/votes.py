@@ -116,9 +116,9 @@ def _states_rating(item: Evidence) -> bool:
 def _tie(statement: str, quote: Vote) -> float:
     """How surely the quote is about this statement, and not only about its subject."""
     item, reading = quote.item, quote.reading
-    if reading:
-        return reading.bearing * min(1, (1 if reading.overlap is None else reading.overlap) / _SAME_STORY)
-    return (item.bearing or 0) * min(1, stance.overlap(statement, item.in_context) / _SAME_STORY)
+    bearing = reading.bearing if reading else item.bearing or 0
+    shared = reading.overlap if reading else stance.overlap(statement, item.in_context)
+    return bearing if shared is None else bearing * min(1, shared / _SAME_STORY)
 
 
 def _denial(claim: Claim, statement: str, quote: Vote) -> float:
