@@ -20,7 +20,7 @@ async def test_fast_is_one_round_that_embeds_no_page_again(tmp_path):
     assert [result.verdict.label for result in results] == ["true", "false"]
     assert [sum(bool(x.entailment) for x in result.evidence) <= 4 for result in results] == [True, True]
     made = effects(tmp_path / "run")
-    assert (len(walk(tmp_path / "run")), made["Entail"] <= 6) == (2, True)  # a statement, its rival, a second look
+    assert (len(walk(tmp_path / "run")), made["Entail"]) == (2, 5)  # statements, rivals and second looks
     assert made["Embed"] <= 6  # a claim, the blueprints that it may suit, and its queries
 
 

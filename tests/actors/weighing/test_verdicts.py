@@ -59,6 +59,7 @@ async def test_figures_are_read_with_their_pages_subject(check):
         ("स्कार्ने पुल 1931 में खुला था।", "The Skarne bridge opened in 1931.", "true"),
         ("图书馆已经永久关闭。", "市议会表示，图书馆没有关闭，每周照常开放六天。", "false"),
         ("The night ferry is electric.", "Die Nachtfähre fährt elektrisch.", "true"),
+        ("A teenager won the chess championship.", "The winter was the mildest since 1902.", "unknown"),
     ],
 )
 async def test_in_any_language(check, claim, page, label):
