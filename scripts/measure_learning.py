@@ -23,7 +23,9 @@ from factwright_induction.articles.files import read_articles
 from factwright_providers.encoders.text import Encoders
 
 SAMPLE, TOPICS = 800, 20
-_NOT_A_SOURCE = re.compile(r"snopes|(^|\.)archive\.(is|org|today|fo|li)$|^t\.co$")
+_NOT_A_SOURCE = re.compile(r"snopes|(^|\.)archive\.(is|org|today|fo|li)$|^t\.co$|(^|\.)imgur\.com$")
+_PICTURE = re.compile(r"\.(jpe?g|png|gif|webp)$")
+POPULAR = 20
 
 
 def rows(path: str | Path) -> list[dict]:
@@ -62,17 +64,20 @@ def split(file: str, day: str, earlier: str, later: str) -> None:
 
 def linked(article: dict) -> set[str]:
     """Read from the markup without our own code, so that the measure does not move with it."""
-    hosts = re.findall(r'href="https?://(?:www\.)?([^/"?#]+)', article["html"].lower())
-    return {host for host in hosts if not _NOT_A_SOURCE.search(host)}
+    links = re.findall(r'href="https?://(?:www\.)?([^/"?#]+)([^"?#]*)', article["html"].lower())
+    return {host for host, path in links if not _NOT_A_SOURCE.search(host) and not _PICTURE.search(path)}
 
 
 def domains(earlier: str, later: str, predicted: str) -> None:
     guesses = [row["domains"] for row in json.loads(Path(predicted).read_text())]
-    popular = collections.Counter(host for row in rows(earlier) for host in sorted(linked(row))).most_common(10)
-    truths = [set(row["linked"]) for row in rows(later)]
-    for who, lists in (("learned", guesses), ("most popular", [[host for host, _ in popular]] * len(guesses))):
-        shares = [len(x.intersection(y)) / len(x) for x, y in zip(truths, lists, strict=True) if x]
-        print(f"{who}: {np.mean(shares):.3f} ± {np.std(shares) / len(shares) ** 0.5:.3f} over {len(shares)} articles")
+    counts = collections.Counter(host for row in rows(earlier) for host in sorted(linked(row)))
+    popular = [host for host, _ in counts.most_common(POPULAR + 10)]
+    rivals = {"learned": guesses, "most popular": [popular[:10]] * len(guesses)}
+    for part, left_out in (("all domains", set()), (f"without the {POPULAR} most popular", set(popular[:POPULAR]))):
+        truths = [set(row["linked"]) - left_out for row in rows(later)]
+        for who, lists in (rivals | ({"next ten": [popular[POPULAR:]] * len(guesses)} if left_out else {})).items():
+            shares = [len(x.intersection(y)) / len(x) for x, y in zip(truths, lists, strict=True) if x]
+            print(f"{who}, {part}: {np.mean(shares):.3f} ± {np.std(shares) / len(shares) ** 0.5:.3f} of {len(shares)}")
 
 
 if __name__ == "__main__":

@@ -143,7 +143,6 @@ def test_sources_leave_out_the_publisher_and_archives_and_have_kinds():
     assert sources(html="".join(f'<p><a href="{link}">this</a></p>' for link in links)) == {
         "ons.gov.uk": "statistics",
         "justice.gov": "official_record",
-        "cdn.example": "picture_host",
         "google.com": "image_search",
     }
 

@@ -6,7 +6,7 @@ from factwright_core.text import vocabulary
 from factwright_induction.articles.bodies import read_body
 from factwright_induction.articles.files import Article
 from factwright_induction.fingerprints import cues
-from factwright_induction.fingerprints.fingerprint import without_topic
+from factwright_induction.fingerprints.fingerprint import Fingerprint, Step, without_topic
 from factwright_induction.fingerprints.methods import methods, read_data
 from factwright_induction.fingerprints.rules import tag
 
@@ -32,6 +32,18 @@ def fingerprint(claim, text, **more):
             OPENING + "However, the text of the bill has no such tax, and neither has any statute.",
             "event_claim",
             "official_records",
+        ),
+        (
+            "Skarne has the longest waits of any port.",
+            OPENING + "In fact it ranks ninth, and by comparison with the national average it does well.",
+            "comparison",
+            "figure_comparison",
+        ),
+        (
+            "The mayor has resigned over the ferry.",
+            OPENING + "But we found no such notice, and there is no mention of it on the council's site.",
+            "event_claim",
+            "absence_search",
         ),
         (
             "Una foto muestra el puerto helado.",
@@ -77,6 +89,17 @@ def test_the_same_method_on_another_subject_gives_the_same_text():
     assert "transcript" in first.describe()
 
 
+def test_a_host_of_pictures_is_no_source():
+    pictures = "https://cdn.example/a.JPG?w=9", "https://imgur.com/abc", "https://pbs.twimg.com/media/x?format=jpg"
+    links = (*pictures, "https://port.example/a.png", "https://port.example/news", "https://www.flickr.com/a.jpg")
+    assert [x.domain for x in fingerprint("A claim.", OPENING, links=links).sources] == ["port.example", "flickr.com"]
+
+
+def test_only_what_is_embedded_loses_its_topic():
+    step = Step(action="source_contact", decisive=True, how="Asked NASA about it.", gist="Asked about it")
+    assert Fingerprint(claim_type="other", steps=(step,)).describe().endswith("Type: other. Asked about it")
+
+
 def test_a_models_words_lose_their_topic():
     article = Article(claim="NASA hid a comet over Skarne.", title="No hidden asteroid")
     said = "NASA was asked about the comet and asteroid in 2019 by Inga at nasa.gov press office."
@@ -99,6 +122,7 @@ def test_an_abridged_article_keeps_its_method_in_order():
 
 
 def test_every_phrase_belongs_to_an_action_and_none_matches_everything():
+    assert read_data("cues", dict[str, dict[str, str]])["en"].keys() >= methods().keys()
     for language, phrases in read_data("cues", dict[str, dict[str, str]]).items():
         for name in phrases:
             assert name in {*methods(), "image", "video", "conclusion"}

@@ -63,9 +63,9 @@ def walks(graph, path):
 
 
 @settings(max_examples=120)
-@given(_BLUEPRINTS, _CLAIMS, st.sampled_from([0.01, 0.5]))
-def test_whatever_is_repaired_loads_can_finish_and_admits_its_claims(tmp_path_factory, draft, own, share):
-    mended, _ = repair(draft, own, share)
+@given(_BLUEPRINTS, _CLAIMS)
+def test_whatever_is_repaired_loads_can_finish_and_admits_its_claims(tmp_path_factory, draft, own):
+    mended, _ = repair(draft, own)
     file = tmp_path_factory.getbasetemp() / "mended.yaml"
     file.write_bytes(as_yaml(mended))
     assert load_blueprint(file) == mended
@@ -74,14 +74,14 @@ def test_whatever_is_repaired_loads_can_finish_and_admits_its_claims(tmp_path_fa
     assert graph.node(graph.start_node).type == "actions"
     assert all(any(ends for _, ends in walks(graph, (node.id,))) for node in graph.nodes)
     deepest = max(len(path) for path, _ in walks(graph, (graph.start_node,)))
-    assert mended.policy_constraints.max_iterations >= max(deepest, 4 if share > 0.1 else 1)
+    assert mended.policy_constraints.max_iterations == max(deepest, draft.policy_constraints.max_iterations)
     assert all(map(mended.admits, own))
-    assert repair(mended, own, share) == (mended, [])
+    assert repair(mended, own) == (mended, [])
 
 
 def test_a_sound_blueprint_is_left_alone():
     sound = load_blueprint(STARTER_POOL / "quotation.yaml")
-    assert repair(sound, [Claim(id="0", text="She said so.")], 0.05) == (sound, [])
+    assert repair(sound, [Claim(id="0", text="She said so.")]) == (sound, [])
 
 
 def test_only_the_condition_at_fault_is_dropped():
@@ -92,7 +92,7 @@ def test_only_the_condition_at_fault_is_dropped():
         entry_conditions=conditions,
         verification_graph=Graph(start_node="a", nodes=(Node(id="a", type="actions"),)),
     )
-    mended, changes = repair(draft, [Claim(id="0", text="Up 9%.")], 0.01)
+    mended, changes = repair(draft, [Claim(id="0", text="Up 9%.")])
     assert mended.entry_conditions.all == conditions.all[:1]
     assert changes == ["Dropped the entry condition on has_video: only 0 of its 1 claims got in."]
 

@@ -2,10 +2,13 @@
 
 import json
 import re
+import typing
 
 import pytest
 
+from factwright_actors.search.reasoner import Move
 from factwright_core.domain.guidance import load_guidance
+from factwright_induction.fingerprints.methods import check_for
 from tests.induction.conftest import examples
 from tests.support.helpers import write_corpus
 from tests.support.model_server import MODEL, error, overflow
@@ -67,14 +70,19 @@ def test_a_models_drafts_are_repaired_and_nothing_is_paid_for_twice(learn, serve
     first, second = load_guidance(str(pool)).blueprints
     assert (first.name, first.description, second.name) == ("generic_2", "Only for generic_2 claims.", "generic_3")
     assert MODEL in first.origin
-    assert (first.entry_conditions.all, first.policy_constraints.max_iterations) == ((), 4)
+    assert (first.entry_conditions.all, first.policy_constraints.max_iterations) == ((), 2)
     assert [way.to for way in first.verification_graph.nodes[0].transition] == ["look", "weigh"]
     assert "Dropped the entry condition on has_video" in (pool / "Report.md").read_text()
     assert "Own data_analysis." in (pool / "learned" / "checks.yaml").read_text()
     assert (pool / "Strategy.md").read_text().endswith("\n- Lesson 1. Lesson 2.\n")
     assert "Lesson 1." in server.asked("fold")[1].prompt
     rows = map(json.loads, (pool / "learned" / "articles.jsonl").read_text().splitlines())
-    assert not any("Verland" in step["how"] for row in rows for step in row["fingerprint"]["steps"])
+    steps = [(row["statement"], step) for row in rows for step in row["fingerprint"]["steps"]]
+    assert all(step["how"] == f"Looked up {claim}"[:120].strip() for claim, step in steps)
+    assert any("Verland" in step["how"] for _, step in steps) and not any("Verland" in x["gist"] for _, x in steps)
+    assert all(
+        "Looked up " in case and "Looked up\n" not in case for case in server.asked("synthesise")[0].fenced("case")
+    )
     paid = len(server.calls)
     assert learn(count=12).json["spend"]["calls"] == len(server.calls) == paid
     assert learn().json["fingerprinted"] == 1
@@ -98,6 +106,8 @@ def test_clusters_of_one_method_are_merged_and_none_is_split_below_the_least_siz
     server.habits["merge"] = lambda call: {"groups": [[1, 2]]}
     done = learn("--set", "learn.min_cluster=6").json
     assert (done["clusters"], done["blueprints"]) == (2, {"generic_2": 13})
+    refusals = [note for note in done["notes"] if note.startswith("Not split as the reasoner asked")]
+    assert ["learn.min_cluster is 6" in note for note in refusals] == [True, True, False]
 
 
 def test_a_merge_of_different_methods_is_refused(learn, server):
@@ -146,6 +156,26 @@ def test_numbers_and_actions_that_no_schema_rules_out_are_checked_on_arrival(lea
     server.habits |= {"synthesise": stray, "merge": lambda call: {"groups": [[0, 2], [1, 99]]}}
     assert len(learn().json["blueprints"]) == 2
     assert not any("geolocation" in file.read_text() for file in (tmp_path / "pool").glob("generic_*.yaml"))
+    assert "Left out geolocation, which none of its articles used." in (tmp_path / "pool" / "Report.md").read_text()
+
+
+def test_what_the_vocabulary_does_not_fit_is_reported(learn, server, tmp_path):
+    def with_a_trial(call):
+        reply = _fingerprint(call)
+        return reply | {"steps": [*reply["steps"], {"how": "Baked the cake.", "action": "other", "decisive": False}]}
+
+    server.habits["fingerprint"] = with_a_trial
+    learn()
+    misfits = (tmp_path / "pool" / "Report.md").read_text().partition("## What did not fit")[2]
+    assert "no listed type: 13 of 13" in misfits and misfits.count("- Baked the cake.") == 13
+
+
+def test_guidance_is_written_for_the_tools_that_the_search_agent_has(learn, server):
+    learn()
+    for call in (server.asked("synthesise")[0], server.asked("fold")[0]):
+        assert all(f"\n- {tool}: " in call.system for tool in typing.get_type_hints(Move))
+    assert "calculate" in check_for("data_analysis").actions[0].query_guidance
+    assert [x.action for x in check_for("reverse_image_search").actions] == ["media", "web_search"]
 
 
 def test_learning_goes_on_without_a_case_that_is_refused(learn, server):

@@ -13,10 +13,11 @@ from msgspec import inspect
 Schema = dict[str, Any]
 
 _LONGEST_LIST = 12
+_TYPES = {inspect.StrType: "string", inspect.IntType: "integer", inspect.BoolType: "boolean"}
 
 
 def schema_of(kind: object) -> Schema:
-    """Of a type made of structs, lists, literals, text and whole numbers. Every field is required."""
+    """Of a type made of structs, lists, literals, text, whole numbers and booleans. Every field is required."""
     return _schema(inspect.type_info(kind))
 
 
@@ -35,7 +36,7 @@ def _schema(kind: inspect.Type) -> Schema:
             return _schema(kind.type) | (kind.extra_json_schema or {})
         case inspect.LiteralType():
             return one_of(map(str, kind.values))
-    return {"type": {inspect.StrType: "string", inspect.IntType: "integer"}[type(kind)]}
+    return {"type": _TYPES[type(kind)]}
 
 
 def record(**fields: Schema) -> Schema:

@@ -36,6 +36,11 @@ class Linear(msgspec.Struct, frozen=True, kw_only=True):
     def of(cls, labels: list[str], weights: Matrix, bias: Matrix) -> Self:
         return cls(labels=tuple(labels), weights=np.column_stack([weights, bias]).astype("<f2").tobytes())
 
+    def scaled(self, factors: list[float]) -> "Linear":
+        """Each label's score, multiplied by its factor."""
+        rows = np.frombuffer(self.weights, "<f2").reshape(len(self.labels), -1) * np.array(factors)[:, None]
+        return Linear(labels=self.labels, weights=rows.astype("<f2").tobytes())
+
     def scores(self, vector: Matrix) -> dict[str, float]:
         if not self.labels:
             return {}
@@ -62,11 +67,11 @@ class Predictors(msgspec.Struct, frozen=True, kw_only=True):
     kinds: Linear = Linear()
     """How likely each kind of source is to settle the claim."""
     domains: Linear = Linear()
-    """Each domain's expected share of the sources."""
+    """Each domain's expected share of the sources, discounted if it is common in all articles."""
     words: dict[str, dict[str, float]] = {}
     """What a word of the claim adds to that share. An embedding blurs the names that give a source away."""
     unsearched: tuple[str, ...] = ()
-    """Domains that articles link, but where a search is wasted: social platforms, tools and picture hosts."""
+    """Domains that articles link, but where a search is wasted: social platforms and tools."""
 
     def shares(self, claim: str, vector: Matrix) -> dict[str, float]:
         shares = self.domains.scores(vector)

@@ -14,7 +14,7 @@ from factwright_induction.fingerprints.methods import read_data
 
 _WHOLE_PAGE = re.compile(r"<(?:html|body|nav)\b", re.IGNORECASE)
 _HOST = re.compile(r"[\w-]+(?:\.[\w-]+)+")
-_PICTURE = re.compile(r"\.(?:jpe?g|png|gif|webp)$", re.IGNORECASE)
+_PICTURE = re.compile(r"\.(?:jpe?g|png|gifv?|webp|avif|svg|bmp|tiff?)(?::\w+)?$", re.IGNORECASE)
 _TOOLS = {
     "image_search": re.compile(r"tbs=sbi|searchbyimage|rpt=imageview"),
     "map": re.compile(r"google\.[a-z.]+/maps"),
@@ -27,7 +27,7 @@ _NEWSY = re.compile(r"news|times|tribune|herald|daily|gazette|courier|telegraph|
 class Body:
     text: str
     sources: tuple[Cited, ...]
-    """Each domain once, without the publisher's own, archives and link shorteners."""
+    """Each domain once, without the publisher's own, archives, link shorteners and picture hosts."""
 
 
 class _Sites(msgspec.Struct, frozen=True, dict=True):
@@ -55,8 +55,9 @@ def read_body(article: Article) -> Body:
     for link in links:
         host = urls.host(link)
         names = _parents(host)
-        if _HOST.fullmatch(host) and _sites().left_out.isdisjoint(names) and own not in names:
-            found.setdefault(host, Cited(host, _kind(link, host)))
+        is_elsewhere = _HOST.fullmatch(host) and _sites().left_out.isdisjoint(names) and own not in names
+        if is_elsewhere and (kind := _kind(link, host)):
+            found.setdefault(host, Cited(host, kind))
     return Body(text, tuple(cited for host, cited in found.items() if host not in _parents(own)))
 
 
@@ -86,7 +87,8 @@ def _parents(host: str) -> list[str]:
     return [".".join(labels[i:]) for i in range(len(labels) - 1)]
 
 
-def _kind(link: str, host: str) -> str:
+def _kind(link: str, host: str) -> str | None:
+    """None for a picture's file. That is an illustration, and its host has published nothing, unless it is known."""
     if tool := next((kind for kind, pattern in _TOOLS.items() if pattern.search(link)), None):
         return tool
     if listed := next(filter(None, map(_sites().kind_of.get, _parents(host))), None):
@@ -94,5 +96,5 @@ def _kind(link: str, host: str) -> str:
     if is_official(host):
         return "research" if _ACADEMIC.search(host) else "official_record"
     if _PICTURE.search(urls.split(link)[1]):
-        return "picture_host"
+        return None
     return "fact_check" if is_fact_check(link) else "news_report" if _NEWSY.search(host) else "other"

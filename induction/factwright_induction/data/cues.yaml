@@ -18,6 +18,25 @@ en:
     |deep ?fake|(?:visual|special) effects|edited|unedited|digital art|spliced|forensic|watermark|sculpture|staged
   geolocation: 'geolocat|street ?view|google (?:maps|earth)|satellite imag|landmarks?\b|(?:street|shop|road) signs?\b'
   metadata_analysis: 'metadata|exif|content credentials|c2pa|synthid'
+  scene_identification: 'licen[cs]e plates?|number plates?|insignia|uniforms? (?:worn|seen|match)|facial recognition|visual clues?'
+  document_analysis: >-
+    (?:fake|fabricated|forged|doctored) (?:tweet|post|letter|memo|document|screenshot|notice|headline|account)|letterhead|forgery
+    |(?:impost[eo]r|impersonat\w+) account|tweet generator|(?:font|formatting|typos) (?:\w+ ){0,3}(?:differ|match|inconsistent)
+  claim_sourcing: >-
+    (?:pointed|referred|directed) us to|sent us (?:a|an|the|links?|several)|asked (?:\w+ ){0,4}for (?:evidence|backup|a source)
+    |(?:was|were) (?:referring to|relying on|citing)|(?:claim|figure|number|statistic) (?:\w+ ){0,2}(?:stems|comes|came) from
+  prior_fact_check: 'we(?:.ve| have)? (?:previously|already) (?:rated|checked|fact-checked|debunked)|(?:other|fellow) fact[- ]checkers|debunked by'
+  translation_check: 'mistranslat|translat(?:es|ed) (?:to|as)|(?:the|a|an) (?:\w+ )?translation|subtitles'
+  direct_test: 'we (?:also )?(?:tried|tested|visited)|when we (?:followed|clicked|typed|entered)|our (?:own )?test'
+  timeline_check: 'anachronis|(?:years|decades) (?:before|after) (?:\w+ ){1,3}(?:was born|died|death|was invented)'
+  absence_search: >-
+    (?:found|find|finding|turned up|yielded) (?:no|nothing)\b|(?:could not|couldn.t|unable to) (?:find|locate)
+    |no (?:record|mention|trace) of|(?:does not|doesn.t|did not|didn.t) appear (?:on|in|anywhere)
+  track_record_review: 'voting record|voted (?:for|against|no|yes|to)\b|co-?sponsored|(?:past|previous|earlier) (?:statements|comments|positions?)'
+  reference_lookup: 'biograph|encyclop|historical (?:record|society|account)|national archives|library of congress|dictionary'
+  figure_comparison: 'rank(?:s|ed|ing)\b|by comparison|(?:second|third|fourth|fifth)[- ](?:highest|lowest|largest)|national average'
+  definition_check: 'apples (?:to|and) oranges|apples[- ]to[- ]apples|margin of error|depends on (?:how|what|which)|double[- ]count|(?:is|are) defined as|undercount'
+  official_guidance: '(?:cdc|fda|who|nhs|agency|organization|regulator) (?:\w+ )?(?:recommends|advises|warns)|guidance (?:from|says|states)|guidelines'
   source_lookup: >-
     satir|parody|disclaimer|fake news (?:web ?)?(?:site|outlet|article|story|purveyor|publi|blog|gener)|hoax (?:news|site|web)
     |(?:humor|prank|spoof|clickbait|imposter|disreputable|unreliable|dubious) (?:\w+ )?(?:web ?)?(?:site|blog|outlet)

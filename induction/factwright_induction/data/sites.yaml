@@ -1,10 +1,13 @@
 # What kind of source a site is. A domain covers its subdomains. Government and university endings are known by rule.
+# Archives, link shorteners and picture hosts only pass on what others made, so they are left out.
 left_out: [archive.is, archive.ph, archive.today, archive.fo, archive.li, archive.md, archive.vn, archive.org,
   perma.cc, ghostarchive.org, webcitation.org, donotlink.com, donotlink.it, webcache.googleusercontent.com,
-  t.co, bit.ly, goo.gl, tinyurl.com, ow.ly, buff.ly, dlvr.it, fb.me]
+  t.co, bit.ly, goo.gl, tinyurl.com, ow.ly, buff.ly, dlvr.it, fb.me,
+  imgur.com, twimg.com, i.redd.it, preview.redd.it, fbcdn.net, cdninstagram.com, photobucket.com, imageshack.com,
+  tinypic.com, postimg.cc, ibb.co, giphy.com, gfycat.com, gyazo.com, prnt.sc]
 kinds:
   social_post: [twitter.com, x.com, facebook.com, fb.watch, instagram.com, tiktok.com, reddit.com, threads.net,
-    bsky.app, t.me, vk.com, weibo.com, whatsapp.com, linkedin.com, tumblr.com, pinterest.com, imgur.com]
+    bsky.app, t.me, vk.com, weibo.com, whatsapp.com, linkedin.com, tumblr.com, pinterest.com]
   image_search: [tineye.com, images.google.com, lens.google.com, invid-project.eu, fotoforensics.com]
   original_media: [gettyimages.com, gettyimages.co.uk, flickr.com, alamy.com, shutterstock.com, istockphoto.com,
     apimages.com, pictures.reuters.com, afpforum.com, commons.wikimedia.org, deviantart.com]

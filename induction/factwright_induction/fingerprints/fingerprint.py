@@ -1,4 +1,4 @@
-"""How one fact-check was carried out, with its topic stripped."""
+"""How one fact-check was carried out. Its topic is kept out of what is embedded."""
 
 import collections
 import datetime
@@ -26,7 +26,9 @@ class Step(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     action: str
     decisive: bool = False
     how: str = ""
-    """A model's words for it, after `without_topic`."""
+    """A model's words for it, for people and models to read."""
+    gist: str = ""
+    """`how` without its topic. It is no sentence, and is only embedded."""
 
 
 class Fingerprint(msgspec.Struct, frozen=True, kw_only=True):
@@ -37,6 +39,8 @@ class Fingerprint(msgspec.Struct, frozen=True, kw_only=True):
     evidence: tuple[str, ...] = ()
     sources: tuple[Cited, ...] = ()
     language: str = "en"
+    unlisted: tuple[str, ...] = ()
+    """A model's words for the steps that no action fits."""
 
     @property
     def decisive(self) -> list[str]:
@@ -49,7 +53,7 @@ class Fingerprint(msgspec.Struct, frozen=True, kw_only=True):
         kinds = sorted({spaced(methods()[action].evidence) for action in self.decisive})
         lines = [f"Settled by {settled}", f"Evidence: {', '.join(kinds)}", f"Type: {spaced(self.claim_type)}"]
         lines += [f"Also: {', '.join(others)}"] if others else []
-        return ". ".join([*lines, *(step.how for step in self.steps if step.how)])
+        return ". ".join([*lines, *(step.gist for step in self.steps if step.gist)])
 
 
 class Case(msgspec.Struct, frozen=True, kw_only=True):

@@ -9,7 +9,7 @@ from factwright_induction.articles.bodies import Body
 from factwright_induction.articles.files import Article, Medium
 from factwright_induction.fingerprints import cues
 from factwright_induction.fingerprints.fingerprint import Fingerprint, Step
-from factwright_induction.fingerprints.methods import methods
+from factwright_induction.fingerprints.methods import OTHER, methods
 
 _LINKED = {
     "image_search": ("reverse_image_search", 2.0),
@@ -19,6 +19,7 @@ _LINKED = {
     "research": ("research_review", 0.7),
     "statistics": ("data_analysis", 1.0),
     "official_record": ("official_records", 0.7),
+    "fact_check": ("prior_fact_check", 0.5),
     "news_report": ("news_search", 0.7),
     "social_post": ("social_media_search", 0.3),
 }
@@ -43,6 +44,11 @@ _IDENTITY = re.compile(
     r"\b(?:is|was|are|were) (?:actually |secretly |really |once )?"
     r"(?:the (?:\w+ )?(?:son|daughter|wife|husband|father|mother|brother|sister|owner)|an? member|born|related|owned)\b"
 )
+_WORDED = {
+    "law_or_policy": re.compile(r"\b(?:bill|law|legislation|executive order|illegal|ordinance|polic(?:y|ies))\b"),
+    "comparison": re.compile(r"\b(?:the (?:most|least|first|only|\w{3,}est)|than (?!\d))"),
+    "causal_claim": re.compile(r"\b(?:because of|caused|due to|thanks to|led to|to blame)\b"),
+}
 _GENERAL = re.compile(r"\b(?:causes?|cures?|prevents?|contains?|can|are|is)\b(?! \w+(?:ing|ed)\b)")
 _PAST_OR_FUTURE = re.compile(r"\b(?:was|were|has|have|had|will|\w{3,}ed)\b")
 
@@ -108,5 +114,9 @@ def _claim_type(statement: str, medium: Medium, scores: dict[str, float]) -> str
         return "statistic"
     if _IDENTITY.search(statement):
         return "identity_claim"
+    if worded := next((name for name, pattern in _WORDED.items() if pattern.search(statement)), None):
+        return worded
     general = _GENERAL.search(statement) and not _PAST_OR_FUTURE.search(statement)
-    return "other" if general or not statement else "event_claim"
+    if general and scores.keys() & {"research_review", "official_guidance"}:
+        return "scientific_claim"
+    return OTHER if general or not statement else "event_claim"

@@ -11,14 +11,14 @@ from factwright_core.settings import Settings
 from factwright_core.text import urls
 from factwright_formats.tables import Table
 from factwright_induction.fingerprints.fingerprint import Case, Profile
-from factwright_induction.fingerprints.methods import spaced
+from factwright_induction.fingerprints.methods import OTHER, spaced
 from factwright_induction.pipeline import Outcome
 from factwright_induction.predictors.probe import ProbeEvaluation
 from factwright_induction.synthesis.synthesiser import Procedure
 
 MAPS = "maps.png"
 
-_LISTED = 6
+_LISTED, _MISFITS = 6, 20
 
 
 class Summary(msgspec.Struct, frozen=True, kw_only=True):
@@ -117,12 +117,26 @@ def markdown(outcome: Outcome, summary: Summary) -> str:
         _bullets(merges),
         "## Repairs",
         _bullets(f"`{x.blueprint.name}`: {_plain(change)}" for x in procedures for change in x.repairs),
+        "## What did not fit",
+        _misfits([*cases, *outcome.dropped]),
         "## Probe",
         about_probe(summary.probe),
     ]
     if outcome.failed:
         parts += ["## Not read", _bullets(_plain(f"{url}: {why}") for url, why in sorted(outcome.failed.items()))]
     return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _misfits(cases: Sequence[Case]) -> str:
+    claims = [case for case in cases if case.fingerprint.claim_type == OTHER]
+    steps = [(how, case) for case in cases for how in case.fingerprint.unlisted]
+    parts = [
+        f"Claims of no listed type: {len(claims):,} of {len(cases):,}.",
+        _bullets(map(_link, claims[:_MISFITS]), ""),
+        f"Steps that match no listed action, which only a language model can tell: {len(steps):,}.",
+        _bullets((f"{_plain(how)} ({_link(case)})" for how, case in steps[:_MISFITS]), ""),
+    ]
+    return "\n\n".join(filter(None, parts))
 
 
 def _row(procedure: Procedure, cases: Sequence[Case], summary: Summary) -> tuple[str, ...]:

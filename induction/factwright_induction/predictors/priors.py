@@ -13,14 +13,17 @@ from factwright_core.messages.vectors import Matrix
 from factwright_induction.fingerprints.fingerprint import Case
 from factwright_induction.predictors.regression import ridge
 
-_UNSEARCHED = ("social_post", "image_search", "picture_host")
+_UNSEARCHED = ("social_post", "image_search")
 _DOMAINS, _NAMED_DOMAINS, _PAIRS = 300, 5_000, 20_000
 _HALF_LIFE = datetime.timedelta(days=240)
-_CAUTION = 4
+_CAUTION = 2
 """Squared error is ruled by the common domains, but a list of ten is spoilt by noise in the rare ones."""
-_WORD_WEIGHT, _WORD_DOUBT = 0.06, 30
+_WORD_WEIGHT, _WORD_DOUBT = 0.12, 30
 _NEGLIGIBLE = 0.0002
 _NAMED, _NAME_DOUBT = 0.05, 5
+_PARTICULAR, _RARE = 0.5, 0.002
+"""A domain's share is divided by this power of its share in all articles, with a floor for the rare ones. Anybody would
+think of the commonest sites, so those that are particular to a claim should come before them."""
 
 
 def with_priors(predictors: Predictors, cases: Sequence[Case], claims: Matrix) -> Predictors:
@@ -45,7 +48,10 @@ def with_priors(predictors: Predictors, cases: Sequence[Case], claims: Matrix) -
         if (share := _when_named(domain, [cases[row] for row in having.get(name, ())])) >= _NEGLIGIBLE:
             words.setdefault(name, {})[domain] = share
     unsearched = tuple(domain for domain in ranked if kinds[domain].most_common(1)[0][0] in _UNSEARCHED)
-    domains = ridge(claims, votes, common, recency, _CAUTION)
+    usual = dict(zip(common, np.average(votes, axis=0, weights=recency).tolist(), strict=True))
+    lift = {domain: (_RARE / (usual.get(domain, 0) + _RARE)) ** _PARTICULAR for domain in ranked}
+    domains = ridge(claims, votes, common, recency, _CAUTION).scaled([lift[domain] for domain in common])
+    words = {word: {x: round(share * lift[x], 5) for x, share in shares.items()} for word, shares in words.items()}
     return replace(predictors, domains=domains, words=words, unsearched=unsearched)
 
 

@@ -19,6 +19,8 @@ class Draft:
     checks: Sequence[LibraryCheck]
     split: bool = False
     """The cases hold more than one procedure."""
+    changes: Sequence[str] = ()
+    """Where it differs from what the reasoner said."""
 
 
 @dataclass(frozen=True)

@@ -6,12 +6,11 @@ from pathlib import Path
 from typing import TypeVar
 
 import msgspec
-from msgspec.structs import replace
 
 from factwright_actors.common import rendering
 from factwright_actors.common.fitting import TooLongError, fitting, unrefused
 from factwright_actors.common.prompting import Model, Question
-from factwright_actors.common.schemas import Schema, one_of, record, schema_of, several, words
+from factwright_actors.common.schemas import Schema, one_of, record, schema_of, several
 from factwright_core.domain.blueprints import Blueprint
 from factwright_core.runtime.context import Context
 from factwright_core.settings.sections import LearnSettings
@@ -19,7 +18,7 @@ from factwright_induction.articles.bodies import Body
 from factwright_induction.articles.files import Article, Medium
 from factwright_induction.fingerprints import cues
 from factwright_induction.fingerprints.fingerprint import Case, Fingerprint, Profile, Step, without_topic
-from factwright_induction.fingerprints.methods import CLAIM_TYPES, evidence_kinds, methods
+from factwright_induction.fingerprints.methods import CLAIM_TYPES, OTHER, TOOLS, evidence_kinds, methods
 from factwright_induction.reasoners.interface import Draft, Lesson
 from factwright_induction.synthesis import blueprint_form
 
@@ -28,9 +27,9 @@ T = TypeVar("T")
 PROMPTS = Path(__file__).parents[1] / "prompts"
 
 _STEPS, _NEW_LESSONS, _LESSONS_KEPT = 5, 3, 8
+_USUAL_SECTIONS = 8
 _LEAST_READ = 500
 _MOST_BLUEPRINTS = 100
-_YES_OR_NO: Schema = {"type": "boolean"}
 
 
 class _FingerprintReply(msgspec.Struct):
@@ -73,7 +72,7 @@ class LlmLearner:
 
     async def fingerprint(self, ctx: Context, article: Article, body: Body) -> Fingerprint:
         language, limit = cues.language_of(body.text), min(self.settings.article_characters, len(body.text))
-        step = record(how=words(200), action=one_of(methods()), decisive=_YES_OR_NO)
+        step = record(how=schema_of(str), action=one_of([*methods(), OTHER]), decisive=schema_of(bool))
         schema = record(
             claim_type=one_of(CLAIM_TYPES),
             medium=one_of(("none", "image", "video")),
@@ -92,10 +91,11 @@ class LlmLearner:
                 return Fingerprint(
                     claim_type=reply.claim_type,
                     medium=reply.medium if article.medium == "none" else article.medium,
-                    steps=_steps(reply.steps, article),
+                    steps=_steps([step for step in reply.steps if step.action != OTHER], article),
                     evidence=tuple(dict.fromkeys(reply.evidence)),
                     sources=body.sources,
                     language=language,
+                    unlisted=tuple(filter(None, (_told(step) for step in reply.steps if step.action == OTHER))),
                 )
 
     async def synthesise(self, ctx: Context, profile: Profile, representatives: Sequence[Case]) -> Draft:
@@ -124,7 +124,9 @@ class LlmLearner:
         return [[number - 1 for number in group if number - 1 in asked.kept] for group in asked.reply.groups]
 
     async def contrast(self, ctx: Context, blueprints: Sequence[Blueprint]) -> list[str]:
-        schema = record(procedures=several(record(name=schema_of(str), description=words(500)), most=_MOST_BLUEPRINTS))
+        schema = record(
+            procedures=several(record(name=schema_of(str), description=schema_of(str)), most=_MOST_BLUEPRINTS)
+        )
 
         async def ask(shown: Sequence[Blueprint]) -> _Contrasted:
             listing = "\n".join(rendering.fence("blueprint", _outline(x), name=x.name) for x in shown)
@@ -135,7 +137,9 @@ class LlmLearner:
 
     async def fold(self, ctx: Context, lessons: Sequence[Lesson], batch: Sequence[Case]) -> list[Lesson]:
         types = {case.fingerprint.claim_type for case in batch}
-        schema = record(lessons=several(record(claim_type=one_of(CLAIM_TYPES), lesson=words(500)), most=_NEW_LESSONS))
+        schema = record(
+            lessons=several(record(claim_type=one_of(CLAIM_TYPES), lesson=schema_of(str)), most=_NEW_LESSONS)
+        )
 
         async def ask(known: Sequence[Lesson]) -> _Folded:
             strategy = rendering.bullets(f"{lesson.claim_type}: {lesson.text}" for lesson in known)
@@ -151,7 +155,7 @@ class LlmLearner:
 
     async def consolidate(self, ctx: Context, lessons: Sequence[Lesson]) -> list[Lesson]:
         kind, most = lessons[0].claim_type, min(_LESSONS_KEPT, len(lessons))
-        schema = record(lessons=several(words(600), most=_LESSONS_KEPT, least=1))
+        schema = record(lessons=several(schema_of(str), most=_LESSONS_KEPT, least=1))
         reply = await self._ask(
             ctx,
             "consolidate",
@@ -159,7 +163,7 @@ class LlmLearner:
             _Consolidated,
             about=CLAIM_TYPES[kind],
             lessons=rendering.bullets(lesson.text for lesson in lessons),
-            words=str(self.settings.strategy_words // len(CLAIM_TYPES)),
+            words=str(self.settings.strategy_words // _USUAL_SECTIONS),
         )
         return [Lesson(kind, blueprint_form.unless_placeholder(text)) for text in reply.lessons[:most]]
 
@@ -167,6 +171,7 @@ class LlmLearner:
         vocabulary = {
             "types": rendering.bullets(f"{name}: {about}" for name, about in CLAIM_TYPES.items()),
             "actions": rendering.bullets(f"{name}: {method.label}" for name, method in methods().items()),
+            "tools": rendering.bullets(f"{name}: {use}" for name, use in TOOLS.items()),
         }
         return await self.model.ask(ctx, Question(PROMPTS / f"{prompt}.md", schema, vocabulary | fields), reply)
 
@@ -174,21 +179,25 @@ class LlmLearner:
 def _steps(said: Sequence[Step], article: Article) -> tuple[Step, ...]:
     """Each action once, the decisive ones first. If none is called decisive, the last settled it."""
     decisive = {step.action for step in said if step.decisive} or {step.action for step in said[-1:]}
-    steps: dict[str, Step] = {}
-    for step in said:
-        how = without_topic(blueprint_form.unless_placeholder(step.how), article)
-        steps.setdefault(step.action, replace(step, decisive=step.action in decisive, how=how))
-    return tuple(sorted(steps.values(), key=lambda step: not step.decisive)[:_STEPS])
+    steps = []
+    for action in dict.fromkeys(step.action for step in said):
+        how = " ".join(dict.fromkeys(_told(step) for step in said if step.action == action)).strip()
+        steps.append(Step(action=action, decisive=action in decisive, how=how, gist=without_topic(how, article)))
+    return tuple(sorted(steps, key=lambda step: not step.decisive)[:_STEPS])
+
+
+def _told(step: Step) -> str:
+    return blueprint_form.unless_placeholder(step.how)
 
 
 def _cases(cases: Sequence[Case]) -> str:
     def told(case: Case) -> str:
         steps = [f"{x.action}{' (decisive)' if x.decisive else ''}: {x.how}" for x in case.fingerprint.steps]
-        lines = [f"Claim: {case.statement[:160]}", *steps]
+        lines = [f"Claim: {case.statement[:300]}", *steps, *(f"{OTHER}: {how}" for how in case.fingerprint.unlisted)]
         return rendering.fence("case", "\n".join(lines), type=case.fingerprint.claim_type)
 
     return "\n".join(map(told, cases))
 
 
 def _outline(blueprint: Blueprint) -> str:
-    return f"{blueprint.description}\nChecks: {', '.join(check.id for check in blueprint.required_checks)}"
+    return "\n".join([blueprint.description, *(f"Check: {check.description}" for check in blueprint.required_checks)])

@@ -5,7 +5,7 @@ import re
 import msgspec
 from msgspec.structs import replace
 
-from factwright_actors.common.schemas import Schema, one_of, record, several, words
+from factwright_actors.common.schemas import Schema, one_of, record, schema_of, several, words
 from factwright_actors.planner import per_check
 from factwright_core.domain.blueprints import Blueprint, Condition, EntryConditions, Graph, Node, Policy, Transition
 from factwright_core.domain.learned import LibraryCheck
@@ -53,18 +53,18 @@ def unless_placeholder(words: str) -> str:
 
 def schema() -> Schema:
     action = one_of(methods())
-    check = record(action=action, description=words(300), intent=words(300), query_guidance=words(300))
+    check = record(action=action, description=schema_of(str), intent=schema_of(str), query_guidance=schema_of(str))
     node = record(
-        id=words(60), actions=several(action, most=3), next=several(record(when=words(200), to=words(60)), most=2)
+        id=words(60), actions=several(action, most=3), next=several(record(when=schema_of(str), to=words(60)), most=2)
     )
     return record(
         name=words(60),
-        description=words(500),
+        description=schema_of(str),
         requires=several(one_of(_FEATURES), most=2),
         checks=several(check, most=_CHECKS, least=1),
         nodes=several(node, most=_NODES, least=1),
         max_iterations={"type": "integer", "enum": list(range(1, 9))},
-        split={"type": "boolean"},
+        split=schema_of(bool),
     )
 
 
@@ -88,7 +88,10 @@ def draft(reply: Reply, profile: Profile) -> Draft:
         required_checks=per_check.required(list(checks.values())),
         verification_graph=Graph(start_node=nodes[0].id, nodes=tuple(nodes)),
     )
-    return Draft(blueprint, list(checks.values()), reply.split)
+    named = [*(check.action for check in reply.checks), *(action for node in reply.nodes for action in node.actions)]
+    changes = [f"Left out {x}, which none of its articles used." for x in dict.fromkeys(named) if x not in profile.used]
+    changes += [f"Kept only its first {_NODES} nodes."] * (len(reply.nodes) > _NODES)
+    return Draft(blueprint, list(checks.values()), reply.split, changes)
 
 
 def _node(said: _Node, checks: dict[str, LibraryCheck], at_start: list[str]) -> Node:

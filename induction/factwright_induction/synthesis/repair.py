@@ -8,15 +8,13 @@ from msgspec.structs import replace
 from factwright_core.domain.blueprints import FINALIZE, Blueprint, EntryConditions, Graph, Node, Transition
 from factwright_core.domain.claims import Claim
 
-_LARGE_SHARE, _LARGE_BUDGET = 0.1, 4
 _ADMITTED = 0.9
 """The share of its own claims that a blueprint must be open to."""
 _ENDS = (FINALIZE, "finalise", "end", "done", "finish", "stop")
 
 
-def repair(blueprint: Blueprint, own: Sequence[Claim], share: float) -> tuple[Blueprint, list[str]]:
-    """`own` are the claims that it was learned from, and `share` is their part of the archive. Also gives what
-    was changed."""
+def repair(blueprint: Blueprint, own: Sequence[Claim]) -> tuple[Blueprint, list[str]]:
+    """`own` are the claims that it was learned from. Also gives what was changed."""
     changes: list[str] = []
     checks = {check.id: check for check in reversed(blueprint.required_checks)}
     if len(checks) < len(blueprint.required_checks):
@@ -30,7 +28,7 @@ def repair(blueprint: Blueprint, own: Sequence[Claim], share: float) -> tuple[Bl
         required_checks=tuple(checks[name] for name in dict.fromkeys(x.id for x in blueprint.required_checks)),
         verification_graph=graph,
     )
-    return _admitting(_with_enough_budget(blueprint, share, changes), own, changes), changes
+    return _admitting(_with_enough_budget(blueprint, changes), own, changes), changes
 
 
 def slug(name: str, taken: Collection[str], default: str) -> str:
@@ -111,15 +109,11 @@ def depth(graph: Graph, path: tuple[str, ...] = ()) -> int:
     return max((depth(graph, (*path, name)) for name in onward), default=len(path))
 
 
-def _with_enough_budget(blueprint: Blueprint, share: float, changes: list[str]) -> Blueprint:
+def _with_enough_budget(blueprint: Blueprint, changes: list[str]) -> Blueprint:
     """Both kinds of action are allowed, or a claim's picture would go unexamined."""
-    policy, deepest = blueprint.policy_constraints, depth(blueprint.verification_graph)
-    needed = max(deepest, _LARGE_BUDGET if share >= _LARGE_SHARE else 1)
+    policy, needed = blueprint.policy_constraints, depth(blueprint.verification_graph)
     if policy.max_iterations < needed:
-        reason = (
-            "to reach the deepest branch" if needed == deepest else "since it serves a tenth of the archive or more"
-        )
-        changes.append(f"Raised max_iterations from {policy.max_iterations} to {needed}, {reason}.")
+        changes.append(f"Raised max_iterations from {policy.max_iterations} to {needed}, to reach the deepest branch.")
     if len(set(policy.allowed_actions)) < 2:
         changes.append("Allowed both web_search and media.")
     policy = replace(policy, max_iterations=max(needed, policy.max_iterations), allowed_actions=("web_search", "media"))

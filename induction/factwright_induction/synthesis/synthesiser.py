@@ -56,6 +56,7 @@ class _Candidate:
     profile: Profile
     members: list[int]
     clusters: list[Cluster]
+    why_not_split: str = "it has just been merged"
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,13 @@ class Synthesiser:
         """The largest first."""
         groups = [[n for n, x in enumerate(labels) if x == label] for label in range(max(labels) + 1)]
         found = await together(self._cluster(f"{n}", members) for n, members in enumerate(groups, 1))
-        merged = await self._merged([candidate for candidates in found for candidate in candidates])
+        candidates = [candidate for halves in found for candidate in halves]
+        merged = await self._merged(candidates)
+        self.notes.extend(
+            f"Not split as the reasoner asked, since {x.why_not_split}: {'; '.join(y.name for y in x.clusters)}."
+            for x in (*candidates, *(x for x in merged if x not in candidates))
+            if x.draft.split
+        )
         merged.sort(key=lambda candidate: -len(candidate.members))
         procedures: list[Procedure] = []
         for candidate in merged:
@@ -81,14 +88,17 @@ class Synthesiser:
 
     async def _cluster(self, number: str, members: list[int], may_split: bool = True) -> list[_Candidate]:
         candidate = await self._candidate(members, [])
+        refusal = "it is already half of a split"
         if may_split and candidate.draft.split:
             sides = clustering.bisect(self.rows[members], self.settings.learn.seed)
             halves = [np.array(members)[sides == side].tolist() for side in (0, 1)]
-            if min(map(len, halves)) >= clustering.smallest_cluster(self.settings.learn, len(self.cases)):
+            smaller, least = min(map(len, halves)), clustering.smallest_cluster(self.settings.learn, len(self.cases))
+            if smaller >= least:
                 parts = await together(self._cluster(number + x, y, False) for x, y in zip("ab", halves, strict=True))
                 return [*parts[0], *parts[1]]
+            refusal = f"one half would have {smaller} of its {len(members)} articles, and learn.min_cluster is {least}"
         cluster = Cluster(f"{number}: {candidate.profile.name}", members, self._representatives(members, 3)[::2])
-        return [_Candidate(candidate.draft, candidate.profile, members, [cluster])]
+        return [_Candidate(candidate.draft, candidate.profile, members, [cluster], refusal)]
 
     def _representatives(self, members: list[int], count: int) -> list[int]:
         return [members[n] for n in clustering.representatives(self.rows[members], count)]
@@ -134,8 +144,9 @@ class Synthesiser:
             origin=f"Learned from {len(candidate.members):,} fact-checks by the reasoner {self.settings.model}.",
             selector_hints=SelectorHints(positive=Hints(features=tuple(typical), examples=tuple(examples))),
         )
-        blueprint, repairs = repair(blueprint, own, len(candidate.members) / len(self.cases))
-        return Procedure(blueprint, candidate.clusters, repairs)
+        blueprint, repairs = repair(blueprint, own)
+        renamed = [f"Renamed it from {name!r}, which names a topic."] * topical
+        return Procedure(blueprint, candidate.clusters, [*candidate.draft.changes, *renamed, *repairs])
 
     async def _contrasted(self, procedures: list[Procedure]) -> list[Procedure]:
         if len(procedures) < 2:
