@@ -23,7 +23,7 @@ from sklearn.metrics import roc_auc_score
 from factwright import cli
 from factwright.cli.commands.score_articles import nli
 from factwright_actors.writer import line_wraps, sentences
-from factwright_actors.writer.verifier import CitedSource, invention, support
+from factwright_actors.writer.nli_verifier import CitedSource, support
 from factwright_bench.scoring.articles import article_scores, entailment
 from factwright_core.domain.articles import Article
 from factwright_core.messages import wire
@@ -112,7 +112,9 @@ def task(data, out, limit=116):
     items = read_task(data / "task3")[: int(limit)]
     articles, table = written(data / "task3", out / "task", limit), Table()
     table.add("Local writer", inline(articles), items)
-    bodies = {key: msgspec.structs.replace(x, paragraphs=x.paragraphs[1:-1]) for key, x in articles.items()}
+    bodies = {
+        key: msgspec.structs.replace(x, paragraphs=(), submission=x.submission[1:-1]) for key, x in articles.items()
+    }
     table.add("Local writer, without opening and conclusion", inline(bodies), items)
     table.add("First sentences", {item.claim.id: baseline(item.request()) for item in items}, items)
     print("Format problems:", predictions.read(out / "task", items).problems)
@@ -183,7 +185,7 @@ def verifier(data, out, limit=349):
         title = next((line.removeprefix("TITLE: ") for line in lines if line.startswith("TITLE: ")), "")
         witness = CitedSource([x for line in lines for x in sentences.split(line)], title)
         score = asyncio.run(support(Direct(), row["claim"], [witness], english=True))
-        passes = score >= WriteSettings().support and not invention(row["claim"], [witness])
+        passes = score >= WriteSettings().support
         found.append((row["label"], score, passes))
     for name, part in ((f"all {len(found)}", found), (f"after the first {TUNED_SENTENCES}", found[TUNED_SENTENCES:])):
         if part:

@@ -65,7 +65,7 @@ def _evidence(item: Evidence, context: bool, page: object) -> str:
         id=item.id,
         page=page,
         source=item.url[:150] if item.url else "our calculator" if item.kind == "calculation" else "our own tools",
-        carries=item.match and f"{item.media}: {_MATCHES[item.match]}",
+        carries=carried(item),
         its_picture=item.picture and not item.match and LIKENESS[item.picture],
         title=item.title[:120],
         published=item.published,
@@ -75,6 +75,11 @@ def _evidence(item: Evidence, context: bool, page: object) -> str:
         researcher_note=item.takeaway,
     )
     return f"{quote}\n{fence('context', item.context, of=item.id)}" if context and item.context else quote
+
+
+def carried(item: Evidence) -> str | None:
+    """Which of the claim's files its page has, and how nearly."""
+    return item.match and f"{item.media}: {_MATCHES[item.match]}"
 
 
 def name_of(item: Evidence) -> str:

@@ -1,12 +1,14 @@
 """What a language calls numbers, scales and units, taken from Unicode's CLDR. English words count in every language."""
 
+import contextlib
 import functools
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import regex
 from babel import localedata, numbers, units
-from unicode_rbnf import RbnfEngine
+from unicode_rbnf import FormatPurpose, RbnfEngine
+from unicode_rbnf.engine import RbnfError
 
 Unit = dict[str, float]
 """What a word may measure, each with its size in that kind's base unit. Pounds are a mass or money."""
@@ -66,6 +68,17 @@ def of(language: str) -> NumberWords:
         currencies={name: x for name, x in named.items() if len(name) <= 3 and x.keys() <= _CURRENCIES.keys()},
         decimal_mark=numbers.get_decimal_symbol(own),
     )
+
+
+@functools.lru_cache(maxsize=1024)
+def spellings(number: int, language: str) -> frozenset[str]:
+    """As a count and as a place in an order, such as "twenty" and "twentieth"."""
+    found: set[str] = set()
+    if language in RbnfEngine.get_supported_languages():
+        for purpose in (FormatPurpose.CARDINAL, FormatPurpose.ORDINAL):
+            with contextlib.suppress(ValueError, RbnfError):  # some languages lack rules for some
+                found.update(RbnfEngine.for_language(language).format_number(number, purpose).text_by_ruleset.values())
+    return frozenset(found)
 
 
 def _spelled(language: str) -> Iterator[tuple[str, int]]:

@@ -96,7 +96,8 @@ def _of_page(claim: Claim, statement: str, quotes: Sequence[Vote]) -> list[Vote]
     ties = [_tie(statement, x) for x in quotes]
     page = _ELSEWHERE_ON_PAGE * max(ties)
     ties = [max(tie, page * voices.points_elsewhere(x.item.quote)) for x, tie in zip(quotes, ties, strict=True)]
-    denials = [_denial(claim, statement, x) * tie for x, tie in zip(quotes, ties, strict=True)]
+    # What a fact-check of another claim calls untrue is that other claim.
+    denials = [_denial(claim, statement, x) * tie * (not x.item.reviews) for x, tie in zip(quotes, ties, strict=True)]
     withdrawn = max((x for x in denials if x >= _CLEAR_DENIAL), default=0)
     votes = []
     for quote, denial in zip(quotes, denials, strict=True):

@@ -1,23 +1,23 @@
-"""The writer: a claim, its rating and its evidence go in; an article whose citations hold comes out."""
+"""The writer: a claim, its rating and its evidence go in; an article whose sentences hold comes out."""
 
+import dataclasses
+import itertools
 from collections.abc import Sequence
-from dataclasses import replace as with_fields
 
 from msgspec.structs import replace
 
-from factwright_actors.common import names
 from factwright_actors.common.prompting import Model
-from factwright_actors.writer import excerpt_selection, framing, local, phrases, terms
-from factwright_actors.writer.editor import Edited, Editor
-from factwright_actors.writer.excerpt_selection import Excerpt
-from factwright_actors.writer.llm import Drafter
-from factwright_actors.writer.local import Paragraph
-from factwright_actors.writer.outline import Outline, make_outline
+from factwright_actors.writer import excerpts, framing, phrases, sources, submission
+from factwright_actors.writer.draft import CLAIM, Brief, Copy
+from factwright_actors.writer.editor import Editor
+from factwright_actors.writer.excerpts import Excerpt
+from factwright_actors.writer.llm import LlmWriter
+from factwright_actors.writer.local import LocalWriter
+from factwright_actors.writer.nli_verifier import NliVerifier
 from factwright_actors.writer.phrases import Phrases
-from factwright_actors.writer.verifier import CitedSource, Verifier
-from factwright_core.domain.articles import Article, Reference, Sentence
-from factwright_core.domain.claims import Claim
-from factwright_core.domain.results import Notice, Source
+from factwright_core.domain import results
+from factwright_core.domain.articles import Article
+from factwright_core.domain.results import Notice
 from factwright_core.messages.agents import Write
 from factwright_core.runtime.context import Context
 from factwright_core.settings import Settings
@@ -28,9 +28,9 @@ from factwright_core.text import languages
 _NOTICES = {
     "no_evidence": "None of the sources was usable, so the article cites nothing.",
     "rating_contradicted": "The evidence points against the rating. The article says so.",
-    "rating_unconfirmed": "No single source was found to settle the claim, so the rating rests on whoever gave it.",
+    "rating_unconfirmed": "The sources were not found to settle the claim, so the rating rests on whoever gave it.",
     "unrated": "The claim came without a rating, so the article has no conclusion.",
-    "draft_rejected": "None of the model's sentences passed the verifier, so the article quotes its sources instead.",
+    "draft_rejected": "Too few of the model's sentences held, so the article quotes its sources instead.",
     "mixed_languages": "Some of the article is not in the claim's language.",
 }
 
@@ -41,98 +41,100 @@ async def write(ctx: Context, setup: Setup, request: Write) -> Article:
     request = replace(request, claim=replace(request.claim, language=language))
     claim, rating, wording = request.claim, request.rating, phrases.in_language(language)
 
-    excerpts, unused = await excerpt_selection.select(ctx, claim, request.documents, settings.write.sentences)
-    outline = await make_outline(ctx, settings, claim, rating, excerpts)
-    observed = [Sentence(text=wording.sentence(finding)) for finding in request.observations]
-    body = Edited(local.body(outline.points, wording))
-    closing = [framing.conclusion(rating, outline.standing, wording)] if rating else []
-    if not excerpts and not observed:
-        closing = framing.without_evidence(rating, wording)
-    elif excerpts and settings.model != LOCAL:
-        body, closing = await _in_prose(ctx, settings, request, outline, wording, closing)
+    read = await excerpts.select(ctx, claim, request.documents, settings.write.sentences)
+    brief = _brief(request, read)
+    asks_a_model = settings.model != LOCAL and len(brief.sources) > 1
+    drafted = await _in_prose(ctx, settings, brief, wording) if asks_a_model else None
+    copy = drafted or await _in_quotations(ctx, settings, request, read, wording)
 
-    opening = framing.opening(claim, wording, [sentence for x in excerpts for sentence in x.page.sentences])
-    paragraphs, cited = _renumbered([[opening], *body.paragraphs, observed, closing], outline)
-    uncited = [Source(x.document.url, "read", "the draft does not draw on it") for x in excerpts if x not in cited]
-    return Article(
+    closing = framing.closing(rating, copy.standing, wording, has_evidence=bool(drafted or copy.sources))
+    paragraphs = [paragraph for paragraph in (*copy.paragraphs, closing) if paragraph]
+    cited = list(dict.fromkeys(n for sentence in itertools.chain(*paragraphs) for n in sentence.references))
+    references = tuple(copy.sources[number].reference for number in cited)
+    article = Article(
         id=claim.id,
         language=language,
         writer=settings.model,
         rating=rating.name if rating else None,
-        headline=framing.headline(claim, wording),
-        paragraphs=paragraphs,
-        references=tuple(map(_reference, cited)),
-        unused=(*unused, *uncited),
-        notices=request.notices + _notices(request, outline, body.paragraphs, wording, settings.model != LOCAL),
-        repaired=body.repaired,
-        dropped=body.dropped,
+        headline=copy.headline,
+        paragraphs=tuple(
+            tuple(replace(x, references=tuple(sorted(cited.index(n) + 1 for n in x.references))) for x in paragraph)
+            for paragraph in paragraphs
+        ),
+        references=references,
+        unused=_unused(request, read, {source.url for source in references}),
+        notices=(*request.notices, *_notices(request, copy, wording, asks_a_model, bool(drafted)), *copy.notices),
+        repaired=copy.repaired,
+        dropped=copy.dropped,
     )
+    if not any(excerpt.scores for excerpt in read):
+        return article
+    written = article.cited_paragraphs[: -1 if closing else None]
+    prose = written if drafted else [written[0][:1]]  # a compiled article gives only its opening
+    closing = framing.closing(rating, copy.standing, wording, has_evidence=True)
+    return replace(article, submission=submission.paragraphs(prose, read, closing, wording))
 
 
-async def _in_prose(
-    ctx: Context, settings: Settings, request: Write, outline: Outline, wording: Phrases, closing: list[Sentence]
-) -> tuple[Edited, list[Sentence]]:
-    """A model's body, with a quotation from each source that is missing from it; and its conclusion, if that holds."""
-    claim, points = request.claim, dict(enumerate(outline.points, 1))
-    cited_sources = {number: _cited_source(point.excerpt, claim, wording) for number, point in points.items()}
-    drafter = Drafter(ctx, Model.of(settings, "writer"), claim, points)
-    verifier = Verifier(ctx, cited_sources, claim.language == "en", settings.write.support)
-    editor = Editor(drafter, verifier, wording, request.rating)
-
-    draft = await drafter.draft(wording.meaning(request.rating) if request.rating else "none yet")
-    body = await editor.body(draft)
-    cited = {number for paragraph in body.paragraphs for sentence in paragraph for number in sentence.references}
-    quoted = local.supplement({n: point for n, point in points.items() if n not in cited}, wording)
-    body = with_fields(body, paragraphs=[*body.paragraphs, *quoted])
-    if closing and outline.standing != "contradicted":
-        closing = await editor.conclusion(draft, body.paragraphs, closing[0])
-    return body, closing
+def _brief(request: Write, read: Sequence[Excerpt]) -> Brief:
+    """A document keeps its place in the order given, which is often a fact-checker's line of argument."""
+    if found := request.investigation:
+        relevant_first = sorted(found.evidence, key=lambda item: item.id not in found.relevant)
+        numbered = dict(enumerate(sources.of_evidence(relevant_first), 1))
+    else:
+        ranked = sorted(enumerate((x for x in read if x.is_usable), 1), key=lambda pair: -pair[1].score)
+        numbered = {number: sources.of_excerpt(excerpt) for number, excerpt in ranked}
+    rating = (request.rating.meaning or request.rating.name) if request.rating else None
+    return Brief(request.claim, rating, {CLAIM: sources.of_claim(request.claim), **numbered}, found)
 
 
-def _cited_source(excerpt: Excerpt, claim: Claim, wording: Phrases) -> CitedSource:
-    document = excerpt.document
-    # A page says "Evers" where an article, having the claim, says "Tony Evers".
-    shared = [name for name in names.find(claim.text) if terms.of(name) & terms.of(excerpt.passage)]
-    known = [*shared, excerpt.name, document.title, wording.day(document.published) if document.published else ""]
-    heading = ", ".join(filter(None, known)) + ":"
-    if document.carries_media:
-        heading += " the same picture, with this caption:"
-    return CitedSource(excerpt.page.sentences, heading, excerpt.passage if excerpt.language != claim.language else "")
+async def _in_prose(ctx: Context, settings: Settings, brief: Brief, wording: Phrases) -> Copy | None:
+    writer, nli = LlmWriter(ctx, Model.of(settings, "writer")), NliVerifier(ctx, settings.write.support)
+    seen, lines = await writer.draft(brief)
+    edited = await Editor(seen, writer, nli if settings.write.verifier == "nli" else writer, nli).edit(lines)
+    if not edited.is_usable:
+        return None
+    copy = edited.copy(seen, wording)
+    if unseen := [source.name for number, source in brief.sources.items() if number not in seen.sources]:
+        notice = Notice("sources_unseen", f"The model had no room for, or refused: {', '.join(unseen)}.")
+        return dataclasses.replace(copy, notices=[*copy.notices, notice])
+    return copy
 
 
-def _renumbered(
-    paragraphs: Sequence[Paragraph], outline: Outline
-) -> tuple[tuple[tuple[Sentence, ...], ...], list[Excerpt]]:
-    """From the outline's numbers to those of a list of references, which goes by first citation."""
-    order = list(dict.fromkeys(n for paragraph in paragraphs for sentence in paragraph for n in sentence.references))
-    renumbered = tuple(
-        tuple(replace(x, references=tuple(sorted(order.index(n) + 1 for n in x.references))) for x in paragraph)
-        for paragraph in paragraphs
-        if paragraph
-    )
-    return renumbered, [outline.points[number - 1].excerpt for number in order]
+async def _in_quotations(
+    ctx: Context, settings: Settings, request: Write, read: Sequence[Excerpt], wording: Phrases
+) -> Copy:
+    writer = LocalWriter(request.claim, request.rating, wording)
+    if request.investigation:
+        return writer.from_run(request.investigation, settings.write.sentences)
+    return await writer.from_documents(ctx, settings, read)
 
 
-def _reference(excerpt: Excerpt) -> Reference:
-    source = excerpt.document
-    return Reference(
-        url=source.url, name=excerpt.name, title=source.title, published=source.published, snippet=source.snippet
-    )
+def _unused(request: Write, read: Sequence[Excerpt], cited: set[str]) -> tuple[results.Source, ...]:
+    found = dict.fromkeys(x.url for x in request.investigation.evidence if x.url) if request.investigation else ()
+    left = [*map(_why_unused, read), *(results.Source(url, "read", "the article does not need it") for url in found)]
+    return tuple(source for source in left if source.url not in cited)
 
 
-def _notices(
-    request: Write, outline: Outline, body: Sequence[Paragraph], wording: Phrases, drafted: bool
-) -> tuple[Notice, ...]:
-    language, written = request.claim.language, [sentence for paragraph in body for sentence in paragraph]
-    prose = " ".join(sentence.text for sentence in written if sentence.basis == "verified")
-    quoted = {outline.points[n - 1].excerpt.language for x in written if x.basis == "quoted" for n in x.references}
-    used = {wording.language, *quoted, *([languages.detect(prose)] if prose else [])}
+def _why_unused(excerpt: Excerpt) -> results.Source:
+    url = excerpt.document.url
+    if not excerpt.page.sentences:
+        return results.Source(url, "failed", excerpt.document.problem or "it is empty")
+    if not excerpt.page.statements:
+        return results.Source(url, "failed", "it has no statement: only menus, a wall, an error or a bare figure")
+    why = "the article does not need it" if excerpt.leads else "nothing in it bears on the claim"
+    return results.Source(url, "read", why)
+
+
+def _notices(request: Write, copy: Copy, wording: Phrases, asked: bool, drafted: bool) -> list[Notice]:
+    cited = [sentence.text for sentence in itertools.chain(*copy.paragraphs) if sentence.references]
+    used = {wording.language, *map(languages.detect, [" ".join(cited)] if drafted and cited else cited)}
     raised = {
-        "no_evidence": not written and not request.observations,
-        "rating_contradicted": outline.standing == "contradicted",
-        "rating_unconfirmed": outline.standing == "open" and bool(written),
+        "no_evidence": not drafted and not copy.sources,
+        "rating_contradicted": copy.standing == "contradicted",
+        "rating_unconfirmed": copy.standing == "open" and bool(copy.sources),
         "unrated": request.rating is None,
-        "draft_rejected": drafted and bool(written) and not prose,
-        "mixed_languages": used != {language},
+        "draft_rejected": asked and not drafted,
+        "mixed_languages": used != {request.claim.language},
     }
-    return tuple(Notice(code, _NOTICES[code]) for code, applies in raised.items() if applies)
+    reasons = dict.fromkeys(("rating_contradicted", "rating_unconfirmed"), copy.reason)
+    return [Notice(x, f"{_NOTICES[x]} {reasons.get(x, '')}".strip()) for x, applies in raised.items() if applies]

@@ -1,164 +1,138 @@
-"""From a model's draft to sentences that hold: each is verified, and repaired once or dropped."""
+"""From a model's draft to an article that holds together. What fails is mended; what cannot be is shown as such."""
 
+import itertools
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from dataclasses import replace as with_fields
 
-import regex
+from msgspec.structs import replace
 
-from factwright_actors.common import entailment
 from factwright_actors.common.fitting import RefusedError, TooLongError
-from factwright_actors.writer import copied_words, english, local, page_text, sentences, terms, verifier
-from factwright_actors.writer.llm import LONGEST, Draft, Drafter, Line
-from factwright_actors.writer.local import Paragraph
+from factwright_actors.writer import draft, exact_checks, framing, page_text, sentences
+from factwright_actors.writer.draft import Brief, Copy, Line, Review, Verifier
+from factwright_actors.writer.llm import LlmWriter
 from factwright_actors.writer.phrases import Phrases
-from factwright_actors.writer.verifier import CitedSource, Verifier
-from factwright_core import text
-from factwright_core.domain.articles import Rating, Sentence
+from factwright_core.domain.articles import Sentence
+from factwright_core.domain.results import Notice
 from factwright_core.errors import ClaimBudgetError
-from factwright_core.runtime.tasks import together
 
-_OWN_CITATION = regex.compile(r"\s*(?:\(\s*sources?\b(?:[^()]|\([^()]*\))*\)|\[(?:source )?[\d, ]+\])", regex.I)
-_BY_NUMBER = regex.compile(r"\b(?:the )?source (?:number |#)?(\d+)\b", regex.IGNORECASE)
-_PASSES_JUDGEMENT = regex.compile(
-    r"\b(?:the|this|that|his|her|their|['’]s) (?:claim|statement) (?:\w+ )?(?:is|was)\b", regex.I
-)
-_QUALIFIER = r"(?:not|n['’]t|mostly|partly|partially|half|barely|largely|entirely)[ -]"
-_NOT_PROSE = regex.compile(rf"{page_text.ADDRESS.pattern}|\(\s*sources?\b|\?$", regex.IGNORECASE)
-_SINGLY_QUOTED = regex.compile(r"(?<=^|\s)['‘](\w.*?)['’](?=$|[\s.,])")
-_SHORTEST_REASON = 8
-_ARGUMENT_CHARACTERS = 800
-_NEW_WORDS = 1
-"""How many words a conclusion may add to the article. It has no citation, and NLI overlooks an added detail."""
-_COPIED = 0.5
-_SURE = 0.8
+_ROUNDS = 2
+_CANNOT_ASK = TooLongError, RefusedError, ClaimBudgetError
 
 
 @dataclass(frozen=True)
 class Edited:
-    paragraphs: list[Paragraph]
-    repaired: int = 0
-    dropped: int = 0
+    lines: list[Line]
+    """In the order in which they are printed."""
+    review: Review
+    """Its faults are those that remain."""
+    repaired: int
+    dropped: int
+    by_nli: bool
+    """The model could not be asked to verify, so NLI did."""
+
+    @property
+    def is_usable(self) -> bool:
+        held = [line for line in self.lines if line.number not in self.review.faults]
+        return 2 * len(held) > len(self.lines) and any(line.part == "evidence" for line in held)
+
+    @property
+    def argument_holds(self) -> bool:
+        finding = [line for line in self.lines if line.part in ("finding", "reason")]
+        needed = [*finding, *(premise for line in finding for premise in draft.premises(line, self.lines))]
+        return bool(finding) and not any(line.number in self.review.faults for line in needed)
+
+    def copy(self, brief: Brief, phrases: Phrases) -> Copy:
+        faults, body = self.review.faults, [line for line in self.lines if line.part != "headline"]
+        headline = next((x.text for x in self.lines if x.part == "headline" and x.number not in faults), None)
+        paragraphs = [
+            [sentence for line in lines for sentence in self._printed(line, brief, phrases)]
+            for _, lines in itertools.groupby(body, key=lambda line: line.paragraph)
+        ]
+        if not any(line.part == "claim" for line in body):
+            paragraphs.insert(0, [framing.opening(brief.claim, phrases, [])])
+        notices = [
+            Notice("unverified", _without_addresses(f"Check or rewrite “{x.text}”: {faults[x.number]}"))
+            for x in body
+            if x.number in faults
+        ]
+        if not self.argument_holds:
+            notices.insert(0, Notice("argument_unverified", "The argument does not hold as it stands."))
+        if self.by_nli:
+            notices.append(Notice("verified_by_nli", "The model could not be asked to verify, so the NLI encoder did."))
+        if headline is None or not self.argument_holds:
+            headline = framing.headline(brief.claim, None, "open", phrases)
+        standing = self.review.standing if brief.rating else "not testable"
+        return Copy(
+            headline, paragraphs, brief.sources, standing, self.review.reason, notices, self.repaired, self.dropped
+        )
+
+    def _printed(self, line: Line, brief: Brief, phrases: Phrases) -> list[Sentence]:
+        """One that has failed cites nothing, and carries its mark in its text, so that no form can lose it."""
+        words = framing.printable(_without_addresses(line.text))
+        if line.number in self.review.faults:
+            return [Sentence(text=phrases.sentence(f"{sentences.unstopped(words)} [{phrases.unverified}]"))]
+        cited = tuple(number for number in line.sources if brief.sources[number].document.url)
+        ended = words if sentences.ended(words) else phrases.sentence(words)
+        return [Sentence(text=ended, references=cited, basis="verified")]
 
 
-@dataclass(frozen=True)
+def _without_addresses(words: str) -> str:
+    return page_text.ADDRESS.sub("…", words)
+
+
+@dataclass
 class Editor:
-    drafter: Drafter
+    brief: Brief
+    writer: LlmWriter
     verifier: Verifier
-    phrases: Phrases
-    rating: Rating | None
+    fallback: Verifier
+    _caveats: set[int] = field(default_factory=set)
+    """Every line that any review has called one."""
+    _fell_back: bool = False
 
-    async def body(self, draft: Draft) -> Edited:
-        paragraphs = [[piece for line in paragraph for piece in self._tidied(line)] for paragraph in draft.paragraphs]
-        lines = list(dict.fromkeys(line for paragraph in paragraphs for line in paragraph))
-        runs = copied_words.runs_in(point.excerpt.passage for point in self.drafter.points.values())
-        held = dict(zip(lines, await together(map(self._verified, lines)), strict=True))
-        faults = {line: fault for line in lines if (fault := self._fault(line, held[line], runs))}
-        mended = await self._repaired(faults)
-        # A copy that holds is not given up for a sentence about something else.
-        mended = {line: new for line, new in mended.items() if held[line] is None or _retells(new.text, line.text)}
-        repaired = sum(held[line] is None for line in mended)
-        held |= mended
+    async def edit(self, drafted: list[Line]) -> Edited:
+        lines, review = drafted, await self._review(drafted)
+        failed = set(review.faults)
+        for _ in range(_ROUNDS):
+            if not review.faults or (mended := await self._mended(lines, review)) == lines:
+                break
+            lines, review = mended, await self._review(mended)
+            failed |= review.faults.keys()
+        for line in sorted(lines, key=lambda line: -line.number):
+            if line.number in review.faults and self._can_go(line, lines, review):
+                lines = [other for other in lines if other != line]
+        faults = {line.number: review.faults[line.number] for line in lines if line.number in review.faults}
+        repaired = sum(line.number in failed - faults.keys() for line in lines)
+        return Edited(lines, with_fields(review, faults=faults), repaired, len(drafted) - len(lines), self._fell_back)
 
-        kept: list[Paragraph] = []
-        said: list[str] = []
-        for paragraph in paragraphs:
-            kept.append([])
-            broken = False
-            for line in map(held.get, paragraph):
-                words = line and (english.without_connective(line.text) if broken else line.text)
-                if line is None or not words or (broken and english.leans_back(words)):
-                    broken = True
-                elif not any(text.repeats(words, earlier) for earlier in said):
-                    kept[-1].append(self._sentence(words, line.sources, runs))
-                    said.append(words)
-                    broken = False
-        return Edited([paragraph for paragraph in kept if paragraph], repaired, max(0, len(lines) - len(said)))
-
-    async def conclusion(self, draft: Draft, body: Sequence[Paragraph], verdict: Sentence) -> list[Sentence]:
-        """The model's reason, if it follows from the body; and then `verdict`, unless the reason gives the rating."""
-        words = max((line.text for line in self._tidied(Line((), draft.conclusion))), key=len, default="")
-        argument = [sentence.text for paragraph in body for sentence in paragraph]
-        if self.rating is None or len(text.keywords(words)) < _SHORTEST_REASON or _NOT_PROSE.search(words):
-            return [verdict]
-        # The claim's words are allowed but are no premise, or a conclusion could assert what it should deny.
-        claim = self.drafter.claim
-        if verifier.invention(words, [CitedSource([*argument, claim.text])]) or await self._dissents(words):
-            return [verdict]
-        meaning = self.phrases.meaning(self.rating)
-        known = terms.of(" ".join([*argument, claim.text, verdict.text, meaning]))
-        if self.verifier.english and len(terms.of(words) - known) > _NEW_WORDS:
-            return [verdict]
-        rates = regex.search(rf"(?i)(?<!{_QUALIFIER}(?:\w+ )?|\w){regex.escape(meaning)}(?!\w)", words)
-        heading = self.phrases.sentence(self.phrases.verdict.format(rating=meaning)) if rates else ""
-        premise = CitedSource(argument, heading).premise(terms.of(words), _ARGUMENT_CHARACTERS)
-        (reading,) = await entailment.entail(self.verifier.ctx, words, self.verifier.english, [premise])
-        if reading.support < entailment.DECISIVE:
-            return [verdict]
-        reason = Sentence(text=self.phrases.sentence(words))
-        return [reason] if rates and self.rating.name.casefold() == self.rating.meaning else [reason, verdict]
-
-    def _tidied(self, line: Line) -> list[Line]:
-        """Its sentences, without any citation or address that the model typed."""
-
-        def named(found: regex.Match[str]) -> str:
-            point = self.drafter.points.get(int(found[1]))
-            return point.excerpt.name if point else found[0]
-
-        words = _BY_NUMBER.sub(named, _OWN_CITATION.sub("", " ".join(line.text.split())))
-        pieces = [piece for piece, _ in sentences.balanced(words)]
-        if len(line.text) >= LONGEST and not sentences.ended(line.text):
-            pieces = pieces[:-1]
-        return [Line(line.sources, piece) for piece in pieces if len(text.keywords(piece)) > 2]
-
-    async def _verified(self, line: Line) -> Line | None:
-        if _NOT_PROSE.search(line.text):
-            return None
-        is_true = self.rating is not None and self.rating.meaning == "true"
-        if not is_true and text.repeats(line.text, self.drafter.claim.text):  # a source may repeat it to deny it
-            return None
-        if _PASSES_JUDGEMENT.search(line.text) and await self._dissents(line.text):
-            return None
-        cited = await self.verifier.citations(line.text, line.sources)
-        return Line(cited, line.text) if cited else None
-
-    async def _dissents(self, words: str) -> bool:
-        """Whether it reaches a verdict that the rating rules out."""
-        meaning = self.rating.meaning if self.rating else None
-        for verdict in ("true", "false"):
-            if meaning and not meaning.endswith(verdict):
-                (reading,) = await entailment.entail(self.verifier.ctx, f"The claim is {verdict}.", True, [words])
-                if reading.support >= _SURE and (verdict, meaning) != ("false", "misleading"):
-                    return True
-        return False
-
-    def _fault(self, line: Line, held: Line | None, runs: copied_words.Runs) -> str | None:
-        if held:
-            return "copied: say it in other words" if copied_words.share(line.text, runs) > _COPIED else None
-        invented = verifier.invention(line.text, list(self.verifier.cited_sources.values()))
-        return f"no source has {invented}" if invented else "the sources do not say this"
-
-    async def _repaired(self, faults: dict[Line, str]) -> dict[Line, Line]:
+    async def _review(self, lines: Sequence[Line]) -> Review:
         try:
-            rewritten = await self.drafter.repair(list(faults.items())) if faults else []
-        except (TooLongError, RefusedError, ClaimBudgetError):
-            return {}
-        offered = {
-            line: pieces[0]
-            for line, words in zip(faults, rewritten, strict=False)
-            if (pieces := self._tidied(Line(line.sources, words)))
-        }
-        verified = await together(map(self._verified, offered.values()))
-        return {line: new for line, new in zip(offered, verified, strict=True) if new}
+            review = await self.verifier.review(self.brief, lines)
+        except _CANNOT_ASK:
+            self.verifier, self._fell_back = self.fallback, True
+            review = await self.verifier.review(self.brief, lines)
+        self._caveats |= {x.number for x in lines if x.part == "unknown" or review.roles.get(x.number) == "caveat"}
+        found = {x.number: (exact_checks.fault(x, self.brief, lines), review.faults.get(x.number)) for x in lines}
+        return with_fields(review, faults={n: "; ".join(filter(None, both)) for n, both in found.items() if any(both)})
 
-    def _sentence(self, words: str, cited: tuple[int, ...], runs: copied_words.Runs) -> Sentence:
-        if not sentences.QUOTATION.search(words):
-            words = _SINGLY_QUOTED.sub(lambda found: found[1].join(self.phrases.marks), words)
-        words = copied_words.marked(sentences.capitalised(words), runs, self.phrases.marks)
-        rumour = next((x.excerpt for x in map(self.drafter.points.__getitem__, cited) if x.disputed), None)
-        if rumour and rumour.name not in words:
-            words = self.phrases.says.format(source=local.source_of(rumour, self.phrases), quote=words)
-        return Sentence(text=self.phrases.sentence(words), references=cited, basis="verified")
+    async def _mended(self, lines: list[Line], review: Review) -> list[Line]:
+        """A sound caveat is never touched, and a sentence goes only if nothing would miss it."""
+        try:
+            offered = {line.number: line for line in await self.writer.repair(self.brief, lines, review.faults)}
+        except _CANNOT_ASK:
+            return lines
+        mended = []
+        for line in lines:
+            new, is_caveat = offered.get(line.number), line.number in self._caveats
+            if new is None or (line.number not in review.faults and (is_caveat or not new.text)):
+                mended.append(line)
+            elif new.text:
+                mended.append(replace(new, replaces=(line.replaces or line.text) if is_caveat else ""))
+            elif not self._can_go(line, lines, review):
+                mended.append(line)
+        return mended
 
-
-def _retells(new: str, old: str) -> bool:
-    return 2 * len(terms.of(new) & terms.of(old)) >= len(terms.of(new))
+    def _can_go(self, line: Line, lines: Sequence[Line], review: Review) -> bool:
+        is_premise = any(line.number in other.rests_on for other in lines if other.part != "headline")
+        return review.roles.get(line.number) == "spare" and line.number not in self._caveats and not is_premise

@@ -1,4 +1,4 @@
-"""The little grammar that it takes to fit a source's sentence into ours. Other languages are quoted as they stand."""
+"""The little grammar needed to quote a source and report a claim. Other languages are quoted as they stand."""
 
 from collections.abc import Iterable
 
@@ -25,18 +25,12 @@ _POINTS_BACK = regex.compile(
     r"|^“[^”]*” (?:s?he|they) \w+\b"
 )
 _PERSONAL = regex.compile(r"\b(?:(?<!\p{Lu}\w+ )I|[Ww]e|[Oo]urs?|us|[Mm]y|me|[Yy]ou|[Yy]our)\b")
-_HERE_AND_NOW = regex.compile(
-    r"\b(?:today|tonight|yesterday|tomorrow|(?:last|this|next) (?:week|month|year|night)"
-    r"|this (?:bill|report|study|site)|(?:photo|chart|table|shown|seen) (?:above|below))\b",
-    regex.IGNORECASE,
-)
 _VERB = regex.compile(
     r"\b(?:is|are|was|were|ha[sd]|have|d(?:o|oes|id)|will|would|can|cannot|could|may|might|must|shall|should|\w+n['’]t"
     r"|sa(?:id|ys|w)|made|won|lost|took|gave|went|came|got|rose|fell|grew|found|paid|spent|told|wrote|beg[au]n|became"
     r"|held|ran|left|led|met|sent|cut|costs?|shows?|includes?|means|\p{Ll}{2,}ed|\p{Ll}{3,}s (?:that|the|an?))\b"
 )
 _REPORTING = regex.compile(r"\b(?:[Aa]ccording to|claim(?:s|ed)|says|said|tweeted|told|wrote|stated)\b")
-_LONG = 8
 _SHORT_ANSWER = regex.compile(r"^(?:Yes\b[.,:!]?|No[.,:!])\s+(?=\S)")
 _BARE_NO = regex.compile(r"^No\s+(?=(?:an?|the|it|th(?:is|at|ere|ey|ese)|s?he|all|in|on|as|but|not?|only)\b)", regex.I)
 
@@ -54,23 +48,9 @@ def cites_someone(sentence: str) -> bool:
     return bool(_REPORTING.search(sentence))
 
 
-def can_be_adopted(sentence: str) -> bool:
-    """Whether it means the same in our article as on its page, where "we" and "last week" were others."""
-    return not is_personal(sentence) and not _HERE_AND_NOW.search(QUOTATION.sub("", sentence))
-
-
-def is_phrase(sentence: str) -> bool:
-    """Whether it is short, and has nothing that could be a verb."""
-    return len(sentence.split()) < _LONG and not has_verb(sentence) and not regex.search(r"\p{Ll}s \S", sentence)
-
-
 def leans_back(sentence: str) -> bool:
     """Whether it needs the sentence before it."""
     return bool(_CONNECTIVE.match(sentence) or _POINTS_BACK.match(sentence))
-
-
-def without_connective(sentence: str) -> str:
-    return _CONNECTIVE.sub("", sentence)
 
 
 def without_yes_or_no(answer: str) -> str:

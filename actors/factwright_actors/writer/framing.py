@@ -1,37 +1,37 @@
-"""An article's opening and conclusion. Code writes them, so the claim and the rating are always the given ones."""
+"""What code writes around the evidence. The rating is always here, so it is the given one, and is given once."""
 
 from collections.abc import Sequence
 
 import regex
 
 from factwright_actors.writer import english, page_text, sentences
-from factwright_actors.writer.outline import Standing
+from factwright_actors.writer.draft import Standing
 from factwright_actors.writer.phrases import Phrases
 from factwright_core.domain.articles import Rating, Sentence
 from factwright_core.domain.claims import Claim
 from factwright_core.text import urls
 
-_HEADLINE = 160
+_LONGEST_HEADLINE = 200
 _NOBODY = regex.compile(r"n/?a|none|null|unknown|-+", regex.IGNORECASE)
 _KIND_OF_POST = regex.compile(
     r"(?:viral|chain|social media|various|multiple|bloggers?|tweets?)\b.*|\w+ (?:post|user)s?", regex.IGNORECASE
 )
-_BORNE_OUT = {
-    "true": "The evidence bears the claim out, and we rate it {rating}",
-    "false": "The evidence contradicts the claim, and we rate it {rating}",
-}
 
 
-def headline(claim: Claim, phrases: Phrases) -> str:
-    words = sentences.unstopped(_printable(claim.text))
-    short = words if len(words) <= _HEADLINE else words[:_HEADLINE].rsplit(" ", 1)[0] + "…"
-    return phrases.headline.format(claim=short)
+def headline(claim: Claim, rating: Rating | None, standing: Standing, phrases: Phrases) -> str:
+    """The claim whole, or not at all: a part of it might deserve another rating."""
+    words = sentences.unstopped(printable(claim.text))
+    if len(words) > _LONGEST_HEADLINE:
+        words = phrases.theirs.format(who=who) if (who := _claimant(claim)) else phrases.long_claim
+    if rating is None or standing == "contradicted":
+        return phrases.headline.format(claim=words)
+    found = regex.sub(r"^\p{Ll}", lambda x: x[0].upper(), printable(phrases.meaning(rating)).strip("«»"))
+    return f"{words} {found}" if words.endswith(("?", "？", "؟")) else f"{found}: {words}"
 
 
 def opening(claim: Claim, phrases: Phrases, context: Sequence[str]) -> Sentence:
-    words = " ".join(sentence for sentence, _ in sentences.balanced(_printable(claim.text)))
-    who = _printable(claim.claimant or "")
-    who = "" if _NOBODY.fullmatch(who) else who
+    words = " ".join(sentence for sentence, _ in sentences.balanced(printable(claim.text)))
+    who = _claimant(claim)
     if phrases.language == claim.language == "en":
         return Sentence(text=phrases.sentence(_in_english(words, _as_subject(who), claim, phrases, context)))
     template = phrases.by if who else phrases.anonymous
@@ -39,23 +39,26 @@ def opening(claim: Claim, phrases: Phrases, context: Sequence[str]) -> Sentence:
     return Sentence(text=phrases.sentence(filled))
 
 
-def conclusion(rating: Rating, standing: Standing, phrases: Phrases) -> Sentence:
-    template = phrases.doubted if standing == "contradicted" else phrases.verdict
-    if standing == "borne out" and phrases.language == "en":
-        template = _BORNE_OUT[rating.meaning or ""]
-    return Sentence(text=phrases.sentence(template.format(rating=_worded(rating, phrases))))
+def finding(rating: Rating | None, standing: Standing, phrases: Phrases) -> str:
+    meaning = rating and rating.meaning
+    if standing == "borne out" and meaning in ("true", "false"):
+        return phrases.confirmed if meaning == "true" else phrases.contradicted
+    return phrases.unsettled if meaning == "unproven" else ""
 
 
-def without_evidence(rating: Rating | None, phrases: Phrases) -> list[Sentence]:
-    lines = [phrases.no_evidence]
+def closing(rating: Rating | None, standing: Standing, phrases: Phrases, *, has_evidence: bool) -> list[Sentence]:
+    lines = [] if has_evidence else [phrases.no_evidence]
     if rating:
-        template = phrases.verdict if rating.meaning == "unproven" else phrases.unconfirmed
-        lines.append(template.format(rating=_worded(rating, phrases)))
-    return [Sentence(text=phrases.sentence(line)) for line in lines]
+        template = phrases.verdict if has_evidence or rating.meaning == "unproven" else phrases.unconfirmed
+        lines.append(
+            (phrases.doubted if standing == "contradicted" else template).format(rating=phrases.rating(rating))
+        )
+    return [Sentence(text=phrases.sentence(printable(line))) for line in lines]
 
 
-def _worded(rating: Rating, phrases: Phrases) -> str:
-    return _printable(phrases.rating(rating))
+def _claimant(claim: Claim) -> str:
+    who = printable(claim.claimant or "")
+    return "" if _NOBODY.fullmatch(who) else who
 
 
 def _in_english(words: str, who: str, claim: Claim, phrases: Phrases, context: Sequence[str]) -> str:
@@ -81,7 +84,7 @@ def _as_subject(who: str) -> str:
     return kind if kind.endswith(("s", "media")) else f"{'an' if kind[0] in 'AEIO' else 'a'} {kind}"
 
 
-def _printable(words: str) -> str:
+def printable(words: str) -> str:
     """On one line, and with nothing that could be taken for a citation."""
     words = page_text.ADDRESS.sub(lambda address: urls.host(address[0]), " ".join(words.split()))
     return regex.sub(r"(?i)\(\s*(sources?)\s*:", r"(\1 ", words).replace("  ", " ")

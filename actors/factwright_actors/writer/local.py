@@ -1,131 +1,192 @@
-"""The local reasoner's body of an article: the sources' own sentences, in order, joined and attributed."""
+"""The local reasoner's article: the sources' own words, quoted and attributed, with the deciding ones first."""
 
-import dataclasses
-from collections.abc import Mapping, Sequence
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass
 
-from msgspec.structs import replace
-
-from factwright_actors.writer import english, sentences, source_names
-from factwright_actors.writer.excerpt_selection import Excerpt
-from factwright_actors.writer.outline import Point
-from factwright_actors.writer.page_text import Statement
+from factwright_actors.common import entailment
+from factwright_actors.weighing import reading, statements
+from factwright_actors.weighing.assessment import Assessment, assess
+from factwright_actors.weighing.votes import Vote
+from factwright_actors.writer import framing, page_text, sentences, sources, terms
+from factwright_actors.writer.draft import Copy, Standing
+from factwright_actors.writer.excerpts import GAP, Excerpt
 from factwright_actors.writer.phrases import Phrases
-from factwright_core.domain.articles import Sentence
+from factwright_actors.writer.sources import Source
+from factwright_core import text
+from factwright_core.domain.articles import Investigation, Rating, Sentence
+from factwright_core.domain.claims import Claim
+from factwright_core.domain.dossiers import Dossier
+from factwright_core.domain.results import Evidence, Stance
+from factwright_core.runtime.context import Context
+from factwright_core.settings import Settings
 
-Paragraph = list[Sentence]
-
-_PARAGRAPH = 4
-"""Sentences. Sources that give fewer share a paragraph."""
-_SUPPLEMENT = 2
-_ATTRIBUTIONS = ("As {source} notes, {clause}", "According to {source}, {clause}", "{source} reports that {clause}")
-
-
-def body(points: Sequence[Point], phrases: Phrases) -> list[Paragraph]:
-    paragraphs: list[Paragraph] = []
-    for number, point in enumerate(points, 1):
-        turn = _turn(point, points[: number - 1])
-        written = _passage(point, number, phrases, turn=turn)
-        joins = paragraphs and not turn and len(paragraphs[-1]) + len(written) <= _PARAGRAPH
-        if joins and not point.disputed and not points[number - 2].disputed:
-            paragraphs[-1] += written
-        else:
-            paragraphs.append(written)
-    return paragraphs
+_SURE, _FAINT = 0.8, 0.1
+_LONGEST_QUOTATION, _FROM_A_LONG_ONE = 600, 3
+"""Characters, and sentences."""
+_FROM_ONE_PAGE = 3
+_SIDES: dict[str | None, Stance] = {
+    "true": "supports",
+    "mostly true": "supports",
+    "mostly false": "refutes",
+    "false": "refutes",
+}
 
 
-def supplement(points: Mapping[int, Point], phrases: Phrases) -> list[Paragraph]:
-    """A short quotation from each of these sources, to follow a model's prose."""
-    paragraphs: list[Paragraph] = []
-    for number, point in points.items():
-        excerpt = dataclasses.replace(point.excerpt, statements=point.excerpt.statements[:_SUPPLEMENT])
-        written = _passage(dataclasses.replace(point, excerpt=excerpt), number, phrases, marked=True)
-        if paragraphs and len(paragraphs[-1]) + len(written) <= _PARAGRAPH:
-            paragraphs[-1] += written
-        else:
-            paragraphs.append(written)
-    return paragraphs
+@dataclass(frozen=True)
+class Point:
+    """What one source adds."""
+
+    source: Source
+    said: list[str]
+    stance: Stance | None = None
 
 
-def _passage(point: Point, number: int, phrases: Phrases, *, turn: str = "", marked: bool = False) -> Paragraph:
-    """What one source says. With `marked`, all of it is in quotation marks, even what could stand in our voice."""
-    excerpt, written = point.excerpt, []
-    in_english = phrases.language == excerpt.language == "en"
-    voiced = marked or point.disputed or not in_english or bool(source_names.platform(excerpt.document.url))
-    before: Statement | None = None
-    for statement in excerpt.statements:
-        follows = before is not None and statement.place - before.place <= 1 + bool(statement.question)
-        words = statement.text if follows else sentences.capitalised(english.without_connective(statement.text))
-        if in_english and english.is_phrase(words):
-            statement = dataclasses.replace(statement, whole=False)
-        stands = statement.whole and (follows or not english.leans_back(words))
-        if excerpt.document.carries_media and before is None:
-            text, attributed = _caption(words, excerpt, phrases), None
-        elif statement.question and not stands:
-            text, attributed = _answer(statement, excerpt, phrases)
-        elif stands and not voiced and english.can_be_adopted(words):
-            text, attributed = (words, None) if before else _reported(words, excerpt, number, turn)
-        else:
-            text, attributed = _quoted(statement, words, excerpt, phrases, follows)
-        shown = attributed and phrases.sentence(attributed)
-        written.append(Sentence(text=phrases.sentence(text), references=(number,), basis="quoted", attributed=shown))
-        before = statement
-    return _introduced(written, excerpt, phrases) if point.disputed else written
+@dataclass(frozen=True)
+class LocalWriter:
+    claim: Claim
+    rating: Rating | None
+    phrases: Phrases
+
+    @property
+    def _side(self) -> Stance | None:
+        return _SIDES.get(self.rating.meaning if self.rating else None)
+
+    def from_run(self, found: Investigation, budget: int) -> Copy:
+        """The judge has weighed the evidence already, so it is taken as it stands."""
+        by_id = {item.id: item for item in found.evidence}
+        chosen = sorted((by_id[name] for name in found.relevant), key=lambda item: not item.is_copy)[:budget]
+        points = []
+        for source in sources.of_evidence(chosen):
+            said = (self._cited(x, source, n) for n, x in enumerate(source.evidence[:_FROM_ONE_PAGE]))
+            points.append(Point(source, list(dict.fromkeys(said)), source.evidence[0].stance))
+        sums = [f"{(x.takeaway or '').rstrip('.')}: {x.quote}".lstrip(": ") for x in chosen if x.kind == "calculation"]
+        parts = {statement.words for statement in statements.of(self.claim)}
+        is_partly_open = len(parts) > 1 and any(x.open and x.description in parts for x in found.checks)
+        unknown = (
+            [self.phrases.partly_open] if is_partly_open and self.rating and self.rating.meaning != "unproven" else []
+        )
+        unknown += [self.phrases.not_found.format(what=sentences.unstopped(what)) for what in found.not_found]
+        agreed = self._side is not None and any(point.stance == self._side for point in points)
+        return self._copy(points, "borne out" if agreed else "not testable", sums, unknown)
+
+    async def from_documents(self, ctx: Context, settings: Settings, excerpts: Sequence[Excerpt]) -> Copy:
+        used: list[tuple[Excerpt, list[str]]] = []
+        quoted: list[str] = []
+        for excerpt in excerpts:
+            if new := [x for x in excerpt.leads if not any(text.repeats(x.in_context, other) for other in quoted)]:
+                quoted += [x.in_context for x in new]
+                used.append((excerpt, [x.in_context for x in excerpt.with_antecedents(new)]))
+        evidence = [
+            Evidence(id=str(n), kind="page", url=x.document.url, quote=" ".join(said), bearing=x.score)
+            for n, (x, said) in enumerate(used)
+        ]
+        read = await reading.read(ctx, settings, self.claim, evidence)
+        found = assess(Dossier(claim=self.claim, blueprint="", evidence=tuple(read)))
+        points = []
+        for n, (excerpt, said) in enumerate(used):
+            source = sources.of_excerpt(excerpt)
+            points.append(
+                Point(source, self._passages(excerpt, said, source), self._stance([x.votes[n] for x in found]))
+            )
+        return self._copy(points, _standing(self.rating, found), [], [])
+
+    def _stance(self, votes: Sequence[Vote]) -> Stance | None:
+        """To pass a false claim on is to take its side."""
+        if (vote := max(votes, key=lambda vote: vote.strength, default=None)) is None:
+            return None
+        repeats = vote.stance != "refutes" and vote.support + vote.hearsay >= entailment.DECISIVE
+        return "supports" if repeats and self._side == "refutes" else vote.stance
+
+    def _copy(self, points: list[Point], standing: Standing, sums: list[str], unknown: list[str]) -> Copy:
+        """The finding and its reason follow the claim. Those who repeat a false claim come before the rest, which
+        answers them."""
+
+        def own(*lines: str) -> list[Sentence]:
+            return [Sentence(text=self.phrases.sentence(framing.printable(line))) for line in lines if line]
+
+        def paragraph(point: Point) -> list[Sentence]:
+            if not point.source.document.url:
+                return own(*point.said)
+            number = points.index(point) + 1
+            return [Sentence(text=x.text, references=(number,), basis="quoted") for x in own(*point.said)]
+
+        deciding = [point for point in points if standing == "borne out" and point.stance == self._side][:1]
+        rumours = [point for point in points if self._side == "refutes" and point.stance == "supports"]
+        rest = [point for point in points if point not in (*deciding, *rumours)]
+        opening = framing.opening(self.claim, self.phrases, [point.source.text for point in points])
+        finding = own(framing.finding(self.rating, standing, self.phrases)) if points else []
+        lead = [opening, *finding, *itertools.chain(*map(paragraph, deciding))]
+        paragraphs = [lead, *map(paragraph, [*rumours, *rest]), own(*sums), own(*unknown)]
+        headline = framing.headline(self.claim, self.rating if points else None, standing, self.phrases)
+        return Copy(headline, paragraphs, {n: point.source for n, point in enumerate(points, 1)}, standing)
+
+    def _passages(self, excerpt: Excerpt, said: list[str], source: Source) -> list[str]:
+        """Sentences that follow on from each other make one quotation."""
+        chosen = [x for x in excerpt.page.statements if x.in_context in said]
+        runs = [[chosen[0]]]
+        for last, statement in itertools.pairwise(chosen):
+            if statement.place == last.place + 1 and last.whole and statement.whole and sentences.ended(last.text):
+                runs[-1].append(statement)
+            else:
+                runs.append([statement])
+        passages = []
+        for n, run in enumerate(runs):
+            words = " ".join(statement.text for statement in run)
+            question = "" if run[0].whole else run[0].question
+            passages.append(self._quoted(source, words, n, question))
+        return passages
+
+    def _cited(self, item: Evidence, source: Source, place: int) -> str:
+        """Quotation marks go only around what its page says in those words."""
+        phrases, name = self.phrases, source.name
+        if item.url is None:
+            return item.takeaway or item.quote
+        if item.lacks:
+            return phrases.lacks.format(source=name, what=item.lacks)
+        if review := next((x.review for x in item.readings if x.review), None):
+            return phrases.reviewed.format(source=name, claim=phrases.quoted(review.claim), rating=review.rating)
+        if item.is_copy and not place:
+            return phrases.carries.format(
+                source=name, when=phrases.on(item.published), quote=phrases.quoted(item.quote)
+            )
+        words = self._shortened(item)
+        if " | " in words:
+            return phrases.row.format(source=name, row=text.with_headers(words, item.headers).replace(" | ", "; "))
+        return self._quoted(source, words, place)
+
+    def _shortened(self, item: Evidence) -> str:
+        lines = sentences.split(item.quote)
+        if len(item.quote) <= _LONGEST_QUOTATION:
+            return " ".join(lines)
+        wanted = terms.of(f"{self.claim.text} {item.takeaway or ''}")
+        kept = sorted(terms.cover(wanted, list(map(terms.of, lines)), _FROM_A_LONG_ONE) or [0])
+        return " ".join(f"{GAP} " * (n != kept[0] and n - 1 not in kept) + lines[n] for n in kept)
+
+    def _quoted(self, source: Source, words: str, place: int, question: str = "") -> str:
+        phrases = self.phrases
+        is_post = phrases.language == "en" and sources.platform(source.document.url)
+        name = f"a post on {source.name}" if is_post else source.name
+        if source.document.published:  # "is the mayor" may have been true then
+            name = f"{name} ({phrases.day(source.document.published)})"
+        quote = phrases.quoted(page_text.ADDRESS.sub(GAP, words))
+        if question:
+            asked = phrases.quoted(question)
+            return (
+                f"To the question {asked}, {name} answers {quote}"
+                if phrases.language == "en"
+                else f"{name}: {asked} {quote}"
+            )
+        return (phrases.adds if place and phrases.adds else phrases.says).format(source=name, quote=quote)
 
 
-def source_of(excerpt: Excerpt, phrases: Phrases) -> str:
-    is_post = phrases.language == "en" and source_names.platform(excerpt.document.url)
-    return f"a post on {excerpt.name}" if is_post else excerpt.name
-
-
-def _turn(point: Point, earlier: Sequence[Point]) -> str:
-    """The word that tells the reader where the argument turns. NLI errs, so only where it sides with the rating."""
-    if not point.agrees or any(x.agrees for x in earlier):
-        return ""
-    if any(x.stance != "context" for x in earlier):
-        return "However"
-    return "Indeed" if point.stance == "supports" else "In fact"
-
-
-def _reported(words: str, excerpt: Excerpt, number: int, turn: str) -> tuple[str, str]:
-    """The sentence as it stands, and with its source named."""
-    clause = english.as_clause(words, excerpt.page.sentences)
-    plain = f"{turn}, {clause}" if turn and clause else words
-    if english.cites_someone(words):
-        return plain, f"{sentences.unstopped(plain)}, {excerpt.name} reports"
-    if clause is None:
-        return plain, f"{sentences.unstopped(plain)}, according to {excerpt.name}"
-    template = f"{turn}, according to {{source}}, {{clause}}" if turn else _ATTRIBUTIONS[number % len(_ATTRIBUTIONS)]
-    return plain, template.format(source=excerpt.name, clause=clause)
-
-
-def _quoted(
-    statement: Statement, words: str, excerpt: Excerpt, phrases: Phrases, follows: bool
-) -> tuple[str, str | None]:
-    if follows:
-        return phrases.quoted(words), None
-    attributed = phrases.says.format(source=source_of(excerpt, phrases), quote=phrases.quoted(words))
-    if statement.whole or phrases.language != "en":
-        return phrases.quoted(words), attributed
-    return f"One source reads {phrases.quoted(statement.text)}", attributed
-
-
-def _answer(statement: Statement, excerpt: Excerpt, phrases: Phrases) -> tuple[str, str | None]:
-    question, answer = phrases.quoted(statement.question.rstrip(" ?")), phrases.quoted(statement.text)
-    if phrases.language != "en":
-        return f"{question}: {answer}", None
-    asked = f"To the question {question}"
-    return f"{asked}, the answer is {answer}", f"{asked}, {source_of(excerpt, phrases)} answers {answer}"
-
-
-def _caption(words: str, excerpt: Excerpt, phrases: Phrases) -> str:
-    when = phrases.on(excerpt.document.published)
-    return phrases.carries.format(source=excerpt.name, when=when, quote=phrases.quoted(words))
-
-
-def _introduced(written: Paragraph, excerpt: Excerpt, phrases: Phrases) -> Paragraph:
-    """A rumour is given with its source's name in every form of the article."""
-    first, *rest = written
-    if phrases.language != "en":
-        return [replace(first, text=first.attributed or first.text, attributed=None), *rest]
-    introduction = Sentence(text=phrases.sentence(f"Here is how {source_of(excerpt, phrases)} puts it"))
-    return [introduction, replace(first, attributed=None), *rest]
+def _standing(rating: Rating | None, found: Sequence[Assessment]) -> Standing:
+    """NLI can tell true from false, but not either from "mostly"."""
+    if rating is None or rating.meaning not in ("true", "false") or not found:
+        return "not testable"
+    support = min(max((vote.support for vote in x.votes), default=0) for x in found)
+    refute = max((vote.against for x in found for vote in x.votes), default=0)
+    backing, against = (support, refute) if rating.meaning == "true" else (refute, support)
+    if backing >= entailment.DECISIVE:
+        return "borne out"
+    return "contradicted" if against >= _SURE and backing < _FAINT else "open"

@@ -16,17 +16,29 @@ from factwright_core.text import yaml_file
 class Phrases(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     language: str = ""
     headline: str
+    theirs: str
+    long_claim: str
     by: str
     anonymous: str
     when: str
     says: str
     carries: str
+    row: str
+    lacks: str
+    reviewed: str
+    confirmed: str
+    contradicted: str
+    unsettled: str
+    partly_open: str
+    not_found: str
+    unverified: str
     verdict: str
     doubted: str
     no_evidence: str
     unconfirmed: str
     references: str
     meanings: tuple[str, ...]
+    adds: str = ""
     marks: str = "“”"
     stop: str = "."
 
@@ -39,7 +51,9 @@ class Phrases(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
 
     def sentence(self, words: str) -> str:
         words = sentences.capitalised(sentences.unstopped(words))
-        return words if words.endswith((".", "?", "？", "؟")) else words + self.stop
+        return (
+            words if words.endswith(".") or words.rstrip(self.marks).endswith(("?", "？", "؟")) else words + self.stop
+        )
 
     def day(self, date: datetime.date) -> str:
         from babel.dates import format_date
@@ -58,7 +72,7 @@ class Phrases(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
         """In plain words, followed by a house name such as "Pants on Fire"."""
         if rating.meaning is None:
             return self.quoted(rating.name)
-        if rating.name.casefold() == rating.meaning:
+        if rating.name.casefold() in (rating.meaning, "unknown"):
             return self.meaning(rating)
         return f"{self.meaning(rating)} ({self.quoted(rating.name)})"
 

@@ -49,6 +49,19 @@ class _Kept(msgspec.Struct, frozen=True):
     request: str
     """A digest. An article is written again if its rating or its evidence has changed."""
     article: Article
+    investigated: bool = False
+    """The digest is of a run's evidence. Release 0.3 digested the documents that it made of that."""
+
+    @classmethod
+    def of(cls, request: Write, article: Article) -> "_Kept":
+        return cls(_digest(request), article, request.investigation is not None)
+
+    def answers(self, request: Write) -> bool:
+        if request.investigation is None or self.investigated:
+            return self.request == _digest(request)
+        found = {item.url for item in request.investigation.evidence}
+        same_rating = self.article.rating == (request.rating and request.rating.name)
+        return same_rating and all(source.url in found for source in self.article.references)
 
 
 class _Meta(msgspec.Struct, frozen=True, kw_only=True):
@@ -64,7 +77,7 @@ class ArticleFolder:
         self.written: dict[str, Written] = {}
         for job in jobs:
             kept = store.note(job.claim.id, _NOTE, _Kept)
-            if kept and kept.request == _digest(job.request()):
+            if kept and kept.answers(job.request()):
                 self._end(job.claim.id, kept.article)
 
     async def write(
@@ -85,7 +98,7 @@ class ArticleFolder:
                 request = await asyncio.to_thread(job.request)
                 async with until(deadline + driver.GRACE):
                     article = await step.call(request)
-                await step.note(_NOTE, _Kept(_digest(request), article))
+                await step.note(_NOTE, _Kept.of(request, article))
         except Exception as error:
             return self._end(key, None, driver.failure(error))
         return self._end(key, article)
@@ -134,4 +147,7 @@ def _register(path: Path, store: Store, settings: Settings, claims: dict[str, st
 
 
 def _digest(request: Write) -> str:
-    return wire.digest(wire.encode(request))
+    """It must not change between releases, or finished articles would be written over."""
+    given = {"claim": request.claim, "rating": request.rating, "documents": request.documents, "observations": ()}
+    quotes = {"quotes": [(x.url, x.quote) for x in request.investigation.evidence]} if request.investigation else {}
+    return wire.digest(msgspec.msgpack.encode({**given, "notices": request.notices, **quotes}))

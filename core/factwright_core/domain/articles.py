@@ -6,7 +6,7 @@ from typing import Literal
 import msgspec
 
 from factwright_core.domain.ratings import Meaning
-from factwright_core.domain.results import Notice, Source
+from factwright_core.domain.results import Check, Evidence, Notice, Source
 
 FORMAT = 1
 
@@ -33,14 +33,36 @@ class Document(msgspec.Struct, frozen=True, kw_only=True):
     """Why there is no text."""
 
 
+class Investigation(msgspec.Struct, frozen=True, kw_only=True):
+    """The case for a verdict, as a run left it."""
+
+    reading: str | None = None
+    checks: tuple[Check, ...] = ()
+    rationale: str = ""
+    evidence: tuple[Evidence, ...] = ()
+    """What the judge saw, best first."""
+    relevant: tuple[str, ...] = ()
+    """The ids of the evidence that is known to bear on the claim, the deciding evidence first."""
+    searches: tuple[str, ...] = ()
+    not_found: tuple[str, ...] = ()
+
+
 class Sentence(msgspec.Struct, frozen=True, kw_only=True):
     text: str
     references: tuple[int, ...] = ()
     """The numbers of what it cites, from 1."""
     basis: Literal["quoted", "verified", "own"] = "own"
-    """Found word for word in its source; a model's, and passed by the verifier; or the writer's own framing."""
+    """Found word for word in its source; a model's, and passed by the verifier; or neither."""
     attributed: str | None = None
-    """`text` with its source named, for a form whose citations are mere numbers."""
+    """`text` with its source named, where an article of release 0.3 has that apart."""
+
+
+class Cited(msgspec.Struct, frozen=True):
+    """A sentence of a CheckThat! submission."""
+
+    text: str
+    """Without its citations."""
+    urls: tuple[str, ...] = ()
 
 
 class Reference(msgspec.Struct, frozen=True, kw_only=True):
@@ -68,3 +90,12 @@ class Article(msgspec.Struct, frozen=True, kw_only=True):
     repaired: int = 0
     dropped: int = 0
     """How many of a model's sentences failed the verifier and were mended, or were left out."""
+    submission: tuple[tuple[Cited, ...], ...] = ()
+    """Its paragraphs under CheckThat!'s rules, which want every given source cited. If empty, they are as above."""
+
+    @property
+    def cited_paragraphs(self) -> tuple[tuple[Cited, ...], ...]:
+        return tuple(
+            tuple(Cited(x.text, tuple(self.references[number - 1].url for number in x.references)) for x in paragraph)
+            for paragraph in self.paragraphs
+        )

@@ -1,6 +1,6 @@
 """What the agents are asked to do."""
 
-from factwright_core.domain.articles import Article, Document, Rating
+from factwright_core.domain.articles import Article, Document, Investigation, Rating
 from factwright_core.domain.blueprints import Action
 from factwright_core.domain.claims import Claim
 from factwright_core.domain.dossiers import Dossier, Findings, Ruling, State
@@ -53,8 +53,8 @@ class Write(Message[Article], frozen=True, kw_only=True):
     claim: Claim
     rating: Rating | None
     documents: tuple[Document, ...] = ()
-    """In the order in which the article should take them."""
-    observations: tuple[str, ...] = ()
-    """What our own tools found in the claim's media. It has no source to cite."""
+    """The sources that came with the claim, in the order in which the article should take them."""
+    investigation: Investigation | None = None
+    """In their place, for a claim that a run has checked."""
     notices: tuple[Notice, ...] = ()
     """What the article's reader should know about the rating."""

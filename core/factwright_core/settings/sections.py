@@ -49,7 +49,7 @@ class LlmSettings(Section, frozen=True, kw_only=True):
     search_tokens: Count = 1536
     judge_tokens: Count = 1024
     learner_tokens: Count = 4096
-    writer_tokens: Count = 1536
+    writer_tokens: Count = 4096
     thinking: Thinking | None = None
     """For each role that has no value of its own. None leaves it to the model."""
     planner_thinking: Thinking | None = None
@@ -202,9 +202,11 @@ class RoutingSettings(Section, frozen=True, kw_only=True):
 
 class WriteSettings(Section, frozen=True, kw_only=True):
     sentences: Count = 16
-    """About how many sentences of evidence an article draws on. Each usable source gives at least one."""
+    """About how many sentences the local writer quotes. A language model is shown several times as many."""
+    verifier: Literal["model", "nli"] = "model"
+    """What checks a language model's sentences: that model, or the NLI encoder."""
     support: Annotated[float, msgspec.Meta(gt=0, le=1)] = 0.35
-    """The verifier's score below which a model's sentence is repaired or dropped."""
+    """The NLI verifier's score below which a sentence fails."""
 
 
 class ServeSettings(Section, frozen=True, kw_only=True):

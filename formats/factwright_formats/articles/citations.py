@@ -3,11 +3,10 @@
 import itertools
 import re
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
 
 from factwright_actors.writer import sentences
 from factwright_core import text
-from factwright_core.domain.articles import Article
+from factwright_core.domain.articles import Article, Cited
 
 _OPENING = " (source: "
 _MASK = "\ue000"
@@ -15,22 +14,13 @@ _MASK = "\ue000"
 _ANY_URL = r"\S+?(?=; |\)[^\s\w()]*(?:\s|$))"
 
 
-@dataclass(frozen=True)
-class Cited:
-    text: str
-    """Without its citations."""
-    urls: tuple[str, ...]
-
-
 def cite(sentence: str, urls: Sequence[str]) -> str:
     return f"{sentences.unstopped(sentence)}{_OPENING}{'; '.join(urls)})." if urls else sentence
 
 
 def inline(article: Article) -> str:
-    return "\n\n".join(
-        " ".join(cite(x.text, [article.references[number - 1].url for number in x.references]) for x in paragraph)
-        for paragraph in article.paragraphs
-    )
+    paragraphs = article.submission or article.cited_paragraphs
+    return "\n\n".join(" ".join(cite(x.text, x.urls) for x in paragraph) for paragraph in paragraphs)
 
 
 def parse(article: str, given: Collection[str]) -> list[Cited]:

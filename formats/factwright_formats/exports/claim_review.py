@@ -5,6 +5,7 @@ from typing import Any
 from factwright_core.domain.labels import Label
 from factwright_core.domain.results import Evidence, Verdict
 from factwright_core.text import urls
+from factwright_formats import relevant_evidence
 from factwright_formats.exports.entries import Entry, Run
 
 _AUTHOR = {"@type": "Organization", "name": "Factwright (automated fact-check)"}
@@ -19,6 +20,7 @@ def reviews(run: Run) -> list[dict[str, Any]]:
 
 def _review(entry: Entry, verdict: Verdict, label: Label) -> dict[str, Any]:
     claim, notices = entry.claim, entry.result.notices if entry.result else ()
+    relevant = relevant_evidence.of(entry.result, label) if entry.result else []
     return {
         "@context": "https://schema.org",
         **_thing(
@@ -36,7 +38,7 @@ def _review(entry: Entry, verdict: Verdict, label: Label) -> dict[str, Any]:
                 datePublished=claim.date and claim.date.isoformat(),
                 inLanguage=claim.language,
             ),
-            citation=list(map(_citation, entry.evidence)),
+            citation=[_citation(item) for item in entry.evidence if item in relevant or item.url is None],
         ),
     }
 

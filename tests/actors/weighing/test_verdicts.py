@@ -130,13 +130,14 @@ async def test_an_open_question_gets_no_side(check):
     assert (result.verdict.label, "Give the statement" in result.verdict.rationale) == ("unknown", True)
 
 
-def archive(folder, rating):
+def archive(folder, rating, more=""):
     markup = {"@type": "ClaimReview", "claimReviewed": FINES, "reviewRating": {"alternateName": rating}}
     folder.mkdir()
     (folder / "bins.html").write_text(
         f'<link rel="canonical" href="https://checks.example/bins"><title>Bins</title>'
         f'<script type="application/ld+json">{json.dumps(markup)}</script>'
-        f"<article><p>{FINES}</p><p>We asked the town hall, and read the minutes of its last meeting.</p></article>"
+        f"<article><p>{FINES}</p><p>We asked the town hall, and read the minutes of its last meeting."
+        f"{more}</p></article>"
     )
     return folder
 
@@ -146,6 +147,12 @@ async def test_a_fact_check_counts_by_its_rating_and_only_for_its_own_claim(chec
     other = "Skarne council will pay residents for sorting their glass."
     ruled, unruled = await check([FINES, other], corpus=archive(tmp_path / "archive", rating))
     assert (labels([ruled, unruled]), rating in ruled.verdict.rationale) == ([label, "unknown"], True)
+
+
+async def test_what_a_fact_check_calls_a_hoax_is_its_own_claim(check, tmp_path):
+    folder = archive(tmp_path / "archive", "False", " The story about Skarne council is a hoax from a parody account.")
+    (result,) = await check(["Skarne council held a meeting at the town hall."], corpus=folder)
+    assert "refutes" not in [item.stance for item in result.evidence]
 
 
 async def test_a_rating_that_the_leak_policy_bars_is_not_used(check, tmp_path):

@@ -1,24 +1,16 @@
 """Pages, sentences and the writer's own words. No model is loaded here."""
 
 import datetime
+import re
 import textwrap
 import typing
 
+import msgspec
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from factwright_actors.writer import (
-    copied_words,
-    english,
-    framing,
-    line_wraps,
-    page_text,
-    phrases,
-    sentences,
-    source_names,
-)
-from factwright_actors.writer.verifier import CitedSource, invention
+from factwright_actors.writer import english, framing, line_wraps, page_text, phrases, sentences, sources
 from factwright_core.domain.articles import Document, Rating
 from factwright_core.domain.claims import Claim
 from factwright_core.domain.ratings import Meaning
@@ -121,40 +113,30 @@ def test_each_language_has_every_phrase(language):
     claim = Claim(id="0", text="Xy zz", claimant="Ann", date=datetime.date(2026, 3, 2), language=language)
     assert all(part in framing.opening(claim, wording, []).text for part in ("Xy zz", "Ann", "2026"))
     verdicts = {
-        framing.conclusion(Rating(meaning, meaning), standing, wording).text
+        framing.closing(Rating(meaning, meaning), standing, wording, has_evidence=True)[0].text
         for meaning in typing.get_args(Meaning)
         for standing in ("open", "contradicted")
     }
     assert (wording.language, len(verdicts)) == (language, 16)
-    assert len(framing.without_evidence(Rating("false", "false"), wording)) == 2
-    assert "{" not in wording.says.format(source="", quote="") + wording.carries.format(source="", when="", quote="")
+    assert len(framing.closing(Rating("false", "false"), "open", wording, has_evidence=False)) == 2
+
+    def slots(template):
+        return sorted(re.findall(r"{\w+}", template))
+
+    for name, template in msgspec.structs.asdict(phrases.in_language("en")).items():
+        assert name in ("meanings", "adds") or slots(getattr(wording, name)) == slots(template)
+
+
+@given(st.integers(1, 60), st.sampled_from([None, "Ann Lee"]))
+def test_a_headline_gives_the_finding_and_the_whole_claim_or_none_of_it(count, claimant):
+    words = "The bridge is " + "very " * count + "old"
+    claim = Claim(id="0", text=f"{words}.", claimant=claimant)
+    found = framing.headline(claim, Rating("false", "false"), "open", phrases.in_language("en"))
+    assert found in (f"False: {words}", "False: A claim by Ann Lee" if claimant else "False: A claim in circulation")
+    assert (words in found) == (len(words) <= 200)
 
 
 def test_a_site_is_named_as_it_spells_itself():
     text = "Home\nThe Skarne Courier\nNews"
-    assert source_names.name(Document(url="https://www.skarnecourier.example/a", text=text)) == "The Skarne Courier"
-    assert (
-        source_names.name(Document(url="https://web.archive.org/web/2020/https://b.example/a", text=text))
-        == "b.example"
-    )
-
-
-def test_figures_and_quotations_must_be_in_the_source():
-    witness = CitedSource(["It is not true that the rate fell to 4.1 percent.", "Three ships left."])
-    assert invention("Bajó al 4,1 por ciento; 3 barcos.", [witness]) is None
-    assert invention("It fell to 4.2 percent.", [witness]) == "the figure 4.2"
-    assert invention("It fell to 41 percent.", [witness]) == "the figure 41"
-    assert (
-        invention("It cost 1.200 euros, or 3.5 a day.", [CitedSource(["1,200 euros, 35 a day."])]) == "the figure 3.5"
-    )
-    assert invention("It “fell sharply”.", [witness]) == "the words “fell sharply”"
-    assert (witness.states("Three ships left"), witness.states("The rate fell to 4.1 percent.")) == (True, False)
-
-
-@given(st.integers(0, 20), st.integers(1, 20))
-def test_a_copied_run_of_eight_words_ends_up_in_quotation_marks(start, length):
-    words = PROSE.split()[start : start + length]
-    text, runs = f"Officials say {' '.join(words)} indeed", copied_words.runs_in([PROSE])
-    assert (copied_words.share(text, runs) > 0) == (len(words) >= 8)
-    marked = copied_words.marked(text, runs, "“”")
-    assert (copied_words.share(marked, runs), marked.replace("“", "").replace("”", "")) == (0, text)
+    assert sources.name(Document(url="https://www.skarnecourier.example/a", text=text)) == "The Skarne Courier"
+    assert sources.name(Document(url="https://web.archive.org/web/2020/https://b.example/a", text=text)) == "b.example"

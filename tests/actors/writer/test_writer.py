@@ -1,17 +1,23 @@
 """`write` with the local reasoner, from a task's file and from a run."""
 
+import datetime
 import json
+import re
 import sqlite3
 import textwrap
 import zipfile
 
 import pytest
+from markdown_it import MarkdownIt
 
-from factwright_core.domain.articles import Article, Reference, Sentence
+from factwright_actors.writer import phrases
+from factwright_actors.writer.local import LocalWriter
+from factwright_core.domain.articles import Article, Investigation, Rating, Reference, Sentence
 from factwright_core.domain.claims import Claim
-from factwright_core.domain.labels import SCHEMES
-from factwright_core.domain.results import Evidence, Result
-from factwright_formats.articles import article_requests, pages, publishing
+from factwright_core.domain.ratings import Review
+from factwright_core.domain.results import Evidence, Reading
+from factwright_formats.articles import pages, publishing
+from tests.serving.viewer import browser as browsers
 from tests.support.articles import CLAIM, COURIER, EXAMPLE, PAGES, PORT, notices, predicted, stored
 from tests.support.helpers import CORPUS, JOBS, ROOT, spans
 from tests.support.processes import factwright
@@ -29,12 +35,16 @@ def test_the_example_becomes_a_valid_submission_and_resumes(cli, example, tmp_pa
         assert archive.read("prediction.json") == (out / "prediction.json").read_bytes()
 
     jobs, bridge, chess = predicted(out).values()
-    opening, rumour, *evidence, conclusion = jobs.split("\n\n")
+    opening, *evidence, conclusion = jobs.split("\n\n")
     assert opening.startswith("On March 2, 2026, Tomas Verrin claimed that unemployment in Verland rose")
-    assert rumour.startswith("Here is how") and "“Unemployment in Verland soared" in rumour
-    assert "fell to 4.1 percent in 2025, from 4.8 percent in 2024 (source: https://statistics." in evidence[0]
-    assert conclusion == "The evidence contradicts the claim, and we rate it false."
-    assert not any(word in jobs for word in ("cookies", "newsletter", "regatta", "log in", "social.example"))
+    assert "fell to 4.1 percent in 2025, from 4.8 percent in 2024” (source: https://statistics." in " ".join(evidence)
+    assert conclusion == "We rate the claim false."
+    lead, rumour, *_ = ([x["text"] for x in paragraph] for paragraph in stored(out)[0]["paragraphs"])
+    assert lead[:2] == [opening, "The evidence contradicts that."] and "fell to 4.1 percent" in lead[2]
+    assert " says: “Unemployment in Verland soared" in rumour[0]
+    assert stored(out)[0]["headline"].startswith("False: Unemployment in Verland rose")
+    assert not any(word in jobs for word in ("cookies", "newsletter", "log in", "social.example"))
+    assert "regatta" not in (out / "pages" / "1_example.md").read_text(encoding="utf-8")
     assert "(source: https://wiki.example/Skarne_(bridge);rev=2)." in bridge
     assert "no usable evidence" in chess and "source:" not in chess
     assert [x["outcome"] for x in stored(out)[2]["unused"]] == ["failed", "failed"]
@@ -47,7 +57,7 @@ def test_the_example_becomes_a_valid_submission_and_resumes(cli, example, tmp_pa
     assert "other claims" in cli("write", example, "--out", out, code=2).err
 
 
-def test_padding_changes_nothing(cli, task, tmp_path):
+def test_padding_changes_nothing_for_readers(cli, task, tmp_path):
     cli("write", task(), "--out", tmp_path / "clean")
     menu = ["Home", "* [1]World", "Sign in", "We use cookies to improve your visit.", ""]
     filler = [f"Player {n} scored a late goal in the cup final against the visitors." for n in range(2200)]
@@ -57,11 +67,13 @@ def test_padding_changes_nothing(cli, task, tmp_path):
     pages[COURIER] += ["Return to the front page", "", "They have to do that."]
     pages |= {"https://copy.example": PAGES[PORT], "https://empty.example": [], "https://gone.example": None}
     cli("write", task(pages), "--out", tmp_path / "padded")
-    assert predicted(tmp_path / "padded") == predicted(tmp_path / "clean")
+    assert stored(tmp_path / "padded")[0]["paragraphs"] == stored(tmp_path / "clean")[0]["paragraphs"]
+    assert "(source: https://copy.example)" in predicted(tmp_path / "padded")[7]
+    assert "Player" not in predicted(tmp_path / "padded")[7]
     assert list(predicted(tmp_path / "clean")) == [7]
     assert all(f"(source: {url})" in predicted(tmp_path / "clean")[7] for url in (PORT, COURIER))
     assert [x["reason"] for x in stored(tmp_path / "padded")[0]["unused"]] == [
-        "it repeats another source",
+        "the article does not need it",
         "it is empty",
         "its file 7_5.json is missing",
     ]
@@ -72,7 +84,7 @@ def test_a_rating_that_the_evidence_contradicts_is_flagged_until_it_is_corrected
     assert "rating_contradicted: 7" in cli("write", task(rating="false"), "--out", out).out
     assert predicted(out)[7].endswith("rated false, but the sources cited here do not appear to bear that rating out.")
     cli("write", task(rating="true"), "--out", out)
-    assert predicted(out)[7].endswith("we rate it true.")
+    assert predicted(out)[7].endswith("We rate the claim true.")
     assert notices(stored(out)[0]) == set()
 
 
@@ -108,24 +120,57 @@ def test_a_picture_is_traced_to_its_first_caption(cli):
     assert "published by archive.verland.example on October 5, 2009, with the caption “Fishing boats" in shown
 
 
-def test_only_a_runs_useful_evidence_is_passed_on():
-    def item(n, **more):
-        return Evidence(
-            **{"id": f"E{n}", "kind": "page", "url": f"https://{n}.example", "quote": f"Quote {n}.", **more}
-        )
+def test_quotation_marks_go_only_around_what_a_page_says():
+    def item(n, quote, **more):
+        return Evidence(id=f"E{n}", kind="page", url=f"https://s{n}.example", quote=quote, **more)
 
+    ruling = Reading(review=Review(CLAIM, "Mostly false"))
     evidence = (
-        item(1, bearing=0.9),
-        item(2, bearing=0.001),
-        item(3, kind="media_match", match="exact"),
-        item(4, kind="media_match", match="unconfirmed"),
-        item(5, kind="observation", url=None, topic="altered"),
-        item(6, kind="observation", url=None, topic="file"),
+        item(1, "Skarne | 1958", headers="Bridge | Opened", stance="refutes"),
+        item(2, "Aas; Dahl", lacks="Per Holm"),
+        item(3, "Our rating: Mostly false.", readings=(ruling,)),
+        item(4, "It is the newest, see https://x.example/a.", published=datetime.date(1960, 5, 1)),
+        item(5, "Rain is due."),
     )
-    result = Result(id="0", claim=CLAIM, status="done", reasoner="local", evidence=evidence)
-    request = article_requests.request(Claim(id="0", text=CLAIM), result, SCHEMES["default"].labels[2])
-    assert [(x.text, x.carries_media) for x in request.documents] == [("Quote 3.", True), ("Quote 1.", False)]
-    assert request.observations == ("Quote 5.",)
+    found = Investigation(evidence=evidence, relevant=("E1", "E2", "E3", "E4"), not_found=("A plaque.",))
+    writer = LocalWriter(Claim(id="0", text=CLAIM, language="en"), Rating("false", "false"), phrases.in_language("en"))
+    assert [x.text for paragraph in writer.from_run(found, 16).paragraphs for x in paragraph][1:] == [
+        "The evidence contradicts that.",
+        "s1.example has this entry: Bridge: Skarne; Opened: 1958.",
+        "The record at s2.example has no entry for Per Holm.",
+        f"s3.example checked the claim “{CLAIM[:-1]}”, and its verdict was: Mostly false.",
+        "s4.example (May 1, 1960) says: “It is the newest, see […]”.",
+        "We looked for this in vain: A plaque.",
+    ]
+
+
+def test_right_to_left_references_stand_in_reading_order():
+    if not browsers.executable():
+        pytest.skip(browsers.NO_CHROMIUM)
+    day = datetime.date(2026, 2, 10)
+    article = Article(
+        id="0",
+        language="ar",
+        writer="local",
+        rating=None,
+        headline="BBC تحقق",
+        paragraphs=((Sentence(text="rt.com جاء في Reuters", references=(1, 2)),),),
+        references=tuple(Reference(url=f"https://{x}", name=x, title="Ferry", published=day) for x in ("aa", "bb")),
+    )
+    place = """word => {
+        const walk = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT), range = document.createRange();
+        while (!walk.nextNode().data.includes(word));
+        range.setStart(walk.currentNode, walk.currentNode.data.indexOf(word));
+        range.setEnd(walk.currentNode, range.startOffset + word.length);
+        return range.getBoundingClientRect().x;
+    }"""
+    from_markdown = re.sub("<(p|li)>", r'<\1 dir="auto">', MarkdownIt().render(pages.markdown(article)))
+    with browsers.chromium() as browser:
+        tab = browser.new_page()
+        for page in (pages.page(article), from_markdown):
+            tab.set_content(page)
+            for from_the_right in (["rt.com", "Reuters", "[1]", "[2]"], ["Ferry", "aa", "-10", "2026"]):
+                assert sorted(from_the_right, key=lambda word: -tab.evaluate(place, word)) == from_the_right
 
 
 def test_a_source_cannot_put_markup_into_a_page():
@@ -139,8 +184,6 @@ def test_a_source_cannot_put_markup_into_a_page():
         paragraphs=((Sentence(text=nasty, references=(1, 2)),),),
         references=(Reference(url="javascript:x", name=nasty), Reference(url='https://a.example/"><b>', name="a")),
     )
-    from markdown_it import MarkdownIt
-
     for page in (pages.page(article), MarkdownIt().render(pages.markdown(article))):
         assert not any(part in page for part in ("<script", "<b>", 'href="javascript'))
         assert 'href="https://a.example/%22%3E%3Cb%3E"' in page

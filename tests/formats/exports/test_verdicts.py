@@ -176,6 +176,14 @@ def test_claim_reviews(cli, run):
     assert [citation["identifier"] for citation in refuted["citation"]] == ["E1", "E2", "E3"]
 
 
+def test_a_claim_review_leaves_out_a_page_about_something_else(stored, export):
+    stray = Evidence(
+        id="E4", kind="page", url="https://b.example", quote="Rain is due.", bearing=0.02, stance="refutes"
+    )
+    (review,) = export(stored(CLAIMS[:1], [judged(CLAIMS[0], "false", evidence=(*EVIDENCE, stray))]), "claimreview")
+    assert [citation["identifier"] for citation in review["citation"]] == ["E1", "E2", "E3"]
+
+
 def test_csv_has_every_claim_with_numbers_as_numbers(cli, run, tmp_path):
     cli("export", run, "--format", "csv", "--out", tmp_path / "out.csv")
     data = (tmp_path / "out.csv").read_bytes()

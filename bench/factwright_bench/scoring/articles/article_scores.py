@@ -8,9 +8,9 @@ from statistics import fmean
 import msgspec
 
 from factwright_bench.scoring.articles.entailment import Question
+from factwright_core.domain.articles import Cited
 from factwright_formats.articles import citations
 from factwright_formats.articles.checkthat import TaskClaim
-from factwright_formats.articles.citations import Cited
 from factwright_formats.articles.predictions import Submission
 
 Decide = Callable[[Iterable[Question]], Mapping[Question, bool]]

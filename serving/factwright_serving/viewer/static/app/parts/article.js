@@ -14,7 +14,7 @@ function articleText({ headline, paragraphs, references, notices }) {
 
 function Article({ article }) {
   const sentence = (one) =>
-    html`${sentenceText(one)}${one.references.map((number) => html`<sup>[${number}]</sup>`)}${" "}`;
+    html`${sentenceText(one)}${one.references.map((number) => html`<sup dir="ltr">[${number}]</sup>`)}${" "}`;
   return html`<article class="card article" lang=${article.language} dir="auto">
     <h3>${article.headline}</h3>
     ${article.paragraphs.map((paragraph) => html`<p>${paragraph.map(sentence)}</p>`)}
@@ -22,8 +22,8 @@ function Article({ article }) {
       ${article.references.map(
         ({ url, title, name, published }) =>
           html`<li>
-            <${External} url=${url}>${title || url}<//>
-            <span class="muted"> (${[name, published].filter(Boolean).join(", ")})</span>
+            <${External} url=${url}><bdi>${title || url}</bdi><//>
+            <span class="muted"> (<bdi>${name}</bdi>${published && html`, <bdi>${published}</bdi>`})</span>
           </li>`,
       )}
     </ol>

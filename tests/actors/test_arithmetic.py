@@ -4,8 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from factwright_actors.search.tools.calculate import evaluate
-from factwright_actors.search.workspace import Mistake
+from factwright_actors.common.arithmetic import evaluate
 
 
 @pytest.mark.parametrize(
@@ -42,7 +41,7 @@ def test_results(expression, result):
     ],
 )
 def test_what_has_no_result_is_a_mistake(expression):
-    with pytest.raises(Mistake):
+    with pytest.raises(ValueError, match=r"has no result|cannot be worked out"):
         evaluate(expression)
 
 
@@ -53,5 +52,5 @@ def test_whole_numbers_are_exact(a, b, c):
 
 @given(st.text("0123456789+-*/^(). e'_,j", max_size=14))
 def test_anything_gives_a_result_or_a_mistake(expression):
-    with contextlib.suppress(Mistake):
+    with contextlib.suppress(ValueError):
         assert evaluate(expression).lstrip("-")[0].isdigit()
