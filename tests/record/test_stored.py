@@ -138,6 +138,17 @@ def test_the_articles_of_0_3_are_not_written_again(cli, tmp_path):
     assert (spans(out), (out / "prediction.json").read_bytes()) == (before, written)
 
 
+def test_an_article_of_0_3_from_given_sources_is_written_again_only_if_they_change(cli, example, tmp_path):
+    out = unpacked("release-0.3/task-articles", tmp_path / "out")
+    written = (out / "prediction.json").read_bytes()
+    cli("write", example, "--out", out, "--limit", 1)
+    assert (out / "prediction.json").read_bytes() == written
+    for file in example.glob("*/1_*.json"):
+        file.write_text(file.read_text(encoding="utf-8").replace("4.1", "4.2"), encoding="utf-8")
+    cli("write", example, "--out", out, "--limit", 1)
+    assert b"4.2 percent" in (out / "prediction.json").read_bytes()
+
+
 async def test_the_index_of_0_3_needs_no_passage_embedded_again(tmp_path, monkeypatch):
     (folder,) = unpacked("release-0.3/index", tmp_path / "cache" / "indexes").iterdir()
     monkeypatch.setattr(corpus_index, "collection_name", lambda settings: folder.name)  # it depends on the path

@@ -131,7 +131,7 @@ def _notices(request: Write, copy: Copy, wording: Phrases, asked: bool, drafted:
     raised = {
         "no_evidence": not drafted and not copy.sources,
         "rating_contradicted": copy.standing == "contradicted",
-        "rating_unconfirmed": copy.standing == "open" and bool(copy.sources),
+        "rating_unconfirmed": copy.standing in ("open", "thin") and bool(copy.sources),
         "unrated": request.rating is None,
         "draft_rejected": asked and not drafted,
         "mixed_languages": used != {request.claim.language},

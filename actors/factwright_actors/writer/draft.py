@@ -1,7 +1,7 @@
 """An article on its way: the brief, a model's lines, a verifier's review of them, and the finished copy."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
 import msgspec
@@ -18,8 +18,8 @@ Kind = Literal["report", "calculation", "inference", "absence"]
 Part = Literal["headline", "finding", "claim", "evidence", "unknown", "reason"]
 """In the order in which they are printed."""
 Role = Literal["caveat", "needed", "spare"]
-Standing = Literal["borne out", "open", "contradicted", "not testable"]
-"""How the rating stands to the evidence."""
+Standing = Literal["borne out", "open", "thin", "contradicted", "not testable"]
+"""How the rating stands to the evidence. Readers are told of a model's "thin", but not of NLI's frequent "open"."""
 
 
 @dataclass(frozen=True)
@@ -63,6 +63,8 @@ class Review:
     standing: Standing = "not testable"
     reason: str = ""
     """For the standing."""
+    idle: dict[int, list[int]] = field(default_factory=dict)
+    """For a line, the sources that it cites for nothing."""
 
 
 class Verifier(Protocol):

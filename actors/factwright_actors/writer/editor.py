@@ -72,7 +72,10 @@ class Edited:
         words = framing.printable(_without_addresses(line.text))
         if line.number in self.review.faults:
             return [Sentence(text=phrases.sentence(f"{sentences.unstopped(words)} [{phrases.unverified}]"))]
-        cited = tuple(number for number in line.sources if brief.sources[number].document.url)
+        needed = [number for number in line.sources if number not in self.review.idle.get(line.number, ())]
+        if not needed and line.kind in ("report", "calculation"):  # it has been found to hold, so it rests on them
+            needed = list(line.sources)
+        cited = tuple(number for number in needed if brief.sources[number].document.url)
         ended = words if sentences.ended(words) else phrases.sentence(words)
         return [Sentence(text=ended, references=cited, basis="verified")]
 

@@ -20,7 +20,7 @@ _MONTH = regex.compile(r"(?<=\d{4})-\d\d-(?=\d\d\b)")
 """Of a day in a sum. A source is likely to spell it out."""
 _CLOCK_TIME = regex.compile(r"\b\d\d?(?:[.:]\d\d)? ?[ap]\.?m\b", regex.IGNORECASE)
 """A source may have it by the 24-hour clock, so it is left to the verifier."""
-_THOUSANDS_SPACE = regex.compile(r"(?<=\d)[^\S\n](?=\d{3})")
+_THOUSANDS_SPACE = regex.compile(r"(?<=\d),?[^\S\n](?=\d{3})")
 _SINGLY_QUOTED = regex.compile(r"(?<!\w)['‘](\w.*?)['’](?!\w)")
 _OMISSION = regex.compile(r"\.{3}|…|\[[^\]]*\]")
 _CONSTANTS = "1 2 7 12 24 52 60 365 365.25 " + " ".join(str(10**power) for power in range(1, 13))

@@ -49,10 +49,9 @@ def finding(rating: Rating | None, standing: Standing, phrases: Phrases) -> str:
 def closing(rating: Rating | None, standing: Standing, phrases: Phrases, *, has_evidence: bool) -> list[Sentence]:
     lines = [] if has_evidence else [phrases.no_evidence]
     if rating:
-        template = phrases.verdict if has_evidence or rating.meaning == "unproven" else phrases.unconfirmed
-        lines.append(
-            (phrases.doubted if standing == "contradicted" else template).format(rating=phrases.rating(rating))
-        )
+        template = {"contradicted": phrases.doubted, "thin": phrases.unsure}.get(standing, phrases.verdict)
+        is_backed = has_evidence or rating.meaning == "unproven"
+        lines.append((template if is_backed else phrases.unconfirmed).format(rating=phrases.rating(rating)))
     return [Sentence(text=phrases.sentence(printable(line))) for line in lines]
 
 

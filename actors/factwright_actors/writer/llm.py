@@ -61,13 +61,14 @@ class _Checked(msgspec.Struct):
     number: int
     note: str
     holds: bool
+    idle: list[int]
     role: Role
 
 
 class _Review(msgspec.Struct):
     sentences: Annotated[list[_Checked], at_most(_MOST_LINES)]
     reason: str
-    rating: Literal["borne out", "open", "contradicted"]
+    rating: Literal["borne out", "thin", "contradicted"]
 
 
 @dataclass(frozen=True)
@@ -92,7 +93,8 @@ class LlmWriter:
         checked = {x.number: x for x in reply.sentences}
         faults = {x.number: "the verifier passed it over" for x in lines if x.number not in checked}
         faults |= {x.number: x.note.strip() or "the verifier rejected it" for x in checked.values() if not x.holds}
-        return Review(faults, {x.number: x.role for x in checked.values()}, reply.rating, reply.reason.strip())
+        roles, idle = {n: x.role for n, x in checked.items()}, {n: x.idle for n, x in checked.items()}
+        return Review(faults, roles, reply.rating, reply.reason.strip(), idle)
 
     async def repair(self, brief: Brief, lines: Sequence[Line], faults: dict[int, str]) -> list[Line]:
         """New versions of lines. One without text is to be left out."""

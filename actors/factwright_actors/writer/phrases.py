@@ -12,6 +12,9 @@ from factwright_core.domain.articles import Rating
 from factwright_core.domain.ratings import Meaning
 from factwright_core.text import yaml_file
 
+_NO_HOUSE_NAMES = ("unknown", "barely true")
+"""Our own default label, and what PolitiFact's data calls its "Mostly False"."""
+
 
 class Phrases(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     language: str = ""
@@ -34,6 +37,7 @@ class Phrases(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
     unverified: str
     verdict: str
     doubted: str
+    unsure: str
     no_evidence: str
     unconfirmed: str
     references: str
@@ -72,7 +76,7 @@ class Phrases(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
         """In plain words, followed by a house name such as "Pants on Fire"."""
         if rating.meaning is None:
             return self.quoted(rating.name)
-        if rating.name.casefold() in (rating.meaning, "unknown"):
+        if rating.name.casefold() in (rating.meaning, *_NO_HOUSE_NAMES):
             return self.meaning(rating)
         return f"{self.meaning(rating)} ({self.quoted(rating.name)})"
 

@@ -70,7 +70,8 @@ def _of_quotes(quotes: list[Evidence]) -> Source:
         facts |= {"carries": rendering.carried(match), "with_the_caption": match.quote}
     elif first.picture:
         facts["its_picture"] = rendering.LIKENESS[first.picture]
-    passages = dict.fromkeys(map(_in_context, quotes))
+    shown = dict.fromkeys(map(_in_context, quotes))
+    passages = [one for one in shown if not any(one in other for other in shown if other != one)]
     return Source(page, name(page) if first.url else "our own tools", f"\n{GAP}\n".join(passages), quotes, facts)
 
 

@@ -147,7 +147,12 @@ def _register(path: Path, store: Store, settings: Settings, claims: dict[str, st
 
 
 def _digest(request: Write) -> str:
-    """It must not change between releases, or finished articles would be written over."""
-    given = {"claim": request.claim, "rating": request.rating, "documents": request.documents, "observations": ()}
+    """Of the fields that release 0.3 had. If it changed, finished articles would be written over."""
+    pages = [
+        {"url": x.url, "text": x.text, "title": x.title, "published": x.published, "snippet": x.snippet}
+        | {"carries_media": False, "problem": x.problem}
+        for x in request.documents
+    ]
+    given = {"claim": request.claim, "rating": request.rating, "documents": pages, "observations": ()}
     quotes = {"quotes": [(x.url, x.quote) for x in request.investigation.evidence]} if request.investigation else {}
     return wire.digest(msgspec.msgpack.encode({**given, "notices": request.notices, **quotes}))

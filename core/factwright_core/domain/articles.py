@@ -19,7 +19,7 @@ class Rating(msgspec.Struct, frozen=True):
 
 
 class Document(msgspec.Struct, frozen=True, kw_only=True):
-    """One source: a whole page with its menus, or only the quotes that an investigation took from it."""
+    """One source. If it came with the claim, `text` is its whole page, menus and all."""
 
     url: str
     text: str = ""
@@ -27,8 +27,6 @@ class Document(msgspec.Struct, frozen=True, kw_only=True):
     published: datetime.date | None = None
     snippet: bool = False
     """Only a search engine's extract of it was seen."""
-    carries_media: bool = False
-    """The claim's picture or video is confirmed to be on it, and `text` begins with the caption there."""
     problem: str = ""
     """Why there is no text."""
 

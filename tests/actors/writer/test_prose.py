@@ -36,11 +36,12 @@ def drafted(*evidence, unknown=(), reason=(), headline=HEADLINE):
     return lambda call: as_json({**parts, "reason": reason, "headline": headline})
 
 
-def verifying(rejects=(), roles=None, rating="borne out"):
+def verifying(rejects=(), roles=None, rating="borne out", idle=()):
     def reply(call):
         shown = re.findall(r'<sentence number="(\d+)"[^>]*>\n(.*)', call.prompt)
+        usual = {"note": "Not so.", "idle": list(idle)}
         checked = [
-            {"number": int(n), "note": "Not so.", "holds": x not in rejects, "role": (roles or {}).get(x, "needed")}
+            usual | {"number": int(n), "holds": x not in rejects, "role": (roles or {}).get(x, "needed")}
             for n, x in shown
         ]
         return {"sentences": checked, "reason": "The port says otherwise.", "rating": rating}
@@ -131,9 +132,15 @@ def test_repair_leaves_a_sound_caveat_alone_and_a_mended_one_is_compared_with_th
     assert f'replaces_the_caveat="{vague}"' in server.asked("verify")[1].prompt
 
 
-def test_a_rating_that_the_verifier_finds_contradicted_is_not_asserted(write):
-    article = write(line(2, OPENED, 1), verify=verifying(rating="contradicted"))
-    assert texts(article)[-1].endswith("do not appear to bear that rating out.")
+def test_a_citation_that_shows_nothing_is_removed_unless_a_report_has_no_other(write):
+    article = write(line(2, OPENED, 1, 2), line(3, FERRY, 2), verify=verifying(idle=[2]))
+    assert [sentence["references"] for sentence in article["paragraphs"][2]] == [[1], [2]]
+
+
+@pytest.mark.parametrize(("rating", "end"), [("contradicted", "bear that rating out."), ("thin", "every point.")])
+def test_a_rating_that_the_verifier_doubts_is_not_flatly_asserted(write, rating, end):
+    article = write(line(2, OPENED, 1), verify=verifying(rating=rating))
+    assert texts(article)[-1].endswith(end)
     assert [x["message"].endswith("The port says otherwise.") for x in article["notices"]] == [True]
 
 
@@ -162,7 +169,7 @@ def test_a_source_that_the_model_had_no_room_for_is_named(cli, task, server, tmp
 
 def test_a_useless_draft_is_not_passed_off_as_the_models_work_and_a_failed_claim_is_retried(write):
     write(line(2, WRONG, 1), verify=lambda call: error(400, "No."), code=1)
-    article = write(line(2, WRONG, 1), verify=lambda call: {"sentences": [], "reason": "", "rating": "open"})
+    article = write(line(2, WRONG, 1), verify=lambda call: {"sentences": [], "reason": "", "rating": "thin"})
     assert notices(article) == {"draft_rejected"}
     assert "1913" not in str(article) and "“The Skarne harbour bridge opened to traffic" in str(article)
 
