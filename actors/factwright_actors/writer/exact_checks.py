@@ -79,6 +79,7 @@ def _grounds(line: Line, brief: Brief, lines: Sequence[Line]) -> list[str]:
     log = brief.investigation if line.kind == "absence" else None
     return [
         *(part for source in cited for part in (source.heading, source.text)),
+        *(f"{day.year - 1} {day.year + 1}" for source in cited if (day := source.document.published)),  # "last year"
         *(one.text for one in rested_on),
         *((*log.searches, *log.not_found) if log else ()),
     ]
@@ -105,18 +106,18 @@ def _unfounded(words: str, language: str, grounds: Sequence[str], worked_out: Se
         if _figure(match[0]) in given or _rounds(match[0], worked_out) or _is_spelled_out(match[0], grounds):
             continue
         amount = next((x for x in amounts.find(words, language) if x.start <= match.start() < x.end), None)
-        known = (x for one in grounds for x in amounts.find(one, languages.detect(one)))
-        if not (amount and (_covers(amount, worked_out) or any(_stands_for(amount, x) for x in known))):
+        if not (amount and (_covers(amount, worked_out) or any(_gives(one, amount) for one in grounds))):
             return match[0]
     return None
 
 
-def _stands_for(amount: amounts.Amount, given: amounts.Amount) -> bool:
-    """A table may give its figures in thousands or millions, and say so only in its caption."""
-    is_scaled = amount.value >= 1e6 and not given.unit and not amount.is_bound
-    return bool(amount.fits(given)) or (
-        is_scaled and any(amount.low <= given.value * x <= amount.high for x in (1e3, 1e6))
-    )
+def _gives(ground: str, amount: amounts.Amount) -> bool:
+    """A table may give its figures in thousands or millions, and say so only in its heading."""
+    language = languages.detect(ground)
+    named, known = number_words.of(language).scales, amounts.find(ground, language)
+    scales = {named[x] for word in text.vocabulary(ground) if (x := word.removesuffix("s")) in named}
+    scaled = (x.value * scale for x in known if not x.unit for scale in scales)
+    return any(map(amount.fits, known)) or any(amount.low <= value <= amount.high for value in scaled)
 
 
 def _is_spelled_out(written: str, grounds: Sequence[str]) -> bool:

@@ -67,8 +67,9 @@ class LocalWriter:
             [self.phrases.partly_open] if is_partly_open and self.rating and self.rating.meaning != "unproven" else []
         )
         unknown += [self.phrases.not_found.format(what=sentences.unstopped(what)) for what in found.not_found]
-        agreed = self._side is not None and any(point.stance == self._side for point in points)
-        return self._copy(points, "borne out" if agreed else "not testable", sums, unknown)
+        sides = {point.stance for point in points} & {"supports", "refutes"}
+        standing: Standing = "borne out" if self._side in sides else "contradicted"
+        return self._copy(points, standing if self._side and sides else "not testable", sums, unknown)
 
     async def from_documents(self, ctx: Context, settings: Settings, excerpts: Sequence[Excerpt]) -> Copy:
         used: list[tuple[Excerpt, list[str]]] = []

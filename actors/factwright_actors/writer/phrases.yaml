@@ -19,7 +19,7 @@ en:
   unverified: "unverified"
   verdict: "We rate the claim {rating}"
   doubted: "The claim is rated {rating}, but the sources cited here do not appear to bear that rating out"
-  unsure: "On balance we rate the claim {rating}, though the sources cited here do not settle every point"
+  unsure: "The claim is rated {rating}, but the sources cited here are not enough to establish that"
   no_evidence: "We had no usable evidence on this claim"
   unconfirmed: "It is rated {rating}, but we can cite nothing for or against it"
   references: References
@@ -45,7 +45,7 @@ es:
   unverified: "sin verificar"
   verdict: "Calificamos la afirmación como {rating}"
   doubted: "La afirmación está calificada como {rating}, pero las fuentes citadas no respaldan esa calificación"
-  unsure: "En conjunto, calificamos la afirmación como {rating}, aunque las fuentes citadas no lo aclaran todo"
+  unsure: "La afirmación está calificada como {rating}, pero las fuentes citadas no bastan para demostrarlo"
   no_evidence: "No contamos con pruebas utilizables sobre esta afirmación"
   unconfirmed: "Está calificada como {rating}, pero no podemos citar nada a favor ni en contra"
   references: Fuentes
@@ -72,7 +72,7 @@ pt:
   unverified: "não verificado"
   verdict: "Classificamos a afirmação como {rating}"
   doubted: "A afirmação está classificada como {rating}, mas as fontes citadas não sustentam essa classificação"
-  unsure: "No conjunto, classificamos a afirmação como {rating}, embora as fontes citadas não esclareçam tudo"
+  unsure: "A afirmação está classificada como {rating}, mas as fontes citadas não bastam para o demonstrar"
   no_evidence: "Não tivemos provas utilizáveis sobre esta afirmação"
   unconfirmed: "Está classificada como {rating}, mas não podemos citar nada a favor nem contra"
   references: Fontes
@@ -98,7 +98,7 @@ fr:
   unverified: "non vérifié"
   verdict: "Nous jugeons cette affirmation {rating}"
   doubted: "L’affirmation est jugée {rating}, mais les sources citées ici n’étayent pas ce verdict"
-  unsure: "Dans l’ensemble, nous jugeons cette affirmation {rating}, même si les sources citées ne tranchent pas tout"
+  unsure: "L’affirmation est jugée {rating}, mais les sources citées ici ne suffisent pas à l’établir"
   no_evidence: "Nous ne disposions d’aucun élément exploitable sur cette affirmation"
   unconfirmed: "Elle est jugée {rating}, mais nous ne pouvons rien citer pour ou contre"
   references: Sources
@@ -124,7 +124,7 @@ it:
   unverified: "non verificato"
   verdict: "Giudichiamo l’affermazione {rating}"
   doubted: "L’affermazione è giudicata {rating}, ma le fonti citate non confermano questo giudizio"
-  unsure: "Nel complesso giudichiamo l’affermazione {rating}, anche se le fonti citate non chiariscono tutto"
+  unsure: "L’affermazione è giudicata {rating}, ma le fonti citate non bastano a dimostrarlo"
   no_evidence: "Non avevamo prove utilizzabili su questa affermazione"
   unconfirmed: "È giudicata {rating}, ma non possiamo citare nulla a favore o contro"
   references: Fonti
@@ -150,7 +150,7 @@ de:
   unverified: "ungeprüft"
   verdict: "Wir bewerten die Behauptung als {rating}"
   doubted: "Die Behauptung ist als {rating} bewertet, doch die zitierten Quellen stützen diese Bewertung nicht"
-  unsure: "Insgesamt bewerten wir die Behauptung als {rating}, auch wenn die zitierten Quellen nicht alles klären"
+  unsure: "Die Behauptung ist als {rating} bewertet, doch die zitierten Quellen reichen als Beleg dafür nicht aus"
   no_evidence: "Zu dieser Behauptung lagen uns keine brauchbaren Belege vor"
   unconfirmed: "Sie ist als {rating} bewertet, doch wir können nichts dafür oder dagegen anführen"
   references: Quellen
@@ -177,7 +177,7 @@ nl:
   unverified: "niet geverifieerd"
   verdict: "Wij beoordelen de bewering als {rating}"
   doubted: "De bewering is beoordeeld als {rating}, maar de aangehaalde bronnen ondersteunen dat oordeel niet"
-  unsure: "Al met al beoordelen wij de bewering als {rating}, al geven de aangehaalde bronnen niet over alles uitsluitsel"
+  unsure: "De bewering is beoordeeld als {rating}, maar de aangehaalde bronnen volstaan niet om dat aan te tonen"
   no_evidence: "Over deze bewering hadden wij geen bruikbaar bewijs"
   unconfirmed: "Ze is beoordeeld als {rating}, maar wij kunnen niets voor of tegen aanhalen"
   references: Bronnen
@@ -202,7 +202,7 @@ ru:
   unverified: "не проверено"
   verdict: "Наша оценка: {rating}"
   doubted: "Утверждению дана оценка {rating}, но приведённые источники её не подтверждают"
-  unsure: "Наша оценка: {rating}, хотя приведённые источники проясняют не всё"
+  unsure: "Утверждению дана оценка {rating}, но приведённых источников для неё недостаточно"
   no_evidence: "Пригодных свидетельств об этом утверждении у нас не было"
   unconfirmed: "Ему дана оценка {rating}, но мы не можем привести ничего ни за, ни против"
   references: Источники
@@ -229,7 +229,7 @@ ar:
   unverified: "لم يُتحقق منه"
   verdict: "نصنّف هذا الادعاء بأنه {rating}"
   doubted: "صُنّف الادعاء بأنه {rating}، لكن المصادر المذكورة لا تدعم هذا التصنيف"
-  unsure: "نصنّف هذا الادعاء إجمالًا بأنه {rating}، وإن كانت المصادر المذكورة لا تحسم كل النقاط"
+  unsure: "صُنّف الادعاء بأنه {rating}، لكن المصادر المذكورة لا تكفي لإثبات ذلك"
   no_evidence: "لم تتوفر لدينا أدلة صالحة بشأن هذا الادعاء"
   unconfirmed: "صُنّف بأنه {rating}، لكن ليس لدينا ما يؤيده أو ينفيه"
   references: المصادر
@@ -255,7 +255,7 @@ hi:
   unverified: "असत्यापित"
   verdict: "हम इस दावे को {rating} मानते हैं"
   doubted: "इस दावे को {rating} माना गया है, लेकिन यहाँ दिए गए स्रोत इस निष्कर्ष की पुष्टि नहीं करते"
-  unsure: "कुल मिलाकर हम इस दावे को {rating} मानते हैं, हालाँकि यहाँ दिए गए स्रोत हर बात स्पष्ट नहीं करते"
+  unsure: "इस दावे को {rating} माना गया है, लेकिन यहाँ दिए गए स्रोत इसे साबित करने के लिए काफ़ी नहीं हैं"
   no_evidence: "इस दावे पर हमारे पास कोई उपयोगी साक्ष्य नहीं था"
   unconfirmed: "इसे {rating} माना गया है, लेकिन हम इसके पक्ष या विपक्ष में कोई स्रोत नहीं दे सकते"
   references: स्रोत
@@ -281,7 +281,7 @@ zh:
   unverified: "未经核实"
   verdict: "我们将这一说法评定为{rating}"
   doubted: "这一说法被评定为{rating}，但文中引用的来源并不支持该评定"
-  unsure: "总体而言，我们将这一说法评定为{rating}，但文中引用的来源未能澄清所有问题"
+  unsure: "这一说法被评定为{rating}，但文中引用的来源不足以证实该评定"
   no_evidence: "关于这一说法，我们没有可用的证据"
   unconfirmed: "它被评定为{rating}，但我们无法引用任何支持或反驳的材料"
   references: 参考来源

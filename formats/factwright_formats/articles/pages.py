@@ -71,8 +71,9 @@ def page(article: Article) -> str:
 
 
 def _runs_leftwards(article: Article) -> bool:
-    """By its language, since a paragraph may well begin with the name of a site."""
-    return localedata.exists(article.language) and Locale(article.language).text_direction == "rtl"
+    """By the language of its own words, since a paragraph may well begin with the name of a site."""
+    language = phrases.in_language(article.language).language if article.writer == LOCAL else article.language
+    return localedata.exists(language) and Locale(language).text_direction == "rtl"
 
 
 def _direction_marks(article: Article) -> tuple[str, Callable[[str], str]]:

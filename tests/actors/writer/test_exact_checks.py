@@ -1,5 +1,7 @@
 """Figures, sums and quotations, as code checks them. No model is loaded here."""
 
+import datetime
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -19,7 +21,8 @@ PAGE = (
 
 def fault(words, *sums, page=PAGE, language="en", kind=None):
     claim = Claim(id="0", text="The toll is 77 crowns.", language=language)
-    pages = {1: sources.Source(Document(url="u"), "a", page), 2: sources.Source(Document(url="v"), "b", "It is 58.")}
+    dated = Document(url="u", published=datetime.date(2025, 3, 1))
+    pages = {1: sources.Source(dated, "a", page), 2: sources.Source(Document(url="v"), "b", "It is 58.")}
     line = Line(number=1, kind=kind or ("calculation" if sums else "report"), text=words, sources=(1,), sums=sums)
     return exact_checks.fault(line, Brief(claim, "false", {CLAIM: sources.of_claim(claim), **pages}), [line])
 
@@ -30,6 +33,7 @@ def fault(words, *sums, page=PAGE, language="en", kind=None):
         ["3 ships left at 9.40pm on 20 August 2022."],
         ["It cost nearly $450,000, or 1,200 crowns a metre, and not 77."],
         ["The grant was 1.48 million."],
+        ["Landings were 152,000 tonnes in 2024."],
         ["It cost about $0.45 million."],
         ["It says that the rate “fell to 4.1 percent”, and that ‘three ships … came back’."],
         ["The port's ships aren't the owners' ships."],

@@ -137,7 +137,7 @@ def test_a_citation_that_shows_nothing_is_removed_unless_a_report_has_no_other(w
     assert [sentence["references"] for sentence in article["paragraphs"][2]] == [[1], [2]]
 
 
-@pytest.mark.parametrize(("rating", "end"), [("contradicted", "bear that rating out."), ("thin", "every point.")])
+@pytest.mark.parametrize(("rating", "end"), [("contradicted", "bear that rating out."), ("thin", "establish that.")])
 def test_a_rating_that_the_verifier_doubts_is_not_flatly_asserted(write, rating, end):
     article = write(line(2, OPENED, 1), verify=verifying(rating=rating))
     assert texts(article)[-1].endswith(end)

@@ -1,5 +1,6 @@
 """`write` with the local reasoner, from a task's file and from a run."""
 
+import dataclasses
 import datetime
 import json
 import re
@@ -142,6 +143,7 @@ def test_quotation_marks_go_only_around_what_a_page_says():
         "s4.example (May 1, 1960) says: “It is the newest, see […]”.",
         "We looked for this in vain: A plaque.",
     ]
+    assert dataclasses.replace(writer, rating=Rating("true", "true")).from_run(found, 16).standing == "contradicted"
 
 
 def test_right_to_left_references_stand_in_reading_order():
