@@ -1,5 +1,6 @@
 """Each given document's few sentences that bear on the claim. Keywords shortlist them, and the reranker chooses."""
 
+import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -43,9 +44,9 @@ class Excerpt:
 
     @property
     def is_usable(self) -> bool:
-        return bool(self.page.statements) or any(map(str.isdigit, self.for_a_model()))
+        return bool(self.page.statements) or any(map(str.isdigit, self.for_a_model))
 
-    @property
+    @functools.cached_property
     def leads(self) -> list[Statement]:
         """The statements that bear on the claim, best first."""
         found = list(filter(self._bears, self.scores))
@@ -83,6 +84,7 @@ class Excerpt:
                 kept.add(statement := before)
         return sorted(kept, key=lambda statement: statement.place)
 
+    @functools.cached_property
     def for_a_model(self) -> str:
         """Generously, since it can tell what matters. Keywords add the rows of tables, which are no statements."""
         lines = self.page.sentences

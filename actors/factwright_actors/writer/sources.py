@@ -49,7 +49,7 @@ def of_claim(claim: Claim) -> Source:
 
 
 def of_excerpt(excerpt: Excerpt) -> Source:
-    return Source(excerpt.document, name(excerpt.document), excerpt.for_a_model(), facts=_facts(excerpt.document))
+    return Source(excerpt.document, name(excerpt.document), excerpt.for_a_model, facts=_facts(excerpt.document))
 
 
 def of_evidence(evidence: Sequence[Evidence]) -> list[Source]:
