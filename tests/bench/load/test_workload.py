@@ -16,6 +16,7 @@ from factwright_core.messages.journal import Span
 from factwright_providers.reading import read_document
 
 
+@pytest.mark.slow
 def test_pages_have_the_stated_lengths_and_failures_and_are_all_different():
     fates = collections.Counter(pages.fate(f"/news/{n}") for n in range(5000))
     assert (fates["hangs"] / 5000, fates["refused"] / 5000) == pytest.approx((0.14, 0.05), abs=0.015)
