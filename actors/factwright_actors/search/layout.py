@@ -9,9 +9,7 @@ import regex
 
 from factwright_core import text
 from factwright_core.domain.pages import Outline
-from factwright_core.domain.results import QUOTE
-
-GAP = "[…]"
+from factwright_core.domain.results import GAP, QUOTE
 
 _ROW = regex.compile(r"\s\|\s|^\|.*\||\S\t+\S")
 _ENDS_SENTENCE = regex.compile(r"[\p{Sentence_Terminal},;][\p{Quotation_Mark})\]]*$")

@@ -42,9 +42,8 @@ async def write(ctx: Context, setup: Setup, request: Write) -> Article:
     claim, rating, wording = request.claim, request.rating, phrases.in_language(language)
 
     read = await excerpts.select(ctx, claim, request.documents, settings.write.sentences)
-    brief = _brief(request, read)
-    asks_a_model = settings.model != LOCAL and len(brief.sources) > 1
-    drafted = await _in_prose(ctx, settings, brief, wording) if asks_a_model else None
+    brief = None if settings.model == LOCAL else _brief(request, read)
+    drafted = await _in_prose(ctx, settings, brief, wording) if brief else None
     copy = drafted or await _in_quotations(ctx, settings, request, read, wording)
 
     closing = framing.closing(rating, copy.standing, wording, has_evidence=bool(drafted or copy.sources))
@@ -63,7 +62,7 @@ async def write(ctx: Context, setup: Setup, request: Write) -> Article:
         ),
         references=references,
         unused=_unused(request, read, {source.url for source in references}),
-        notices=(*request.notices, *_notices(request, copy, wording, asks_a_model, bool(drafted)), *copy.notices),
+        notices=(*request.notices, *_notices(request, copy, wording, bool(brief), bool(drafted)), *copy.notices),
         repaired=copy.repaired,
         dropped=copy.dropped,
     )
@@ -75,14 +74,17 @@ async def write(ctx: Context, setup: Setup, request: Write) -> Article:
     return replace(article, submission=submission.paragraphs(prose, read, closing, wording))
 
 
-def _brief(request: Write, read: Sequence[Excerpt]) -> Brief:
-    """A document keeps its place in the order given, which is often a fact-checker's line of argument."""
+def _brief(request: Write, read: Sequence[Excerpt]) -> Brief | None:
+    """None if there is no source to write from. A document keeps its place in the order given, which is often a
+    fact-checker's line of argument."""
     if found := request.investigation:
         relevant_first = sorted(found.evidence, key=lambda item: item.id not in found.relevant)
         numbered = dict(enumerate(sources.of_evidence(relevant_first), 1))
     else:
         ranked = sorted(enumerate((x for x in read if x.is_usable), 1), key=lambda pair: -pair[1].score)
         numbered = {number: sources.of_excerpt(excerpt) for number, excerpt in ranked}
+    if not numbered:
+        return None
     rating = (request.rating.meaning or request.rating.name) if request.rating else None
     return Brief(request.claim, rating, {CLAIM: sources.of_claim(request.claim), **numbered}, found)
 

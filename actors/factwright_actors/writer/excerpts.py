@@ -8,12 +8,11 @@ from factwright_actors.writer import english, page_text, sentences, terms
 from factwright_actors.writer.page_text import Page, Statement
 from factwright_core.domain.articles import Document
 from factwright_core.domain.claims import Claim
+from factwright_core.domain.results import GAP
 from factwright_core.messages.encoders import Rerank
 from factwright_core.runtime.context import Context
 from factwright_core.runtime.tasks import together
 from factwright_core.text import languages
-
-GAP = "[…]"
 
 _SHORTLIST = 8
 """For each page; twice as many where it is in another language than the claim, since keywords then say little."""

@@ -10,14 +10,15 @@ from factwright_actors.weighing.assessment import Assessment, assess
 from factwright_actors.weighing.votes import Vote
 from factwright_actors.writer import framing, page_text, sentences, sources, terms
 from factwright_actors.writer.draft import Copy, Standing
-from factwright_actors.writer.excerpts import GAP, Excerpt
+from factwright_actors.writer.excerpts import Excerpt
+from factwright_actors.writer.page_text import Statement
 from factwright_actors.writer.phrases import Phrases
 from factwright_actors.writer.sources import Source
 from factwright_core import text
 from factwright_core.domain.articles import Investigation, Rating, Sentence
 from factwright_core.domain.claims import Claim
 from factwright_core.domain.dossiers import Dossier
-from factwright_core.domain.results import Evidence, Stance
+from factwright_core.domain.results import GAP, Evidence, Stance
 from factwright_core.runtime.context import Context
 from factwright_core.settings import Settings
 
@@ -72,24 +73,28 @@ class LocalWriter:
         return self._copy(points, standing if self._side and sides else "not testable", sums, unknown)
 
     async def from_documents(self, ctx: Context, settings: Settings, excerpts: Sequence[Excerpt]) -> Copy:
-        used: list[tuple[Excerpt, list[str]]] = []
+        used: list[tuple[Excerpt, list[Statement]]] = []
         quoted: list[str] = []
         for excerpt in excerpts:
             if new := [x for x in excerpt.leads if not any(text.repeats(x.in_context, other) for other in quoted)]:
                 quoted += [x.in_context for x in new]
-                used.append((excerpt, [x.in_context for x in excerpt.with_antecedents(new)]))
+                used.append((excerpt, excerpt.with_antecedents(new)))
         evidence = [
-            Evidence(id=str(n), kind="page", url=x.document.url, quote=" ".join(said), bearing=x.score)
-            for n, (x, said) in enumerate(used)
+            Evidence(
+                id=str(n),
+                kind="page",
+                url=x.document.url,
+                quote=" ".join(y.in_context for y in chosen),
+                bearing=x.score,
+            )
+            for n, (x, chosen) in enumerate(used)
         ]
         read = await reading.read(ctx, settings, self.claim, evidence)
         found = assess(Dossier(claim=self.claim, blueprint="", evidence=tuple(read)))
         points = []
-        for n, (excerpt, said) in enumerate(used):
+        for n, (excerpt, chosen) in enumerate(used):
             source = sources.of_excerpt(excerpt)
-            points.append(
-                Point(source, self._passages(excerpt, said, source), self._stance([x.votes[n] for x in found]))
-            )
+            points.append(Point(source, self._passages(chosen, source), self._stance([x.votes[n] for x in found])))
         return self._copy(points, _standing(self.rating, found), [], [])
 
     def _stance(self, votes: Sequence[Vote]) -> Stance | None:
@@ -122,9 +127,8 @@ class LocalWriter:
         headline = framing.headline(self.claim, self.rating if points else None, standing, self.phrases)
         return Copy(headline, paragraphs, {n: point.source for n, point in enumerate(points, 1)}, standing)
 
-    def _passages(self, excerpt: Excerpt, said: list[str], source: Source) -> list[str]:
+    def _passages(self, chosen: Sequence[Statement], source: Source) -> list[str]:
         """Sentences that follow on from each other make one quotation."""
-        chosen = [x for x in excerpt.page.statements if x.in_context in said]
         runs = [[chosen[0]]]
         for last, statement in itertools.pairwise(chosen):
             if statement.place == last.place + 1 and last.whole and statement.whole and sentences.ended(last.text):

@@ -92,20 +92,26 @@ class NliVerifier:
 
     async def _fault(self, line: Line, brief: Brief, lines: Sequence[Line]) -> str | None:
         language = brief.claim.language or "en"
-        cited = [_cited(number, brief) for number in line.sources if number in brief.sources]
         if line.kind == "calculation":
             return None if exact_checks.states_a_result(line, language) else "it does not give the result of its sum"
         if line.kind == "inference":
-            premise = " ".join(one.text for one in draft.premises(line, lines))[-_PREMISE_CHARACTERS:]
-            (reading,) = await entailment.entail(self.ctx, line.text, language == "en", [premise or brief.claim.text])
-            follows = bool(premise) and reading.support >= self.threshold
+            follows = await self._follows(line, lines, language == "en")
             return None if follows else "it does not follow from the sentences that it rests on"
         if line.kind == "absence":
-            cited = [CitedSource([entry]) for entry in _log(brief)]
-            cited = sorted(cited, key=lambda entry: -len(entry.vocabulary & terms.of(line.text)))[:1]
-        if cited and await support(self.ctx, line.text, cited, language == "en") >= self.threshold:
-            return None
-        return "the search log does not show this" if line.kind == "absence" else "its sources do not say this"
+            entries = (CitedSource([entry]) for entry in _log(brief))
+            cited = sorted(entries, key=lambda entry: -len(entry.vocabulary & terms.of(line.text)))[:1]
+            fault = "the search log does not show this"
+        else:
+            cited = [_cited(number, brief) for number in line.sources if number in brief.sources]
+            fault = "its sources do not say this"
+        holds = cited and await support(self.ctx, line.text, cited, language == "en") >= self.threshold
+        return None if holds else fault
+
+    async def _follows(self, line: Line, lines: Sequence[Line], english: bool) -> bool:
+        if not (premise := " ".join(one.text for one in draft.premises(line, lines))[-_PREMISE_CHARACTERS:]):
+            return False
+        (reading,) = await entailment.entail(self.ctx, line.text, english, [premise])
+        return reading.support >= self.threshold
 
 
 def _cited(number: int, brief: Brief) -> CitedSource:

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 import regex
 
 from factwright_actors.common import rendering
-from factwright_actors.writer.excerpts import GAP, Excerpt
+from factwright_actors.writer.excerpts import Excerpt
 from factwright_core import text
 from factwright_core.domain.articles import Document, Reference
 from factwright_core.domain.claims import Claim
-from factwright_core.domain.results import QUOTE, Evidence
+from factwright_core.domain.results import GAP, QUOTE, Evidence
 from factwright_core.text import urls
 
 _PLATFORMS = {
@@ -91,8 +91,7 @@ def _facts(page: Document) -> dict[str, object]:
 
 def platform(url: str) -> str | None:
     """The site's name, if it is one where anyone may post."""
-    host = urls.host(url)
-    return next((name for site, name in _PLATFORMS.items() if f".{host}".endswith(f".{site}")), None)
+    return next((name for site, name in _PLATFORMS.items() if urls.within(url, site)), None)
 
 
 def name(document: Document) -> str:

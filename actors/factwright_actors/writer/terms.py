@@ -24,10 +24,6 @@ def of(sentence: str) -> Terms:
     return frozenset(x if x[0].isdigit() else x.removesuffix("s")[:_STEM] or x for x in words if x)
 
 
-def figures(terms: Terms) -> Terms:
-    return frozenset(term for term in terms if term[0].isdigit())
-
-
 def rarity(wanted: Terms, sentences: Sequence[Terms]) -> dict[str, float]:
     counts = collections.Counter(term for sentence in sentences for term in sentence & wanted)
     return {term: math.log(1 + (len(sentences) + 1) / (counts[term] + 1)) for term in wanted}

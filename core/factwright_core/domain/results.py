@@ -18,6 +18,8 @@ Likeness = Literal["same", "different", "not compared"]
 
 QUOTE = "[the quote]"
 """Marks the quote's place in its context."""
+GAP = "[…]"
+"""Marks where lines of a page are left out."""
 EVIDENCE_ID = re.compile(r"\bE\d+\b")
 CITATION = re.compile(r" ?[\[(]\s*(E\d+(?:\s*(?:[,;]|and)\s*E\d+)*)\s*[\])]")
 """How a rationale cites evidence, as in `[E1, E2]`."""
