@@ -11,6 +11,7 @@ from factwright_core.errors import InputError
 from factwright_core.settings import Settings
 from factwright_serving import deployment
 from factwright_serving.endpoint.claim_runner import EndpointConfig
+from factwright_serving.endpoint.state import opening
 
 __all__ = ["endpoint"]
 
@@ -20,7 +21,8 @@ def endpoint(args: Mapping[str, Any]) -> Any:
     settings = load_settings(args)
     if not settings.serve.keys_file:
         raise InputError("serve.keys_file is not set. On a cluster, the endpoint needs API keys.")
-    return deployment.application(functools.partial(endpoint_config, settings))
+    opening.verify(settings.serve)
+    return deployment.application(functools.partial(endpoint_config, settings), settings.serve)
 
 
 def endpoint_config(settings: Settings) -> EndpointConfig:

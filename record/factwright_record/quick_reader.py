@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from factwright_record.reader import Row, RunReader
-from factwright_record.store import OWN
+from factwright_record.store import DOSSIER, OWN
 
 
 class Progress(NamedTuple):
@@ -35,6 +35,11 @@ class QuickReader(RunReader):
         """In nanoseconds since the epoch."""
         first = self._one(f"SELECT start_ns FROM spans WHERE {OWN} ORDER BY rowid LIMIT 1")
         return first[0] if first else None
+
+    def stage(self, claim: str) -> int:
+        """Grows with each iteration of the claim's planner, and with its dossier."""
+        query = "SELECT count(*) FROM notes WHERE claim = ? AND (name LIKE 'iteration-%' OR name = ?)"
+        return int(self._one(query, claim, DOSSIER)[0])
 
     def ids(self, offset: int = 0, limit: int = -1) -> list[str]:
         """In input order."""

@@ -1,7 +1,9 @@
 """A record that is only read: to score it, or to start another run from it."""
 
+import contextlib
 import os
 import re
+import sqlite3
 import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -65,6 +67,12 @@ class RunReader(Store):
     def _takes_locks(self, path: Path) -> bool:
         """They need files beside the record, and keep a long reading whole if the run is resumed meanwhile."""
         return os.access(path, os.W_OK) and os.access(path.parent, os.W_OK)
+
+    def back_up(self, path: Path) -> None:
+        """Writes the record as it is at this moment to a file of its own."""
+        with contextlib.closing(sqlite3.connect(path)) as copy:
+            copy.execute("PRAGMA synchronous = OFF")
+            self._db.backup(copy)
 
     def scheme(self) -> Scheme:
         if (scheme := self.meta("scheme", Scheme)) is None:

@@ -3,6 +3,7 @@
 import importlib.metadata
 from pathlib import Path
 
+import anyio.from_thread
 from fastapi import FastAPI, Request, Response
 
 from factwright_serving import viewer
@@ -29,8 +30,10 @@ def build(service: Service) -> FastAPI:
         redoc_url=None,
     )
     app.state.authenticator = authenticator = Authenticator(setup.settings.serve)
+    app.state.service = service
     problems.install(app)
-    app.add_middleware(guards.RequestLimits, body_bytes=setup.settings.serve.max_body_bytes)
+    serve = setup.settings.serve
+    app.add_middleware(guards.RequestLimits, serve.max_body_bytes, serve.body_seconds, authenticator.owner)
     if not authenticator.locked:
         app.add_middleware(guards.LocalOnly)
     app.add_middleware(MetricsMiddleware, metrics=service.metrics)
@@ -38,7 +41,7 @@ def build(service: Service) -> FastAPI:
         add(app, service)
 
     def runs(request: Request) -> OwnedRuns:
-        return OwnedRuns(service, authenticator.admit(request))
+        return OwnedRuns(service, anyio.from_thread.run(routes.admit, request))  # the viewer asks from a thread
 
     pool = Path(setup.settings.guidance) if setup.learned and setup.settings.guidance else None
     viewer.mount(app, runs, checking=True, guidance=setup.guidance, pool=pool)

@@ -1,5 +1,6 @@
-"""The endpoint on Ray Serve. It is one replica, because it owns the data folder; the work is done by its actors."""
+"""The endpoint on Ray Serve. Each replica has a set of actors of its own, which do the work."""
 
+import asyncio
 import logging.handlers
 import os
 from collections.abc import Callable
@@ -7,6 +8,7 @@ from typing import Any, NamedTuple
 
 from fastapi import FastAPI
 
+from factwright_core.settings.sections import ServeSettings
 from factwright_serving import ray_serve
 from factwright_serving.endpoint.claim_runner import EndpointConfig
 
@@ -15,6 +17,8 @@ LOG = "serve.log"
 _HEAD = {"resources": {"node:__internal_head__": 0.001}}
 _THREADS = "OMP_NUM_THREADS"
 _LOG_BYTES = 10_000_000
+HANDING_OVER = 15
+"""Seconds that a replica has, after `serve.drain_seconds`, to put back its checks and stop its actors."""
 
 
 class Readiness(NamedTuple):
@@ -40,7 +44,12 @@ class Endpoint:
     def __serve_build_asgi_app__(self) -> FastAPI:
         from factwright_serving.app import build
 
+        loop = asyncio.get_running_loop()
+        ray_serve.when_stopping(lambda: asyncio.run_coroutine_threadsafe(self.drain(), loop))
         return build(self._service)
+
+    async def drain(self) -> None:
+        await self._service.drain()
 
     async def readiness(self) -> Readiness:
         return Readiness(self._service.unready, self._service.warnings, self._service.failure)
@@ -51,19 +60,22 @@ class Endpoint:
             raise self._service.failure
 
 
-def application(config: Callable[[], EndpointConfig], node: str | None = None) -> Any:
-    """`config` is called on the node that has the files: the one with the id `node`, or else the head."""
+def application(config: Callable[[], EndpointConfig], settings: ServeSettings, node: str | None = None) -> Any:
+    """`config` is called where the replica runs: on the node with the id `node`, or else on the head, which has the
+    data folder. Replicas that share a database may run anywhere."""
     from ray import serve
 
-    where = {"label_selector": {"ray.io/node-id": node}} if node else _HEAD
+    where = {"label_selector": {"ray.io/node-id": node}} if node else {} if settings.database else _HEAD
     deployment = serve.deployment(
         serve.ingress()(Endpoint),
         name="endpoint",
+        num_replicas=settings.replicas,
         ray_actor_options={"num_cpus": 0, **where},
-        # The application sheds load well below these, and with a Retry-After.
-        max_ongoing_requests=2048,
+        # The application sheds load well below these, fairly, and with a Retry-After.
+        max_ongoing_requests=16_384,
         max_queued_requests=1024,
         graceful_shutdown_wait_loop_s=0.2,
+        graceful_shutdown_timeout_s=settings.drain_seconds + HANDING_OVER,
         logging_config={"enable_access_log": False},
     )
     return deployment.bind(config, os.environ.get(_THREADS, "") if node else "")

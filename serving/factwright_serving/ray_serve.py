@@ -48,3 +48,19 @@ def init_worker() -> None:
     address, listen = ray.util.get_node_ip_address(), vars(replica).get("add_port_to_grpc_server")
     if listen and is_loopback(address):
         vars(replica)["add_port_to_grpc_server"] = lambda server, at: listen(server, at.replace("[::]", address))
+
+
+def when_stopping(notify: Callable[[], object]) -> None:
+    """Has `notify` called, on another thread, when Serve begins to stop this replica.
+
+    Serve itself tells a replica only once its open requests have ended, which a stream of events never does unasked.
+    """
+    from ray.serve._private.replica import Replica
+
+    stop: Any = Replica.perform_graceful_shutdown
+
+    async def notify_and_stop(replica: Replica) -> None:
+        notify()
+        await stop(replica)
+
+    Replica.perform_graceful_shutdown = notify_and_stop  # type: ignore[method-assign]

@@ -1,5 +1,6 @@
 """What a release has stored must open in every later one. Never regenerate or edit the files in tests/stored."""
 
+import contextlib
 import json
 import shutil
 import sqlite3
@@ -13,7 +14,6 @@ from factwright_core.domain.articles import Article
 from factwright_core.domain.guidance import load_guidance
 from factwright_induction.pool.pool_files import read_manifest
 from factwright_providers.index import corpus_index
-from factwright_serving.endpoint.database import open_database
 from tests.serving.endpoint.running import serving
 from tests.support.helpers import JOBS, ROOT, spans
 from tests.support.in_process import run_claims
@@ -158,7 +158,9 @@ async def test_the_index_of_0_3_needs_no_passage_embedded_again(tmp_path, monkey
 
 
 def test_the_endpoint_of_0_3_keeps_its_checks_and_finishes_its_job(tmp_path):
-    with open_database(unpacked("release-0.3/endpoint", tmp_path / "data")) as db:
+    with contextlib.closing(
+        sqlite3.connect(unpacked("release-0.3/endpoint", tmp_path / "data") / "endpoint.sqlite")
+    ) as db:
         (job,) = db.execute("SELECT id FROM jobs").fetchone()
         (check,) = db.execute("SELECT id FROM checks WHERE status = 'done'").fetchone()
     with serving(tmp_path, serve={"retention_days": 1e6}) as api:

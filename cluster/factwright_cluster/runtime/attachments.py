@@ -13,6 +13,7 @@ from factwright_core.text import urls
 
 
 async def attach(ctx: Context, settings: MediaSettings, claim: Claim) -> tuple[Attachment, ...]:
+    """A path that is not absolute lies within the run's folder."""
     attachments = []
     for number, source in enumerate(claim.media, 1):
         if urls.is_web(source):
@@ -21,7 +22,7 @@ async def attach(ctx: Context, settings: MediaSettings, claim: Claim) -> tuple[A
                 raise MediaError(f"{source}: {downloaded.problem}. Check the address, or give a saved copy.")
         else:
             try:
-                digest = await ctx.store(await asyncio.to_thread(read_file, Path(source), settings))
+                digest = await ctx.store(await asyncio.to_thread(read_file, Path(ctx.header.run, source), settings))
             except InputError as error:  # it fails this claim, and not the run
                 raise MediaError(str(error)) from None
         opened = await ctx.call(OpenMedia(digest=digest))

@@ -18,11 +18,13 @@ class _Request:
     kind: Hashable
     items: Sequence[Any]
     work: Callable[[Sequence[Any]], Sequence[Any]]
+    urgent: bool
     reply: asyncio.Future[Sequence[Any]]
 
 
 class Batcher:
-    """Serves the oldest request first. None is held back for company: batches form while the last is computed.
+    """Serves the oldest request first, but urgent ones have every other turn. None is held back for company: batches
+    form while the last is computed.
 
     `compute` runs blocking work, and `shares` is such work too, since only the loaded library knows the device.
     """
@@ -31,15 +33,16 @@ class Batcher:
         self._compute, self._shares = compute, shares
         self._sharing: bool | None = None
         self._waiting: list[_Request] = []
+        self._was_urgent = False
         self._worker: asyncio.Task[None] | None = None
 
     async def submit(
-        self, kind: Hashable, items: Sequence[T], work: Callable[[Sequence[T]], Sequence[R]]
+        self, kind: Hashable, items: Sequence[T], work: Callable[[Sequence[T]], Sequence[R]], urgent: bool = False
     ) -> Sequence[R]:
         """`work` gives a result for each item, and must be the same for all requests of one `kind`."""
         if self._sharing is None:
             self._sharing = await self._compute(self._shares)
-        request = _Request(kind, items, work, asyncio.get_running_loop().create_future())
+        request = _Request(kind, items, work, urgent, asyncio.get_running_loop().create_future())
         self._waiting.append(request)
         if self._worker is None or self._worker.done():
             self._worker = asyncio.create_task(self._serve())
@@ -51,7 +54,9 @@ class Batcher:
 
     def _next(self) -> list[_Request]:
         wanted = [request for request in self._waiting if not request.reply.cancelled()]
+        wanted.sort(key=lambda request: request.urgent == self._was_urgent)
         batch = wanted[:1]
+        self._was_urgent = any(request.urgent for request in batch)
         for request in wanted[1:] if self._sharing else ():
             if request.kind == batch[0].kind and sum(len(x.items) for x in (*batch, request)) <= _MOST_ITEMS:
                 batch.append(request)

@@ -1,6 +1,8 @@
 """The actor that holds the text encoders."""
 
 import functools
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -31,15 +33,15 @@ class EncoderActor(Actor):
 
     async def on_embed(self, ctx: Context, message: Embed) -> Vectors:
         embed = self._embed if message.query else self._embed_or_recall
-        return await self.record(ctx, message, lambda: embed(message))
+        return await self.record(ctx, message, lambda: embed(ctx, message))
 
     async def on_embed_for_index(self, ctx: Context, message: EmbedForIndex) -> Vectors:
-        return await self._embed(message)
+        return await self._embed(ctx, message)
 
     async def on_rerank(self, ctx: Context, message: Rerank) -> tuple[float, ...]:
         async def live() -> tuple[float, ...]:
             pairs = [(message.query, text) for text in message.texts]
-            return tuple(await self._batcher.submit(Rerank, pairs, self._encoders.rerank_pairs))
+            return tuple(await self._batcher.submit(Rerank, pairs, self._encoders.rerank_pairs, _urgent(ctx)))
 
         return await self.record(ctx, message, live)
 
@@ -48,19 +50,24 @@ class EncoderActor(Actor):
             pairs = [(text, message.statement) for text in message.texts]
             name = self.setup_at(ctx.header.effort).settings.encoders.nli(message.english)
             work = functools.partial(self._encoders.entail_pairs, name=name)
-            return tuple(await self._batcher.submit((Entail, name), pairs, work))
+            return tuple(await self._batcher.submit((Entail, name), pairs, work, _urgent(ctx)))
 
         return await self.record(ctx, message, live)
 
-    async def _embed(self, message: Embed | EmbedForIndex) -> Vectors:
-        rows = await self._batcher.submit(
-            (Embed, message.query), message.texts, lambda texts: list(self._encoders.embed(texts, message.query))
-        )
+    async def _embed(self, ctx: Context, message: Embed | EmbedForIndex) -> Vectors:
+        def embed(texts: Sequence[str]) -> list[Any]:
+            return list(self._encoders.embed(texts, message.query))
+
+        rows = await self._batcher.submit((Embed, message.query), message.texts, embed, _urgent(ctx))
         return vectors.pack(np.array(rows))
 
-    async def _embed_or_recall(self, message: Embed) -> Vectors:
-        found = self._recent.pop(message.texts, None) or await self._embed(message)
+    async def _embed_or_recall(self, ctx: Context, message: Embed) -> Vectors:
+        found = self._recent.pop(message.texts, None) or await self._embed(ctx, message)
         self._recent[message.texts] = found
         while sum(map(len, self._recent)) > _REMEMBERED:
             del self._recent[next(iter(self._recent))]
         return found
+
+
+def _urgent(ctx: Context) -> bool:
+    return ctx.header.effort == "fast"

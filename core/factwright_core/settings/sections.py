@@ -211,10 +211,21 @@ class WriteSettings(Section, frozen=True, kw_only=True):
 
 class ServeSettings(Section, frozen=True, kw_only=True):
     data: str | None = None
+    database: str | None = None
+    """A PostgreSQL URL. With `storage`, it takes the place of the data folder, and any number of replicas share it."""
+    storage: str | None = None
+    """The URL of a bucket in S3-compatible storage."""
+    replicas: Count = 1
+    takeover_seconds: Positive = 15
+    """How long a replica may be silent before the others take its checks."""
+    drain_seconds: Annotated[float, Meta(ge=0)] = 20
+    """How long a replica that is told to stop lets its checks go on."""
     keys_file: str | None = None
     cache_seconds: Annotated[float, Meta(ge=0)] = 3600
     retention_days: Positive = 30
     max_body_bytes: Count = 50_000_000
+    body_seconds: Positive = 20
+    """How long a request's body may stall."""
     requests_per_minute: Positive = 1200
     waiting: Annotated[int, Meta(ge=0)] = 8
     """Requests that may wait for their turn to be checked."""

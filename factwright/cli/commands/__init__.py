@@ -23,6 +23,7 @@ SUMMARIES = {
     "score-articles": "check the format of articles, and score them as CheckThat! does, roughly",
     "view": "read runs in a browser, or export them as a page that needs no server",
     "serve": "check claims over HTTP, and in a browser",
+    "move-data": "copy an endpoint's data folder into PostgreSQL and S3, for several replicas",
     "serve-models": "serve open language models, on vLLM or on the CPU",
     "bench load": "run a fixed workload against simulated or real servers",
 }

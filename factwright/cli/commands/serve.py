@@ -14,8 +14,8 @@ from factwright_core.errors import FactwrightError, InputError
 from factwright_core.settings import Settings
 from factwright_core.text.urls import is_loopback
 from factwright_serving import deployment, ray_serve
-from factwright_serving.endpoint.database import open_database
 from factwright_serving.endpoint.keys import read_keys
+from factwright_serving.endpoint.state.opening import open_state
 from factwright_serving.http import listening
 
 log = logging.getLogger("factwright")
@@ -38,17 +38,21 @@ def main(arguments: Namespace) -> Report:
     def application() -> Any:
         import ray
 
-        return deployment.application(lambda: config, ray.get_runtime_context().get_node_id())
+        return deployment.application(lambda: config, settings.serve, ray.get_runtime_context().get_node_id())
 
     log.info("Starting. Models are downloaded, and a corpus is indexed, only the first time.")
     with (
         contextlib.suppress(KeyboardInterrupt),
         ray_serve.served(application, "factwright", settings.ray_address, host, port) as endpoint,
     ):
-        _until_ready(endpoint)
-        log.info("Ready at %s. Jobs, checks and the log are in %s. Ctrl-C stops it.", address, folder)
-        while True:
-            time.sleep(3600)
+        try:
+            _until_ready(endpoint)
+            kept = "The log is" if settings.serve.database else "Jobs, checks and the log are"
+            log.info("Ready at %s. %s in %s. Ctrl-C stops it.", address, kept, folder)
+            while True:
+                time.sleep(3600)
+        except KeyboardInterrupt:
+            _drain(endpoint, settings.serve.drain_seconds)
     return Report({"url": address, "data": str(folder)}, "Stopped. Unfinished jobs go on at the next start.")
 
 
@@ -59,20 +63,28 @@ def _verify(settings: Settings, host: str) -> None:
     elif settings.ray_address or not is_loopback(host):
         where = "on a cluster" if settings.ray_address else f"at {host}"
         raise InputError(f"Others can reach a server {where}, so it needs API keys. Give --keys-file.")
-    with open_database(settings.serve.folder):
+    with open_state(settings.serve):
         pass
 
 
 def _until_ready(endpoint: Any) -> None:
     said = set()
     while True:
-        readiness: deployment.Readiness = endpoint.readiness.remote().result()
-        if failure := readiness.failure:
-            raise failure if isinstance(failure, FactwrightError) else FactwrightError(f"Cannot start: {failure!r}")
-        for news in (*readiness.warnings, readiness.unready):
-            if news is None:
-                return
-            if news not in said:
-                log.info("%s", news)
-                said.add(news)
+        replicas: list[deployment.Readiness] = endpoint.broadcast("readiness").results()
+        for readiness in replicas:
+            if failure := readiness.failure:
+                raise failure if isinstance(failure, FactwrightError) else FactwrightError(f"Cannot start: {failure!r}")
+            for news in filter(None, (*readiness.warnings, readiness.unready)):
+                if news not in said:
+                    log.info("%s", news)
+                    said.add(news)
+        if not any(readiness.unready for readiness in replicas):
+            return
         time.sleep(0.2)
+
+
+def _drain(endpoint: Any, seconds: float) -> None:
+    """Before Serve takes the routes away, so that clients are still answered."""
+    log.info("Stopping. Checks that are under way have %g seconds to end.", seconds)
+    with contextlib.suppress(TimeoutError):
+        endpoint.broadcast("drain").results(timeout_s=seconds + deployment.HANDING_OVER, return_exceptions=True)

@@ -1,6 +1,5 @@
 """Checks the claim of one request, in its own folder."""
 
-import asyncio
 import contextlib
 import logging
 import shutil
@@ -40,20 +39,17 @@ def failed(settings: Settings, check: str, request: AcceptedRequest, why: str) -
     return Result(id=check, claim=request.claim, status="failed", error=why, reasoner=settings.model, judge=judge)
 
 
-async def remove(folder: Path) -> None:
-    await asyncio.to_thread(shutil.rmtree, folder, ignore_errors=True)
-
-
 @contextlib.contextmanager
 def _claim_with_files(folder: Path, request: AcceptedRequest) -> Iterator[Claim]:
-    """The claim, with its uploads as files. They are needed only until the record has them."""
+    """The claim, with its uploads as files. They are needed only until the record has them, and are named within the
+    folder, so that the claim is the same wherever its check goes on."""
     shutil.rmtree(folder / FALLBACKS, ignore_errors=True)
     folder.mkdir(parents=True, exist_ok=True)
     uploads = {folder / f"upload-{n}": data for n, (url, data) in enumerate(request.media, 1) if not url}
     try:
         for path, data in uploads.items():
             path.write_bytes(data)
-        media = tuple(url or str(folder / f"upload-{n}") for n, (url, _) in enumerate(request.media, 1))
+        media = tuple(url or f"upload-{n}" for n, (url, _) in enumerate(request.media, 1))
         yield Claim(id=folder.name, text=request.claim, date=request.date, claimant=request.claimant, media=media)
     finally:
         for path in uploads:

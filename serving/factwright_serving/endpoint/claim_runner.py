@@ -2,8 +2,8 @@
 
 import asyncio
 import contextlib
+import functools
 import importlib.metadata
-import logging
 import tempfile
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
@@ -30,8 +30,6 @@ T = TypeVar("T")
 _WARM_UP = Claim(id="0", text="The river rose by two metres in 2020.")
 _PROBE_PAUSE, _PROBE_TIMEOUT = 1, 5
 
-log = logging.getLogger("factwright")
-
 
 @dataclass(frozen=True)
 class EndpointConfig:
@@ -40,10 +38,11 @@ class EndpointConfig:
     setup: Setup
     spec: RunSpec
 
+    @functools.cached_property
     def digest(self) -> str:
         """Changes with whatever could change a verdict, and so empties the cache."""
         settings, version = self.setup.settings, importlib.metadata.version("factwright")
-        more = settings.providers, settings.media.providers, str(settings.serve.folder)
+        more = settings.providers, settings.media.providers
         return wire.digest(wire.encode((self.setup.identity(), self.spec, more, version, pipeline.VERSION)))
 
 

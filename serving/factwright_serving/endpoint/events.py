@@ -1,9 +1,10 @@
-"""A job's progress, as server-sent events. They are read from disk, so a stream can be taken up after a restart."""
+"""A job's progress, as server-sent events. They are read from what is stored, so any replica can take a stream up."""
 
 import asyncio
+import contextlib
+import sqlite3
 import time
 from collections.abc import AsyncIterator
-from pathlib import Path
 
 import msgspec
 
@@ -11,6 +12,10 @@ from factwright_core.errors import InputError
 from factwright_record.reader import RunReader
 from factwright_serving.endpoint.replies import Progress
 from factwright_serving.endpoint.service import Service
+from factwright_serving.endpoint.state import checks, jobs
+from factwright_serving.endpoint.state.checks import Entry
+from factwright_serving.endpoint.state.errors import UnavailableError
+from factwright_serving.endpoint.state.folders import Folders
 
 MEDIA_TYPE = "text/event-stream"
 
@@ -18,37 +23,49 @@ _POLL_SECONDS, _HEARTBEAT = 0.2, 15
 
 
 async def stream(service: Service, owner: str, job: str, delivered: int) -> AsyncIterator[bytes]:
-    """A result's event id is its place among the job's results, and the first `delivered` are left out."""
+    """A result's event id is its place among the job's results, and the first `delivered` are left out.
+    The stream outlasts an outage. It breaks off without an `end` when this replica stops."""
+    database, folders = service.state.database, service.state.folders
     told: dict[str, int] = {}
-    spoke = 0.0
-    while (now := service.registry.job(owner, job)) is not None:
-        running = [item.id for item in now.checks if item.status == "running"]
-        for check in service.registry.delivered(job, delivered):
-            for step in await asyncio.to_thread(_progress, service.folder / check, told.pop(check, 0)):
-                yield _event("progress", step)
-            delivered += 1
-            yield _event("result", service.registry.result(check), delivered)
-        if now.ended:
-            yield _event("end", now)
+
+    async def news(entry: Entry) -> bytes:
+        steps = await asyncio.to_thread(_progress, folders, entry, told.get(entry.id, 0))
+        told[entry.id] = told.get(entry.id, 0) + len(steps)
+        return b"".join(_event("progress", step) for step in steps)
+
+    spoke = float("-inf")
+    while True:
+        last_look = service.drained
+        with contextlib.suppress(UnavailableError):
+            going_on = await database.run(jobs.is_open, job)
+            ended, running = await database.run(checks.of_job, job, delivered)
+            for entry in ended:
+                result = await database.run(checks.result, entry.id)
+                delivered += 1
+                yield await news(entry) + _event("result", result, delivered)
+            if not going_on:
+                if now := await database.run(jobs.read, owner, job):
+                    yield _event("end", now)
+                return
+            for entry in running:
+                if events := await news(entry):
+                    yield events
+        if last_look:
             return
-        for check in running:
-            for step in await asyncio.to_thread(_progress, service.folder / check, told.get(check, 0)):
-                yield _event("progress", step)
-                told[check] = step.iteration + 1
         if time.monotonic() - spoke > _HEARTBEAT:
             spoke = time.monotonic()
             yield b": still here\n\n"
         await asyncio.sleep(_POLL_SECONDS)
 
 
-def _progress(folder: Path, first: int) -> list[Progress]:
+def _progress(folders: Folders, entry: Entry, first: int) -> list[Progress]:
     try:
-        with RunReader(folder) as record:
-            dossiers = [state.dossier for state in record.states(folder.name)]
-    except InputError:  # its record is not there yet
+        with RunReader(folders.read(entry)) as record:
+            dossiers = [state.dossier for state in record.states(entry.id)]
+    except (InputError, sqlite3.DatabaseError, UnavailableError):  # its record is not there yet, or out of reach
         return []
     return [
-        Progress(id=folder.name, iteration=n, blueprint=x.blueprint, checks=x.checks, evidence=x.evidence)
+        Progress(id=entry.id, iteration=n, blueprint=x.blueprint, checks=x.checks, evidence=x.evidence)
         for n, x in enumerate(dossiers)
         if n >= first
     ]

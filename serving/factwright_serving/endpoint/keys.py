@@ -1,10 +1,9 @@
-"""Who is asking, and whether they may ask again yet."""
+"""Who is asking."""
 
 import re
-import time
-from dataclasses import dataclass
 from pathlib import Path
 
+from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
@@ -12,7 +11,6 @@ from factwright_core.errors import InputError
 from factwright_core.messages import wire
 from factwright_core.settings.sections import ServeSettings
 from factwright_core.text import yaml_file
-from factwright_serving.http.problems import Busy
 
 ANYONE = ""
 """The owner of everything on a server without keys."""
@@ -41,38 +39,22 @@ def read_keys(path: Path) -> dict[str, str]:
     return owners
 
 
-@dataclass
-class _Bucket:
-    tokens: float
-    filled: float
-
-
 class Authenticator:
     def __init__(self, settings: ServeSettings) -> None:
         self._owners = read_keys(Path(settings.keys_file)) if settings.keys_file else {}
-        self._per_second, self._burst = settings.requests_per_minute / 60, max(1, settings.requests_per_minute)
-        self._buckets: dict[str, _Bucket] = {}
 
     @property
     def locked(self) -> bool:
         return bool(self._owners)
 
-    def identify(self, request: Request) -> str:
+    def owner(self, headers: Headers) -> str | None:
         if not self.locked:
             return ANYONE
-        scheme, _, key = request.headers.get("authorization", "").partition(" ")
+        scheme, _, key = headers.get("authorization", "").partition(" ")
         # Digests are compared, so the time that it takes says nothing about a key.
-        if scheme.lower() != "bearer" or (owner := self._owners.get(wire.digest(key.strip().encode()))) is None:
-            raise HTTPException(401, "Send a valid key as `Authorization: Bearer KEY`.", {"WWW-Authenticate": "Bearer"})
-        return owner
+        return self._owners.get(wire.digest(key.strip().encode())) if scheme.lower() == "bearer" else None
 
-    def admit(self, request: Request) -> str:
-        """As `identify`, and counts the request against its owner's rate."""
-        owner, now = self.identify(request), time.monotonic()
-        bucket = self._buckets.setdefault(owner, _Bucket(self._burst, now))
-        bucket.tokens, bucket.filled = min(self._burst, bucket.tokens + (now - bucket.filled) * self._per_second), now
-        if bucket.tokens < 1:
-            limit = f"A key may send {self._per_second * 60:g} requests a minute."
-            raise Busy(429, limit, (1 - bucket.tokens) / self._per_second)
-        bucket.tokens -= 1
+    def identify(self, request: Request) -> str:
+        if (owner := self.owner(request.headers)) is None:
+            raise HTTPException(401, "Send a valid key as `Authorization: Bearer KEY`.", {"WWW-Authenticate": "Bearer"})
         return owner

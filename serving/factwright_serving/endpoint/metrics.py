@@ -1,24 +1,28 @@
 """What Prometheus is told. No label holds a key or a claim."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector, generate_latest
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from factwright_core.domain.results import Result
 from factwright_core.messages.wire import Effort
+from factwright_serving.endpoint.admission import Slots
 
 _SECONDS = (0.01, 0.05, 0.1, 0.25, 0.5, 1, 2, 5, 10, 30, 60, 120, 300, 900)
 
 
 class Metrics:
-    def __init__(self) -> None:
+    def __init__(self, lanes: Sequence[Slots], ready: Callable[[], bool]) -> None:
         self._all = registry = CollectorRegistry()
         ProcessCollector(registry=registry)
 
         def counter(name: str, meaning: str, *labels: str) -> Counter:
             return Counter(f"factwright_{name}", meaning, labels, registry=registry)
+
+        def gauge(name: str, meaning: str) -> Gauge:
+            return Gauge(f"factwright_{name}", meaning, registry=registry)
 
         def seconds(name: str, meaning: str, *labels: str) -> Histogram:
             return Histogram(f"factwright_{name}_seconds", meaning, labels, registry=registry, buckets=_SECONDS)
@@ -29,9 +33,10 @@ class Metrics:
         self._checks = counter("checks", "Checks that have ended.", "effort", "status")
         self._check_seconds = seconds("check", "Time spent checking, without waiting for a turn.", "effort")
         self._tokens = counter("model_tokens", "Language-model tokens of checks that have ended.", "direction")
-
-    def watch(self, name: str, meaning: str, value: Callable[[], float]) -> None:
-        Gauge(f"factwright_{name}", meaning, registry=self._all).set_function(value)
+        self.backlog = gauge("job_backlog", "Unfinished claims of jobs, on all replicas.")
+        gauge("ready", "Whether the models are warm.").set_function(ready)
+        gauge("running", "Claims being checked or written up.").set_function(lambda: sum(x.running for x in lanes))
+        gauge("waiting", "Requests waiting for a turn.").set_function(lambda: sum(x.waiting.total() for x in lanes))
 
     def ended(self, effort: Effort, result: Result) -> None:
         self._checks.labels(effort, result.status).inc()

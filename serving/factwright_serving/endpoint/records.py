@@ -17,7 +17,9 @@ from factwright_record.reader import Row
 from factwright_record.store import FILE
 from factwright_serving.endpoint.claim_runner import in_thread
 from factwright_serving.endpoint.replies import Trace, TracedSpan, WrittenArticle
-from factwright_serving.endpoint.service import Service
+from factwright_serving.endpoint.service import ID, Service
+from factwright_serving.endpoint.state import checks
+from factwright_serving.endpoint.state.checks import Entry
 from factwright_serving.http.problems import Busy
 
 _AFTER_A_FAILURE = 30
@@ -42,30 +44,41 @@ class Articles:
         self._service = service
         self._writing: weakref.WeakValueDictionary[str, asyncio.Lock] = weakref.WeakValueDictionary()
 
-    async def get(self, record: Path, check: str) -> WrittenArticle:
-        out = record / publishing.IN_A_RUN
-        async with self._writing.setdefault(check, asyncio.Lock()):
-            if (out / publishing.LINES).exists():
-                article = msgspec.json.decode((out / publishing.LINES).read_bytes(), type=Article)
-            else:
-                article = await self._write_in_slot(record, out)
-        return WrittenArticle(check, pages.markdown(article), article)
+    async def get(self, entry: Entry) -> WrittenArticle:
+        async with self._writing.setdefault(entry.id, asyncio.Lock()):
+            article = await self._stored(entry)
+            if article is None:
+                written = await self._write_in_slot(entry)
+                article = await self._stored(entry) or written  # of two replicas' articles, the first stands
+        return WrittenArticle(entry.id, pages.markdown(article), article)
 
-    async def _write_in_slot(self, record: Path, out: Path) -> Article:
-        slots = self._service.slots
-        slots.verify_room()
-        place = slots.join()
+    async def _stored(self, entry: Entry) -> Article | None:
+        record = await asyncio.to_thread(self._service.record, await self._service.entry(entry.owner, entry.id))
+        lines = record / publishing.IN_A_RUN / publishing.LINES
+        return msgspec.json.decode(lines.read_bytes(), type=Article) if lines.exists() else None
+
+    async def _write_in_slot(self, entry: Entry) -> Article:
+        slots, state = self._service.lanes.usual, self._service.state
+        if refusal := self._service.refusal(entry.owner):
+            raise refusal
+        place = slots.join(entry.owner)
         try:
             await slots.acquire(place)
-            return await self._write(record, out)
-        except FactwrightError as error:
-            why = str(error).replace(f"{self._service.folder}/", "")
-            raise Busy(503, f"The article could not be written: {why}", _AFTER_A_FAILURE) from None
+            async with in_thread(state.folders.editable(entry)) as folder:
+                try:
+                    article = await self._write(folder / (entry.record or ""))
+                except FactwrightError as error:
+                    why = str(error).replace(f"{folder.parent}/", "")
+                    raise Busy(503, f"The article could not be written: {why}", _AFTER_A_FAILURE) from None
+                if saved := await asyncio.to_thread(state.folders.save, entry.id, folder):
+                    await state.database.change(entry.owner, checks.amend, entry, saved)
         finally:
             slots.leave(place)
+        return article
 
-    async def _write(self, record: Path, out: Path) -> Article:
-        actors, settings = self._service.queue.runner.actors, self._service.config.setup.settings
+    async def _write(self, record: Path) -> Article:
+        actors, settings = self._service.runner.actors, self._service.config.setup.settings
+        out = record / publishing.IN_A_RUN
         wanted, _ = await asyncio.to_thread(article_requests.from_run, record)
         async with in_thread(article_driver.open_article_folder(out, settings, wanted)) as opened:
             if not opened.written:
@@ -84,12 +97,15 @@ class OwnedRuns(Mapping[str, Path]):
         self._service, self._owner = service, owner
 
     def __getitem__(self, check: str) -> Path:
-        if (entry := self._service.registry.entry(self._owner, check)) is None:
+        with self._service.state.database.transaction() as db:
+            entry = checks.entry(db, self._owner, check) if ID.fullmatch(check) else None
+        if entry is None:
             raise KeyError(check)
         return self._service.record(entry)
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._service.registry.records(self._owner))
+        with self._service.state.database.transaction() as db:
+            return iter(checks.ended(db, self._owner))
 
     def __len__(self) -> int:
-        return len(self._service.registry.records(self._owner))
+        return sum(1 for _ in self)

@@ -1,137 +1,146 @@
-"""The checks that are under way. Each goes on for as long as a request or a job wants it."""
+"""The checks that this replica holds. Each goes on for as long as a request or a job wants it, on any replica."""
 
 import asyncio
+import contextlib
 import functools
 import logging
-import sqlite3
 import time
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Iterable
+from typing import NamedTuple
 
 from factwright_core.domain.results import Result
-from factwright_core.runtime.tasks import cancel, together
-from factwright_serving.endpoint import check_task
-from factwright_serving.endpoint.admission import Slots
+from factwright_core.runtime.tasks import cancel
+from factwright_serving.endpoint.admission import Place, Slots
 from factwright_serving.endpoint.claim_runner import ClaimRunner
+from factwright_serving.endpoint.held_check import HeldCheck
 from factwright_serving.endpoint.metrics import Metrics
-from factwright_serving.endpoint.registry import Entry, Registry
+from factwright_serving.endpoint.state import checks, replicas
+from factwright_serving.endpoint.state.checks import Entry
+from factwright_serving.endpoint.state.errors import UnavailableError
+from factwright_serving.endpoint.state.opening import State
+from factwright_serving.http.problems import Busy
 
-_MOST_CRASHES = 5
-_DISK_PAUSE = 5
+_AFTER_A_BUG = 5
 
 log = logging.getLogger("factwright")
 
 
-@dataclass
-class _RunningCheck:
-    task: asyncio.Task[Result]
-    requests: int = 0
+class Lanes(NamedTuple):
+    """`fast` checks have slots of their own, so that they never wait for a model's reply."""
+
+    usual: Slots
+    fast: Slots
+
+    def of(self, fast: object) -> Slots:
+        return self.fast if fast else self.usual
+
+
+class _Running(NamedTuple):
+    check: HeldCheck
+    task: asyncio.Task[None]
 
 
 class RequestQueue:
-    """Lives on one event loop. Nothing is awaited between a look at the registry and the change that follows it."""
+    def __init__(self, runner: ClaimRunner, state: State, lanes: Lanes, metrics: Metrics) -> None:
+        self.runner, self._state, self._lanes, self._metrics = runner, state, lanes, metrics
+        self.models_answer = False
+        """Until they do, only fast jobs are taken: every other would fail."""
+        self._running: dict[str, _Running] = {}
+        self._feeders: dict[tuple[str, bool], asyncio.Task[None]] = {}
+        self._strays: set[str] = set()
+        self._draining = False
 
-    def __init__(self, runner: ClaimRunner, registry: Registry, folder: Path, slots: Slots, metrics: Metrics) -> None:
-        self.runner, self._registry, self._folder, self._slots, self._metrics = runner, registry, folder, slots, metrics
-        self._running: dict[str, _RunningCheck] = {}
-        self._tasks: set[asyncio.Task[Result]] = set()
-        """Those that are being cancelled too."""
-        self._queued = asyncio.Event()
-        self._last_served = ""
-
-    def verify_room(self, entry: Entry | None) -> None:
-        """Joining a check that is under way takes none."""
-        if entry is None or entry.id not in self._running:
-            self._slots.verify_room()
-
-    async def wait_for(self, entry: Entry, received: float) -> Result:
-        """Starts the check unless it is under way. Its deadline counts from when the request was `received`."""
-        running = self._running.get(entry.id) or self._launch(entry, self._slots.join(), received)
-        running.requests += 1
-        try:
-            return await asyncio.shield(running.task)
-        finally:
-            running.requests -= 1
-            if self.stop_if_unwanted(entry.id):
-                with self._registry.transaction():
-                    self._registry.drop_unwanted(entry.id)
-
-    def stop_if_unwanted(self, check: str) -> bool:
-        """Stops the check if nobody wants it any more, and says whether that is so."""
-        running = self._running.get(check)
-        if (running and running.requests) or self._registry.is_awaited(check):
-            return False
-        if running:
-            self._running.pop(check).task.cancel()
-        return True
-
-    def job_added(self) -> None:
-        self._queued.set()
-
-    async def serve_jobs(self) -> None:
-        """Runs until it is cancelled. One slot is always left to requests, unless there is only one."""
-        await together(self._work() for _ in range(max(1, self._slots.at_once - 1)))
-
-    async def aclose(self) -> None:
-        await cancel(self._tasks)
-
-    async def _work(self) -> None:
-        while True:
-            self._queued.clear()
-            try:
-                while self._next_queued():
-                    await self._take_next()
-            except sqlite3.Error:
-                log.exception("Jobs are paused, because the database cannot be written.")
-                await asyncio.sleep(_DISK_PAUSE)
-            else:
-                await self._queued.wait()
-
-    async def _take_next(self) -> None:
-        """The check is chosen once there is a slot for it, so that its deadline is not spent waiting."""
-        place = self._slots.join()
-        await self._slots.acquire(place)
-        if (entry := self._next_queued()) is None:
-            self._slots.leave(place)
+    def start(self, entry: Entry, received: float, place: Place | None = None) -> None:
+        """Runs a check that this replica has taken. Its deadline counts from `received`."""
+        slots = self._lanes.of(entry.fast)
+        if entry.id in self._running:
+            if place:
+                slots.leave(place, used=False)
             return
-        self._last_served, task = entry.owner, self._launch(entry, place, time.time()).task
-        await asyncio.wait([task])
-        if not task.cancelled():
-            task.result()
+        check, place = HeldCheck(self._state, entry), place or slots.join(entry.owner)
+        task = asyncio.create_task(self._run(check, place, entry.deadline and received + entry.deadline))
+        task.add_done_callback(functools.partial(self._on_done, check, place))
+        self._running[entry.id] = _Running(check, task)
 
-    def _next_queued(self) -> Entry | None:
-        return next((x for x in self._registry.queue(self._last_served) if x.id not in self._running), None)
+    def answer(self, check: str) -> asyncio.Future[Result] | None:
+        """Of a check that runs here. It is cancelled if the check does not end here."""
+        return self._running[check].check.answer if check in self._running else None
 
-    def _launch(self, entry: Entry, place: object, received: float) -> _RunningCheck:
-        task = asyncio.create_task(self._run(entry, place, entry.deadline and received + entry.deadline))
-        task.add_done_callback(functools.partial(self._on_done, entry.id, place))
-        self._tasks.add(task)
-        self._running[entry.id] = _RunningCheck(task)
-        return self._running[entry.id]
+    def stop(self, unwanted: Iterable[str]) -> None:
+        for running in filter(None, map(self._running.get, unwanted)):
+            if not running.task.cancelling():
+                running.task.cancel()
 
-    async def _run(self, entry: Entry, place: object, due: float | None) -> Result:
-        # Half of a deadline may go on waiting. With less than that left, the client is better served by a refusal.
-        await self._slots.acquire(place, due and (due - time.time()) / 2)
-        folder, request = self._folder / entry.id, self._registry.accepted_request(entry.id)
-        if entry.setup != self._registry.setup:  # it was begun under other settings
-            await check_task.remove(folder)
-        with self._registry.transaction():
-            self._registry.begin(entry.id)
-        if entry.crashes >= _MOST_CRASHES:
-            why = f"The server went down {entry.crashes} times while checking this claim, and has given it up."
-            result, record = check_task.failed(self.runner.config.setup.settings, entry.id, request, why), folder
-        else:
-            result, record = await check_task.run(self.runner, folder, request, due)
-        with self._registry.transaction():
-            self._registry.end(result, str(record.relative_to(folder)))
-        self._metrics.ended(request.effort, result)
-        return result
+    def feed(self, queues: Iterable[tuple[str, bool]]) -> None:
+        """Takes the checks of each of these owners' queues, for as long as it has any."""
+        for queue in queues:
+            if queue not in self._feeders and not self._draining and (queue[1] or self.models_answer):
+                self._feeders[queue] = asyncio.create_task(self._feed(*queue))
 
-    def _on_done(self, check: str, place: object, task: asyncio.Task[Result]) -> None:
-        self._slots.leave(place)
-        self._tasks.discard(task)
-        self._running.pop(check, None)
-        if task.cancelled() or task.exception():  # if a job still awaits it, it is taken up again
-            self._queued.set()
-            with self._registry.transaction():
-                self._registry.put_back(check)
+    async def catch_up(self) -> None:
+        """With the database: stops what was cancelled or taken over elsewhere, and looks for work."""
+        database, before = self._state.database, dict(self._running)
+        held = {x.id: x for x in await database.run(replicas.held_by, self._state.replica, list(before))}
+        self.stop(x for x, running in before.items() if x not in held and self._running.get(x) is running)
+        # A check is ours and yet not running for a moment after it is taken, or for good if a commit's reply was lost.
+        strays = {x for x, entry in held.items() if not entry.ended and x not in self._running}
+        for check in strays & self._strays:
+            await database.change(held[check].owner, checks.put_back, held[check])
+        self._strays = strays
+        self.feed(await database.run(checks.queues))
+
+    async def drain(self, seconds: float) -> None:
+        """Takes no more work, gives what is running that long to end, and puts back the rest."""
+        self._draining = True
+        await cancel(self._feeders.values())
+        if tasks := [running.task for running in self._running.values()]:
+            await asyncio.wait(tasks, timeout=seconds)
+        while self._running:
+            self.stop(self._running)
+            await asyncio.wait([running.task for running in self._running.values()])
+
+    async def _feed(self, owner: str, fast: bool) -> None:
+        """A check is taken once there is a slot for it, so that a replica with a free one gets it."""
+        slots = self._lanes.of(fast)
+        try:
+            while True:
+                with contextlib.ExitStack() as unless_used:
+                    unless_used.callback(slots.leave, place := slots.join(owner, for_a_job=True), used=False)
+                    await slots.acquire(place)
+                    entry = await self._state.database.change(owner, checks.take_next, owner, fast, self._state.replica)
+                    if entry is None:
+                        return
+                    unless_used.pop_all()
+                self.start(entry, time.time(), place)
+        except UnavailableError:
+            pass  # the next heartbeat looks again
+        finally:
+            del self._feeders[owner, fast]
+
+    async def _run(self, check: HeldCheck, place: Place, due: float | None) -> None:
+        slots = self._lanes.of(check.entry.fast)
+        try:
+            # Half of a deadline may go on waiting. With less than that left, the client is better served by a refusal.
+            await slots.acquire(place, due and (due - time.time()) / 2)
+            await check.run(self.runner, due, self._metrics)
+        except Exception as error:
+            check.answer.set_exception(error)
+            check.answer.exception()  # no request need be waiting
+            if not isinstance(error, Busy):
+                log.exception("Check %s cannot be run.", check.entry.id)
+                await asyncio.sleep(_AFTER_A_BUG)
+        finally:
+            slots.leave(place)
+            await _to_the_end(asyncio.create_task(check.let_go(hand_over=self._draining)))
+
+    def _on_done(self, check: HeldCheck, place: Place, task: asyncio.Task[None]) -> None:
+        self._lanes.of(check.entry.fast).leave(place)  # it may have been cancelled before it began
+        del self._running[check.entry.id]
+        check.answer.cancel()
+
+
+async def _to_the_end(task: asyncio.Task[None]) -> None:
+    try:
+        await asyncio.shield(task)
+    finally:
+        await task

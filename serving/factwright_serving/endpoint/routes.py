@@ -1,6 +1,7 @@
 """The routes. Each reads a request, asks the service, and shapes the reply."""
 
 import asyncio
+import math
 import time
 from collections.abc import Awaitable, Mapping, Sequence
 from typing import Annotated, TypeVar
@@ -8,7 +9,6 @@ from typing import Annotated, TypeVar
 import msgspec
 from fastapi import Depends, FastAPI, Header, Query, Request, Response
 from fastapi.responses import StreamingResponse
-from msgspec.structs import replace
 from prometheus_client import CONTENT_TYPE_LATEST
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
@@ -19,10 +19,13 @@ from factwright_core.runtime.tasks import cancel
 from factwright_serving.endpoint import events, records, requests
 from factwright_serving.endpoint.keys import Authenticator
 from factwright_serving.endpoint.openapi import gives, takes_claims
-from factwright_serving.endpoint.registry import Entry, IdempotencyKey
 from factwright_serving.endpoint.replies import Health, Job, Trace, WrittenArticle
 from factwright_serving.endpoint.requests import AcceptedRequest
-from factwright_serving.endpoint.service import Caller, Service
+from factwright_serving.endpoint.service import Service
+from factwright_serving.endpoint.state import checks, jobs
+from factwright_serving.endpoint.state.checks import Entry
+from factwright_serving.endpoint.state.errors import UnavailableError
+from factwright_serving.endpoint.state.intake import Caller, IdempotencyKey
 from factwright_serving.http.problems import Busy
 
 T = TypeVar("T")
@@ -30,12 +33,14 @@ T = TypeVar("T")
 _CACHE_STATUS = {"hit": "factwright; hit", "shared": "factwright; fwd=miss; collapsed", "miss": "factwright; fwd=miss"}
 
 
-async def _owner(request: Request) -> str:
+async def admit(request: Request) -> str:
+    """Who is asking, if they may ask again yet."""
     authenticator: Authenticator = request.app.state.authenticator
-    return authenticator.admit(request)
+    await request.app.state.service.count_request(owner := authenticator.identify(request))
+    return owner
 
 
-Owner = Annotated[str, Depends(_owner)]
+Owner = Annotated[str, Depends(admit)]
 KeyHeader = Annotated[str, Header(max_length=255, description="A repeat with this key gives the same answer.")]
 CacheControl = Annotated[str, Header(description="`no-cache` checks the claim afresh.")]
 
@@ -43,8 +48,8 @@ CacheControl = Annotated[str, Header(description="`no-cache` checks the claim af
 def add_checks(app: FastAPI, service: Service) -> None:
     articles = records.Articles(service)
 
-    def ended(owner: str, check: str) -> Entry:
-        if not (entry := service.entry(owner, check)).ended:
+    async def ended(owner: str, check: str) -> Entry:
+        if not (entry := await service.entry(owner, check)).ended:
             raise HTTPException(409, f"This check is still {entry.status}. Follow its job, or ask again later.")
         return entry
 
@@ -62,30 +67,25 @@ def add_checks(app: FastAPI, service: Service) -> None:
 
     @app.get("/v1/checks/{check}", responses=gives(Result, "The result."))
     async def get_result(owner: Owner, check: str) -> Response:
-        return _json(service.registry.result(ended(owner, check).id))
+        return _json(await service.state.database.run(checks.result, (await ended(owner, check)).id))
 
     @app.get("/v1/checks/{check}/trace", responses=gives(Trace, "The spans so far, in the order that they began."))
     async def get_trace(
         owner: Owner, check: str, content: Annotated[bool, Query(description="With requests and responses.")] = False
     ) -> Response:
-        record = service.record(service.entry(owner, check))
-        return await asyncio.to_thread(lambda: _json(records.trace(record, check, content)))
+        entry = await service.entry(owner, check)
+        return await asyncio.to_thread(lambda: _json(records.trace(service.record(entry), check, content)))
 
     @app.get("/v1/checks/{check}/article", responses=gives(WrittenArticle, "The article."))
     async def get_article(request: Request, owner: Owner, check: str) -> Response:
         """It is written on the first request, which may take as long as a check."""
-        if (entry := ended(owner, check)).status == "failed":
+        if (entry := await ended(owner, check)).status == "failed":
             raise HTTPException(409, "This check failed, so there is no verdict to write about.")
-        return _json(await _while_connected(request, articles.get(service.record(entry), check)))
+        return _json(await _while_connected(request, articles.get(entry)))
 
 
 def add_jobs(app: FastAPI, service: Service) -> None:
-    def with_results(job: Job) -> Job:
-        result = service.registry.result
-        items = (x if x.status == "cancelled" else replace(x, result=result(x.id)) for x in job.checks)
-        return replace(job, checks=tuple(items)) if job.ended else job
-
-    accepted = gives(Job, "The job is on disk.", 202)
+    accepted = gives(Job, "The job is stored.", 202)
 
     @app.post("/v1/jobs", status_code=202, responses=accepted, openapi_extra=takes_claims(batch=True))
     async def submit_a_job(
@@ -93,23 +93,23 @@ def add_jobs(app: FastAPI, service: Service) -> None:
     ) -> Response:
         """One claim or several. A deadline counts from when its claim's turn comes."""
         wanted = await requests.read(request, batch=True)
-        job = service.submit(_caller(owner, idempotency_key, cache_control, "job", wanted), wanted)
-        return _json(with_results(job), 202, {"Location": f"/v1/jobs/{job.id}"})
+        job = await service.submit(_caller(owner, idempotency_key, cache_control, "job", wanted), wanted)
+        return _json(job, 202, {"Location": f"/v1/jobs/{job.id}"})
 
     @app.get("/v1/jobs/{job}", responses=gives(Job, "The job, with its results once it has ended."))
     async def get_job(owner: Owner, job: str) -> Response:
-        return _json(with_results(service.job(owner, job)))
+        return _json(await service.job(owner, job))
 
     @app.post("/v1/jobs/{job}/cancel", responses=gives(Job, "The job, with the results that it had."))
     async def cancel_a_job(owner: Owner, job: str) -> Response:
-        return _json(with_results(service.cancel(owner, job)))
+        return _json(await service.cancel(owner, job))
 
     @app.get("/v1/jobs/{job}/events", responses=gives(events.MEDIA_TYPE, "`progress`, `result`, and last `end`."))
     async def follow_a_job(
         owner: Owner, job: str, last_event_id: Annotated[int, Header(ge=0, le=2**31)] = 0
     ) -> Response:
         """The events hold a `Progress`, a `Result` and the `Job`."""
-        stream = events.stream(service, owner, service.job(owner, job).id, last_event_id)
+        stream = events.stream(service, owner, (await service.job(owner, job, results=False)).id, last_event_id)
         headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
         return StreamingResponse(stream, headers=headers, media_type=events.MEDIA_TYPE)
 
@@ -128,6 +128,10 @@ def add_operations(app: FastAPI, service: Service) -> None:
     @app.get("/metrics", responses=gives("text/plain", "Prometheus metrics."))
     async def get_metrics(request: Request) -> Response:
         request.app.state.authenticator.identify(request)
+        try:
+            service.metrics.backlog.set(await service.state.database.run(jobs.backlog))
+        except UnavailableError:
+            service.metrics.backlog.set(math.nan)
         return Response(service.metrics.text(), media_type=CONTENT_TYPE_LATEST)
 
 

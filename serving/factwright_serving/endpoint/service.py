@@ -1,35 +1,40 @@
-"""What the endpoint does, apart from HTTP: it starts, answers from the cache or checks, keeps jobs, and forgets."""
+"""One replica of the endpoint, apart from HTTP: it starts, answers from the cache or checks, keeps jobs, and stops."""
 
 import asyncio
 import contextlib
 import logging
-import sqlite3
+import re
 import time
+from collections import defaultdict
 from collections.abc import AsyncIterator, Sequence
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from starlette.exceptions import HTTPException
 
 from factwright_core.domain.results import Result
 from factwright_core.runtime.tasks import cancel
-from factwright_serving.endpoint import check_task, claim_runner
+from factwright_serving.endpoint import claim_runner
 from factwright_serving.endpoint.admission import Slots
-from factwright_serving.endpoint.claim_runner import EndpointConfig
-from factwright_serving.endpoint.database import open_database
+from factwright_serving.endpoint.claim_runner import EndpointConfig, in_thread
 from factwright_serving.endpoint.metrics import Metrics
-from factwright_serving.endpoint.registry import Entry, IdempotencyKey, Registry
 from factwright_serving.endpoint.replies import Job
-from factwright_serving.endpoint.request_queue import RequestQueue
+from factwright_serving.endpoint.request_queue import Lanes, RequestQueue
 from factwright_serving.endpoint.requests import AcceptedRequest
+from factwright_serving.endpoint.state import checks, jobs, rates, replicas, tables
+from factwright_serving.endpoint.state.checks import Entry
+from factwright_serving.endpoint.state.errors import UnavailableError
+from factwright_serving.endpoint.state.intake import Caller, Intake, Origin
+from factwright_serving.endpoint.state.opening import State, open_state
+from factwright_serving.endpoint.upkeep import Upkeep
 from factwright_serving.http.problems import Busy
 
-Origin = Literal["hit", "shared", "miss"]
+ID = re.compile(r"[0-9a-f]{24}")
 
-_DAY = 86_400
-_TIDYING = 600
-_WARMING, _BACKLOG = 10, 60
+_WARMING = 10
 """Seconds after which to try again."""
+_POLL_SECONDS = 0.1
+_STOPPING = "The server is stopping."
 
 log = logging.getLogger("factwright")
 
@@ -40,153 +45,159 @@ class Answer(NamedTuple):
     age: float = 0
 
 
-class Caller(NamedTuple):
-    """Who asks, and on what terms."""
-
-    owner: str
-    idempotency_key: IdempotencyKey | None = None
-    afresh: bool = False
-    """The cache is not to answer."""
-
-
 class Service:
-    registry: Registry
+    state: State
     """Open while `running`."""
 
     def __init__(self, config: EndpointConfig) -> None:
         self.config, self._settings = config, config.setup.settings.serve
-        self.folder = self._settings.folder / "checks"
-        self.slots = Slots(config.setup.settings.claims_at_once, self._settings.waiting)
-        self.metrics = Metrics()
+        self.lanes = Lanes(*(Slots(config.setup.settings.claims_at_once, self._settings.waiting) for _ in range(2)))
+        self.metrics = Metrics(self.lanes, lambda: self.unready is None)
         self.warnings: list[str] = []
-        self.unready: str | None = "The models are loading."
         self.failure: Exception | None = None
         """Why it will never be ready."""
+        self.drained = False
+        self._starting: str | None = "The models are loading."
         self._queue: RequestQueue | None = None
-        self.metrics.watch("ready", "Whether the models are warm.", lambda: self.unready is None)
-        self.metrics.watch("running", "Claims being checked or written up.", lambda: self.slots.running)
-        self.metrics.watch("waiting", "Claims waiting for a turn.", lambda: self.slots.waiting)
-        self.metrics.watch("job_backlog", "Unfinished claims of jobs.", lambda: self.registry.backlog())
+        self._draining: asyncio.Task[None] | None = None
+        self._arrivals: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._counting: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._leaving: set[asyncio.Task[None]] = set()
 
     @contextlib.asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         """Jobs are accepted, and stored checks are served, while the actors are still starting."""
-        with open_database(self._settings.folder) as db:
-            self.registry = Registry(db, self.config.digest())
-            with self.registry.transaction():
-                self.registry.recover()
-            tasks = [asyncio.create_task(self._serve()), asyncio.create_task(self._keep_tidy())]
+        async with in_thread(open_state(self._settings)) as self.state:
+            self._intake = Intake(self._settings, self.config.digest, self.state.replica)
+            self._upkeep = Upkeep(self.state, self._settings, self._catch_up)
+            tasks = [asyncio.create_task(self._serve()), *self._upkeep.start()]
             try:
                 yield
             finally:
-                await cancel(tasks)
+                await self.drain()
+                await cancel([*tasks, *self._leaving])
+                with contextlib.suppress(UnavailableError):
+                    await asyncio.to_thread(replicas.retire, self.state.database, self.state.replica, crashed=False)
 
     @property
-    def queue(self) -> RequestQueue:
-        if self._queue is None:
-            raise Busy(503, f"{self.unready} Try again, or submit a job.", _WARMING)
-        return self._queue
+    def unready(self) -> str | None:
+        return _STOPPING if self._draining else self._starting or self._upkeep.outage
+
+    async def drain(self) -> None:
+        """Starts no more checks, and returns when those under way have ended or been put back."""
+
+        async def drain() -> None:
+            if self._queue:
+                await self._queue.drain(self._settings.drain_seconds)
+            self.drained = True
+
+        self._draining = self._draining or asyncio.create_task(drain())
+        await asyncio.shield(self._draining)
+
+    def refusal(self, owner: str, *, fast: bool = False) -> Busy | None:
+        """Why this replica would not start on one more request."""
+        if self._queue is None or self._draining:
+            return Busy(503, f"{self.unready} Try again, or submit a job.", 1 if self._draining else _WARMING)
+        return self.lanes.of(fast).refusal(owner)
+
+    @property
+    def runner(self) -> claim_runner.ClaimRunner:
+        """For one who has met no `refusal`."""
+        assert self._queue
+        return self._queue.runner
+
+    async def count_request(self, owner: str) -> None:
+        """Against its owner's rate. If that cannot be written, as on a full disk, what is stored may still be read."""
+        async with self._counting[owner]:
+            with contextlib.suppress(UnavailableError):
+                await self.state.database.run(rates.count_request, owner, self._settings.requests_per_minute)
 
     async def check(self, caller: Caller, request: AcceptedRequest, received: float) -> Answer:
-        earlier = self._made_earlier(caller)
-        entry = self.registry.entry(caller.owner, earlier) if earlier else self._duplicate(caller, request)
-        if not (entry and entry.ended):
-            self.queue.verify_room(entry)
-        origin = self._counted(entry)
-        with self.registry.transaction():
-            entry = entry or self.registry.add(caller.owner, request)
-            if caller.idempotency_key:
-                self.registry.save_key(caller.owner, caller.idempotency_key, check=entry.id)
-        if entry.ended:
-            return Answer(self.registry.result(entry.id), origin, time.time() - entry.ended)
-        return Answer(await self.queue.wait_for(entry, received), origin)
+        database, owner, waiter = self.state.database, caller.owner, tables.new_id()
+        with contextlib.ExitStack() as unless_answered:
+            async with self._arrivals[owner]:  # so that the room that one request was promised is not taken by the next
+                refusal = self.refusal(owner, fast=request.effort == "fast")
+                unless_answered.callback(self._leave, owner, waiter)
+                entry, origin = await database.change(owner, self._intake.request, caller, request, waiter, refusal)
+                if self._queue and not self._draining and not entry.ended and entry.replica == self.state.replica:
+                    self._queue.start(entry, received)
+            self.metrics.lookups.labels(origin).inc()
+            result = await (database.run(checks.result, entry.id) if entry.ended else self._wait_for(entry))
+            unless_answered.pop_all()
+        return Answer(result, origin, max(0, time.time() - entry.ended) if entry.ended else 0)
 
-    def submit(self, caller: Caller, requests: Sequence[AcceptedRequest]) -> Job:
-        """Returns once the job is on disk."""
-        if earlier := self._made_earlier(caller):
-            return self.job(caller.owner, earlier)
-        if len(requests) > self._settings.queued:
-            raise HTTPException(413, f"A job may have {self._settings.queued:,} claims. Split it.")
-        if self.registry.backlog(caller.owner) + len(requests) > self._settings.queued:
-            raise Busy(429, f"A key's jobs may have {self._settings.queued:,} claims unfinished.", _BACKLOG)
-        with self.registry.transaction():
-            checks = []
-            for request in requests:
-                self._counted(duplicate := self._duplicate(caller, request))
-                checks.append((duplicate or self.registry.add(caller.owner, request), request.claim))
-            job = self.registry.add_job(caller.owner, checks)
-            if caller.idempotency_key:
-                self.registry.save_key(caller.owner, caller.idempotency_key, job=job)
+    async def submit(self, caller: Caller, requests: Sequence[AcceptedRequest]) -> Job:
+        """Returns once the job is in the database."""
+        job, accepted = await self.state.database.change(caller.owner, self._intake.job, caller, requests)
+        for _, origin in accepted:
+            self.metrics.lookups.labels(origin).inc()
         if self._queue:
-            self._queue.job_added()
-        return self.job(caller.owner, job)
+            self._queue.feed({(entry.owner, bool(entry.fast)) for entry, _ in accepted if not entry.ended})
+        return await self.job(caller.owner, job)
 
-    def job(self, owner: str, job: str) -> Job:
-        if (found := self.registry.job(owner, job)) is None:
+    async def job(self, owner: str, job: str, *, results: bool = True) -> Job:
+        database = self.state.database
+        if not ID.fullmatch(job) or (found := await database.run(jobs.read, owner, job)) is None:
             raise HTTPException(404, "There is no such job for this key. It may have expired.")
-        return found
+        return await database.run(jobs.with_results, found) if results and found.ended else found
 
-    def cancel(self, owner: str, job: str) -> Job:
-        """What has ended is kept. A check that another job or request wants goes on."""
-        unfinished = {x.id for x in self.job(owner, job).checks if x.status in ("queued", "running")}
-        with self.registry.transaction():
-            self.registry.cancel_job(job)
-            for check in unfinished:
-                if self._queue is None or self._queue.stop_if_unwanted(check):
-                    self.registry.drop_unwanted(check)
-        return self.job(owner, job)
+    async def cancel(self, owner: str, job: str) -> Job:
+        await self.job(owner, job, results=False)
+        self._stop(await self.state.database.change(owner, checks.cancel_job, job))
+        return await self.job(owner, job)
 
-    def entry(self, owner: str, check: str) -> Entry:
-        if (found := self.registry.entry(owner, check)) is None:
+    async def entry(self, owner: str, check: str) -> Entry:
+        if not ID.fullmatch(check) or (found := await self.state.database.run(checks.entry, owner, check)) is None:
             raise HTTPException(404, "There is no such check for this key. It may have been cancelled, or expired.")
         return found
 
     def record(self, entry: Entry) -> Path:
-        return self.folder / entry.id / (entry.record or "")
+        """The run folder that gave its result. This may have to fetch it."""
+        return self.state.folders.read(entry) / (entry.record or "")
 
-    async def tidy(self) -> None:
-        """Forgets what is past its retention, and removes the folders of checks that are gone."""
-        present = await asyncio.to_thread(lambda: [path.name for path in self.folder.glob("*")])
-        with self.registry.transaction():
-            self.registry.expire(time.time() - self._settings.retention_days * _DAY)
-        for check in set(present) - self.registry.ids():
-            await check_task.remove(self.folder / check)
+    async def _wait_for(self, entry: Entry) -> Result:
+        """Wherever it runs, and whoever takes it over."""
+        while True:
+            if answer := self._queue and self._queue.answer(entry.id):
+                await asyncio.wait([answer])
+                if not answer.cancelled():
+                    return answer.result()
+            with contextlib.suppress(UnavailableError):
+                if (now := await self.state.database.run(checks.entry, entry.owner, entry.id)) is None:
+                    raise Busy(503, "The server lost touch with its database, and the check with it. Try again.", 1)
+                if now.ended:
+                    return await self.state.database.run(checks.result, entry.id)
+            if self.drained or self.failure:
+                raise Busy(503, f"{self.unready} Try again, or submit a job.", 1)
+            await asyncio.sleep(_POLL_SECONDS)
 
-    def _duplicate(self, caller: Caller, request: AcceptedRequest) -> Entry | None:
-        return self.registry.duplicate(caller.owner, request, 0 if caller.afresh else self._settings.cache_seconds)
+    def _leave(self, owner: str, waiter: str) -> None:
+        """In a task of its own, since the request's is being cancelled. If it fails, the check goes on to its end."""
 
-    def _counted(self, duplicate: Entry | None) -> Origin:
-        origin: Origin = "miss" if duplicate is None else "hit" if duplicate.ended else "shared"
-        self.metrics.lookups.labels(origin).inc()
-        return origin
+        async def leave() -> None:
+            with contextlib.suppress(UnavailableError):
+                self._stop(await self.state.database.change(owner, checks.remove_waiter, waiter))
 
-    def _made_earlier(self, caller: Caller) -> str | None:
-        """The check or job that this idempotency key has made already."""
-        key = caller.idempotency_key
-        if key is None or (found := self.registry.look_up_key(caller.owner, key.name)) is None:
-            return None
-        if found[0] != key.request_digest:
-            raise HTTPException(409, "This Idempotency-Key came with another request. Use a new one for each.")
-        return found[1]
+        self._leaving.add(task := asyncio.create_task(leave()))
+        task.add_done_callback(self._leaving.discard)
+
+    def _stop(self, dropped: Sequence[str]) -> None:
+        if self._queue:
+            self._queue.stop(dropped)
+
+    async def _catch_up(self) -> None:
+        if self._queue:
+            await self._queue.catch_up()
 
     async def _serve(self) -> None:
         try:
             async with claim_runner.start_runner(self.config) as (runner, self.warnings):
-                self._queue = RequestQueue(runner, self.registry, self.folder, self.slots, self.metrics)
-                async with contextlib.aclosing(self._queue):
-                    self.unready = "A model server does not answer yet."
-                    # Without this wait, every queued job would fail.
+                if not self._draining:
+                    self._queue = RequestQueue(runner, self.state, self.lanes, self.metrics)
+                    self._starting = "A model server does not answer yet."
                     await claim_runner.wait_for_model_servers(self.config.setup.settings)
-                    self.unready = None
-                    await self._queue.serve_jobs()
+                    self._starting, self._queue.models_answer = None, True
+                await asyncio.Future()  # the actors stay until this is cancelled
         except Exception as error:
             log.exception("The endpoint cannot check claims.")
-            self._queue, self.failure, self.unready = None, error, "The actors have failed. The log has the reason."
-
-    async def _keep_tidy(self) -> None:
-        while True:
-            try:
-                await self.tidy()
-            except (OSError, sqlite3.Error):
-                log.exception("Expired checks cannot be removed.")
-            await asyncio.sleep(min(_TIDYING, max(1, self._settings.retention_days * _DAY / 10)))
+            self._queue, self.failure, self._starting = None, error, "The actors have failed. The log has the reason."

@@ -1,6 +1,8 @@
 """The whole application on a loopback port, with its actors in this process."""
 
+import asyncio
 import contextlib
+import functools
 import json
 import socket
 import threading
@@ -50,6 +52,11 @@ class Client(httpx.Client):
         found = [x for x in self.get("/metrics").text.splitlines() if x.startswith(f"factwright_{line} ")]
         return float(found[0].split()[-1]) if found else 0
 
+    def rows(self, query):
+        """For a server in this process."""
+        with self.service.state.database.transaction() as db:
+            return db.exec_driver_sql(query).all()
+
     def until_ready(self):
         eventually(lambda: self.get("/readyz").is_success)
 
@@ -58,11 +65,16 @@ class Client(httpx.Client):
 def serving(folder, *, wait=True, serve=None, **settings):
     """Gives a client, whose `url` is the server's. The example corpus is searched unless the web is asked for."""
     corpus = {} if "providers" in settings else {"corpus": CORPUS}
-    sections = {"cache_dir": folder / "cache", "serve": {"data": folder / "data", **(serve or {})}}
+    sections = {"cache_dir": folder / "cache", "serve": {"data": folder / "data", "drain_seconds": 0, **(serve or {})}}
     service = Service(endpoint_config(load_settings({**corpus, **sections, **settings})))
     server = uvicorn.Server(uvicorn.Config(build(service), log_level="critical", timeout_graceful_shutdown=1))
     with socket.create_server(("127.0.0.1", 0)) as listener, without_ray():
-        thread = threading.Thread(target=server.run, args=([listener],))
+
+        async def run():
+            client.on_the_loop = functools.partial(asyncio.run_coroutine_threadsafe, loop=asyncio.get_running_loop())
+            await server.serve([listener])
+
+        thread = threading.Thread(target=lambda: asyncio.run(run()))
         with Client(f"http://127.0.0.1:{listener.getsockname()[1]}") as client:
             client.service = service
             thread.start()

@@ -11,6 +11,7 @@ import factwright
 from factwright.config import load_settings
 from factwright.deploy import endpoint_config
 from factwright_core.domain import pipeline
+from factwright_serving.endpoint.records import OwnedRuns
 from tests.serving.endpoint.running import serving
 from tests.support.helpers import BRIDGE, JOBS, ROOT
 from tests.support.model_server import MODEL, error
@@ -26,7 +27,7 @@ def notices(result):
 
 
 def folder(api, result):
-    return api.service.record(api.service.entry("", result["id"]))
+    return OwnedRuns(api.service, "")[result["id"]]
 
 
 def test_a_check_gives_the_result_object_its_trace_and_its_article(api):
@@ -129,12 +130,12 @@ def test_identical_requests_share_a_check_which_outlives_one_that_leaves(api, st
 
 
 def test_a_client_that_leaves_cancels_the_model_call(api, stall):
-    slow, before = stall(api.model, "judge"), api.service.registry.ids()
+    slow, before = stall(api.model, "judge"), api.rows("SELECT id FROM checks")
     with httpx.Client(base_url=api.url) as leaving, ThreadPoolExecutor() as pool:
         pool.submit(leaving.post, "/v1/checks", json={"claim": "The library moved in 2024."}, timeout=3)
         eventually(lambda: slow.entered)
     eventually(lambda: slow.left == 1 and not api.metric("running"), 20)
-    assert api.service.registry.ids() == before
+    assert api.rows("SELECT id FROM checks") == before
 
 
 def test_with_a_model_that_never_answers_the_deadline_brings_a_fast_verdict(api, stall, cli, tmp_path):
@@ -182,7 +183,7 @@ def test_an_idempotency_key_repeats_even_a_result_that_the_cache_would_not(api):
 
 def test_the_cache_is_emptied_by_what_changes_a_models_answers(monkeypatch):
     def key(**more):
-        return endpoint_config(load_settings({"model": "m", "api_base": "http://127.0.0.1:1/v1", **more})).digest()
+        return endpoint_config(load_settings({"model": "m", "api_base": "http://127.0.0.1:1/v1", **more})).digest
 
     keys = [key(), key(models={"m": {"extra_body": {"top_k": 1}}}), key(llm={"judge_asks": False})]
     assert key(timeout=5) == keys[0]

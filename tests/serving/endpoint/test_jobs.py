@@ -6,10 +6,21 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from factwright_core.errors import InputError
-from factwright_serving.endpoint.database import open_database
+from factwright_core.settings.sections import ServeSettings
+from factwright_serving.endpoint.state.opening import open_state
 from tests.serving.endpoint.running import Client, serving
 from tests.support.helpers import BRIDGE, JOBS, ROOT
 from tests.support.processes import eventually
+
+
+@contextlib.contextmanager
+def database(folder):
+    with contextlib.closing(sqlite3.connect(folder / "data" / "endpoint.sqlite")) as db, db:
+        yield db
+
+
+def opened(folder):
+    return open_state(ServeSettings(data=str(folder / "data")))
 
 
 def statuses(job):
@@ -108,8 +119,8 @@ def test_a_claim_that_keeps_bringing_the_server_down_is_given_up(tmp_path, serve
     with serving(tmp_path, **server.settings) as first:
         job = first.submit(BRIDGE).json()
         eventually(lambda: slow.entered)
-    with open_database(tmp_path / "data") as db, db:
-        db.execute("UPDATE checks SET status = 'running', crashes = 4")
+    with database(tmp_path) as db:
+        db.execute("UPDATE checks SET status = 'running', replica = 'killed', crashes = 4")
     with serving(tmp_path, **server.settings) as second:
         assert "went down 5 times" in second.finished(job)["checks"][0]["result"]["error"]
 
@@ -131,7 +142,7 @@ def test_the_cache_and_the_record_each_have_their_lifetime(tmp_path):
     with serving(tmp_path, serve={"cache_seconds": 100, "retention_days": 1}) as api:
 
         def age(seconds):
-            with contextlib.closing(sqlite3.connect(tmp_path / "data" / "endpoint.sqlite")) as db, db:
+            with database(tmp_path) as db:
                 for table in ("checks", "jobs"):
                     db.execute(f"UPDATE {table} SET ended = ended - ?", (seconds,))
 
@@ -151,16 +162,16 @@ def test_the_cache_and_the_record_each_have_their_lifetime(tmp_path):
 
 def test_a_data_folder_of_format_1_opens_and_a_newer_one_is_refused(tmp_path):
     shutil.copytree(ROOT / "tests" / "stored" / "endpoint-format-1", tmp_path / "data")
-    with open_database(tmp_path / "data") as db:
+    with database(tmp_path) as db:
         ended, queued = ({"id": x} for (x,) in db.execute("SELECT id FROM jobs ORDER BY created"))
     with serving(tmp_path, serve={"retention_days": 1e6}) as api:
         (item,) = api.job(ended)["checks"]
         assert item["result"]["verdict"]["label"] == "false"
         assert api.get(f"/v1/checks/{item['id']}/trace").json()["spans"]
         assert api.finished(queued)["checks"][0]["result"]["verdict"]["label"] == "true"
-        with pytest.raises(InputError, match="in use by another server"), open_database(tmp_path / "data"):
+        with pytest.raises(InputError, match="in use by another server"), opened(tmp_path):
             pass
-    with open_database(tmp_path / "data") as db:
+    with database(tmp_path) as db:
         db.execute("PRAGMA user_version = 99")
-    with pytest.raises(InputError, match="format 99"), open_database(tmp_path / "data"):
+    with pytest.raises(InputError, match="format 99"), opened(tmp_path):
         pass

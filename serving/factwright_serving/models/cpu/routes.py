@@ -15,12 +15,12 @@ from factwright_serving.http import guards
 from factwright_serving.models.cpu.chat_model import ChatModel
 from factwright_serving.models.cpu.request import ChatRequest
 
-_BODY_BYTES = 50_000_000
+_BODY_BYTES, _BODY_SECONDS = 50_000_000, 20
 
 
 def routes(models: Mapping[str, ChatModel]) -> FastAPI:
     app = FastAPI(openapi_url=None)
-    app.add_middleware(guards.RequestLimits, body_bytes=_BODY_BYTES)
+    app.add_middleware(guards.RequestLimits, _BODY_BYTES, _BODY_SECONDS)
 
     @app.get("/v1/models")
     async def list_models() -> JSONResponse:

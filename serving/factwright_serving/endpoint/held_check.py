@@ -1,0 +1,123 @@
+"""One check, from when a replica has a slot for it until its result is stored or it is put back."""
+
+import asyncio
+import contextlib
+import sqlite3
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
+
+from factwright_core.domain.results import Result
+from factwright_core.errors import InputError
+from factwright_core.runtime.tasks import cancel
+from factwright_record.quick_reader import QuickReader
+from factwright_serving.endpoint import check_task
+from factwright_serving.endpoint.claim_runner import ClaimRunner
+from factwright_serving.endpoint.deadlines import CheckOutcome
+from factwright_serving.endpoint.metrics import Metrics
+from factwright_serving.endpoint.requests import AcceptedRequest
+from factwright_serving.endpoint.state import checks
+from factwright_serving.endpoint.state.checks import Entry
+from factwright_serving.endpoint.state.errors import PAUSE, UnavailableError
+from factwright_serving.endpoint.state.opening import State
+
+T = TypeVar("T")
+
+_MOST_CRASHES = 5
+_POLL_SECONDS = 0.5
+
+
+class HeldCheck:
+    """Waits out an outage of the database or the storage, so that no work is thrown away."""
+
+    def __init__(self, state: State, entry: Entry) -> None:
+        self.entry, self._database, self._folders = entry, state.database, state.folders
+        self.answer: asyncio.Future[Result] = asyncio.get_running_loop().create_future()
+        """For the requests that wait on this replica."""
+        self._folder = self._folders.workplace(entry.id)
+        self._versions = [entry.saved]
+        self._begun = self._ended = False
+
+    async def run(self, runner: ClaimRunner, due: float | None, metrics: Metrics) -> None:
+        entry, setup = self.entry, runner.config.digest
+        await _patiently(lambda: asyncio.to_thread(self._folders.prepare, entry, afresh=entry.setup != setup))
+        request = await _patiently(lambda: self._database.change(entry.owner, checks.begin, entry, setup))
+        if request is None:
+            return
+        self._begun = True
+        result, record = await self._outcome(runner, request, due)
+
+        def answer() -> None:
+            if not self.answer.done():
+                self.answer.set_result(result)
+
+        saved, within = await _patiently(self._upload, answer), str(record.relative_to(self._folder))
+        self._ended = await _patiently(
+            lambda: self._database.change(entry.owner, checks.end, entry, result, within, saved), answer
+        )
+        if self._ended:
+            metrics.ended(request.effort, result)
+            answer()
+
+    async def let_go(self, *, hand_over: bool) -> None:
+        """With `hand_over`, whoever takes an unfinished check goes on from its last call."""
+        if hand_over and self._begun and not self._ended:
+            await self._save()
+        await asyncio.to_thread(self._folders.leave, self.entry.id)
+        with contextlib.suppress(UnavailableError):  # a later heartbeat puts it back
+            if not self._ended:
+                await self._database.change(self.entry.owner, checks.put_back, self.entry)
+            if self._folders.shared:
+                await self._remove_old_versions()
+
+    async def _outcome(self, runner: ClaimRunner, request: AcceptedRequest, due: float | None) -> CheckOutcome:
+        if self.entry.crashes >= _MOST_CRASHES:
+            why = f"The server went down {self.entry.crashes} times while checking this claim, and has given it up."
+            return CheckOutcome(
+                check_task.failed(runner.config.setup.settings, self.entry.id, request, why), self._folder
+            )
+        saving = [asyncio.create_task(self._keep_saving())] if self._folders.shared else []
+        try:
+            return await check_task.run(runner, self._folder, request, due)
+        finally:
+            await cancel(saving)
+
+    async def _keep_saving(self) -> None:
+        """After each iteration, so that other replicas can show its progress, and go on from there."""
+        saved = 0
+        while True:
+            await asyncio.sleep(_POLL_SECONDS)
+            if (stage := await asyncio.to_thread(self._stage)) > saved and await self._save():
+                saved = stage
+
+    def _stage(self) -> int:
+        try:
+            with QuickReader(self._folder) as record:
+                return record.stage(self.entry.id)
+        except (InputError, sqlite3.DatabaseError):  # it is still being made
+            return 0
+
+    async def _save(self) -> bool:
+        try:
+            await self._database.change(self.entry.owner, checks.save, self.entry, await self._upload())
+        except UnavailableError:
+            return False
+        return True
+
+    async def _upload(self) -> str | None:
+        self._versions.append(await asyncio.to_thread(self._folders.save, self.entry.id, self._folder))
+        return self._versions[-1]
+
+    async def _remove_old_versions(self) -> None:
+        now = await self._database.run(checks.entry, self.entry.owner, self.entry.id)
+        for version in filter(None, self._versions):
+            if now is None or version != now.saved:
+                await asyncio.to_thread(self._folders.remove_version, self.entry.id, version)
+
+
+async def _patiently(work: Callable[[], Awaitable[T]], meanwhile: Callable[[], object] = lambda: None) -> T:
+    while True:
+        try:
+            return await work()
+        except UnavailableError:
+            meanwhile()
+            await asyncio.sleep(PAUSE)

@@ -1,0 +1,83 @@
+"""Jobs: lists of checks, each of which is delivered to its job once."""
+
+import datetime
+import time
+from collections.abc import Sequence
+
+import msgspec
+from msgspec.structs import replace
+from sqlalchemy import Connection, delete, exists, func, insert, select, update
+
+from factwright_core.domain.results import Result
+from factwright_serving.endpoint.replies import Job, JobItem
+from factwright_serving.endpoint.state.tables import checks, items, jobs, new_id, results
+
+AWAITED = select(items.c.check_id).join(jobs).where(jobs.c.ended.is_(None), items.c.turn.is_(None))
+
+
+def add(db: Connection, owner: str, claims: Sequence[tuple[str, str, bool]]) -> str:
+    """`claims` has each one's text, its check, and whether that has ended."""
+    job, now, turns = new_id(), time.time(), iter(range(1, len(claims) + 1))
+    complete = all(ended for _, _, ended in claims)
+    db.execute(insert(jobs).values(id=job, owner=owner, created=now, cancelled=0, ended=now if complete else None))
+    rows = [
+        {"job": job, "position": n, "check_id": check, "claim": text.encode(), "turn": next(turns) if ended else None}
+        for n, (text, check, ended) in enumerate(claims)
+    ]
+    db.execute(insert(items), rows)
+    return job
+
+
+def read(db: Connection, owner: str, job: str) -> Job | None:
+    """Without results. One statement, so that it is the job at one moment."""
+    query = (
+        select(jobs.c.created, jobs.c.cancelled, jobs.c.ended, items, checks.c.status)
+        .select_from(jobs.join(items).outerjoin(checks, checks.c.id == items.c.check_id))
+        .where(jobs.c.id == job, jobs.c.owner == owner)
+        .order_by(items.c.position)
+    )
+    if not (rows := db.execute(query).all()):
+        return None
+    created, cancelled, ended = rows[0][:3]
+    lines = (JobItem(x.check_id, x.claim.decode(), "cancelled" if cancelled and not x.turn else x.status) for x in rows)
+    begun = any(row.status != "queued" for row in rows)
+    when = datetime.datetime.fromtimestamp(created, datetime.UTC)
+    return Job(
+        job, "cancelled" if cancelled else "done" if ended else "running" if begun else "queued", when, tuple(lines)
+    )
+
+
+def with_results(db: Connection, job: Job) -> Job:
+    if not job.ended:
+        return job
+    query = select(items.c.position, results.c.json).join(results, results.c.check_id == items.c.check_id)
+    delivered = db.execute(query.where(items.c.job == job.id, items.c.turn.is_not(None)))
+    found = {position: msgspec.json.decode(json, type=Result) for position, json in delivered}
+    return replace(job, checks=tuple(replace(item, result=found.get(n)) for n, item in enumerate(job.checks)))
+
+
+def is_open(db: Connection, job: str) -> bool:
+    return bool(db.scalar(select(exists().where(jobs.c.id == job, jobs.c.ended.is_(None)))))
+
+
+def backlog(db: Connection, owner: str | None = None) -> int:
+    """How many claims the jobs of one owner, or of all, have unfinished."""
+    awaited = AWAITED if owner is None else AWAITED.where(jobs.c.owner == owner)
+    return db.scalars(select(func.count()).select_from(awaited.subquery())).one()
+
+
+def deliver(db: Connection, check: str) -> None:
+    awaiting = AWAITED.with_only_columns(items.c.job, items.c.position).where(items.c.check_id == check)
+    for job, position in db.execute(awaiting.order_by(items.c.position)).all():
+        size, delivered = db.execute(select(func.count(), func.count(items.c.turn)).where(items.c.job == job)).one()
+        db.execute(update(items).filter_by(job=job, position=position).values(turn=delivered + 1))
+        if delivered + 1 == size:
+            db.execute(update(jobs).filter_by(id=job).values(ended=time.time()))
+
+
+def cancel(db: Connection, job: str) -> None:
+    db.execute(update(jobs).filter_by(id=job, ended=None).values(cancelled=1, ended=time.time()))
+
+
+def expire(db: Connection, owner: str, before: float) -> None:
+    db.execute(delete(jobs).where(jobs.c.owner == owner, jobs.c.ended < before))

@@ -1,0 +1,1 @@
+"""One file for each format. A released one never changes."""

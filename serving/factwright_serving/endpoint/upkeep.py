@@ -1,0 +1,64 @@
+"""What a replica does now and then, whether or not anybody asks: it beats, takes over from the lost, and forgets."""
+
+import asyncio
+import contextlib
+import logging
+import math
+import time
+from collections.abc import Awaitable, Callable
+
+from factwright_core.settings.sections import ServeSettings
+from factwright_serving.endpoint.state import checks, replicas
+from factwright_serving.endpoint.state.errors import UnavailableError
+from factwright_serving.endpoint.state.opening import State
+
+_BEAT, _TIDYING = 1, 300
+_DAY = 86_400
+_REMOVED_AT_ONCE = 200
+
+log = logging.getLogger("factwright")
+
+
+class Upkeep:
+    def __init__(self, state: State, settings: ServeSettings, after_a_beat: Callable[[], Awaitable[None]]) -> None:
+        self._state, self._after_a_beat = state, after_a_beat
+        self._retention = settings.retention_days * _DAY
+        self._lookout = replicas.Lookout(max(2, math.ceil(settings.takeover_seconds / _BEAT)))
+        self.outage: str | None = None
+
+    def start(self) -> list[asyncio.Task[None]]:
+        tidying = min(_TIDYING, max(1, self._retention / 10))
+        return [asyncio.create_task(_every(_BEAT, self._beat)), asyncio.create_task(_every(tidying, self._tidy))]
+
+    async def _beat(self) -> None:
+        database = self._state.database
+        try:
+            beats = await database.run(replicas.beat, self._state.replica)
+        except UnavailableError as error:
+            self.outage = error.detail
+            raise
+        self.outage = None
+        for lost in set(self._lookout.lost(beats)) - {self._state.replica}:
+            log.warning("Replica %s is lost. Its checks are queued again.", lost)
+            await asyncio.to_thread(replicas.retire, database, lost, crashed=True)
+        await self._after_a_beat()
+
+    async def _tidy(self) -> None:
+        database, folders = self._state.database, self._state.folders
+        await asyncio.to_thread(folders.remove_unused_copies)
+        for owner in await database.run(checks.owners):
+            await database.change(owner, checks.expire, owner, time.time() - self._retention)
+        while gone := await database.run(checks.to_remove, _REMOVED_AT_ONCE):
+            for check in gone:
+                await asyncio.to_thread(folders.remove, check)
+            await database.run(checks.removed, gone)
+
+
+async def _every(seconds: float, work: Callable[[], Awaitable[None]]) -> None:
+    while True:
+        try:
+            with contextlib.suppress(UnavailableError):
+                await work()
+        except Exception:
+            log.exception("The server's upkeep failed, and will be tried again.")
+        await asyncio.sleep(seconds)
