@@ -14,7 +14,7 @@ import msgspec
 from msgspec import inspect
 
 from factwright_core.domain.labels import SCHEMES
-from factwright_core.errors import InputError, suggest
+from factwright_core.errors import UNDECODABLE, InputError, suggest
 from factwright_core.settings import Settings
 from factwright_core.settings.presets import LOCAL, PRESETS, RETIRED
 from factwright_core.text import yaml_file
@@ -85,7 +85,7 @@ def _leaves(kind: inspect.Type, name: str) -> Iterator[tuple[str, inspect.Type]]
 def _read_toml(path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(yaml_file.read_text(path))
-    except tomllib.TOMLDecodeError as error:
+    except UNDECODABLE as error:
         raise InputError(f"{path}: {error}. Correct the TOML there.") from None
 
 
@@ -163,7 +163,7 @@ def _shaped(name: str, value: object, kind: inspect.Type | None, base: Path) -> 
     if isinstance(value, os.PathLike):
         value = os.fspath(value)
     if isinstance(value, str) and _IN_A_TABLE.fullmatch(name):  # no type says what it is
-        with contextlib.suppress(msgspec.DecodeError):
+        with contextlib.suppress(*UNDECODABLE):
             return msgspec.json.decode(value)
     if isinstance(kind, inspect.VarTupleType) and isinstance(value, str):
         value = [item.strip() for item in value.split(os.pathsep if name in _PATHS else ",") if item.strip()]

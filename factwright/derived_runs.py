@@ -148,14 +148,14 @@ async def rescore(
 def _rescoring(parent: Parent, settings: Settings, out: Path, arm: str) -> Child:
     bound = arm if arm in ablations.UPPER_BOUNDS else parent.spec.upper_bound
     spec = parent.spec_for(settings, Lineage(mode="rescore", parent=parent.fingerprint, evidence=arm), bound)
-    if arm in ablations.UPPER_BOUNDS and not any(one.items for one in parent.findings.values()):
+    if arm in ablations.UPPER_BOUNDS and not any(parent.findings(claim).items for claim in parent.claims):
         raise InputError(
             f"The {arm} arm needs gold findings or the fact-check articles, and {parent.record.path / runs.GOLD} has "
             "neither. If the claims file does, repeat the run's command: that only rewrites gold.jsonl."
         )
 
     def inheritance(claim: Claim, result: Result | None) -> Inheritance:
-        ablate = functools.partial(ablations.ablate, arm, findings=parent.findings[claim.id])
+        ablate = functools.partial(ablations.ablate, arm, findings=parent.findings(claim))
         return derivation.for_rescore(parent.record, ablate, claim, result)
 
     return Child(out, replace(parent.setup, settings=settings), spec, parent.claims, inheritance)

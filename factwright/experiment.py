@@ -47,13 +47,13 @@ class Experiment:
                 log.info("%s, %s: retrieval", cells[0].planner, cells[0].guidance)
                 engine = Engine(setups[folder])
                 try:
-                    await engine.run(batches[folder], folder, limit, watcher)
+                    await engine.fill(batches[folder], folder, limit, watcher)
                 finally:
                     await engine.close()
                 log.info("%s, %s: %d rescoring(s)", cells[0].planner, cells[0].guidance, len(cells))
                 wanted = {cell.folder(self.out): (self.grid.judges[cell.judge], cell.arm) for cell in cells}
-                with RunReader(folder) as record:
-                    await derived_runs.rescore(Parent(record, given[folder], self.config), wanted, watcher)
+                with RunReader(folder) as record, Parent(record, given[folder], self.config) as parent:
+                    await derived_runs.rescore(parent, wanted, watcher)
         return [table({x: runs.load(x.folder(self.out)) for x in cells}) for table, cells in tables.items() if cells]
 
     def _arms(self, batches: Mapping[Path, Batch], limit: int | None) -> list[Cell]:

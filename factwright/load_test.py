@@ -76,9 +76,9 @@ class Bench:
             folder = out or Path(scratch)
 
             async def work(servers: Servers, watcher: Watcher[Result]) -> None:
-                parent = Parent(record, self._given(servers), self.file, limit=count)
-                judge = parent.settings(parent.setup).model_for("judge")
-                await derived_runs.rescore(parent, {folder: (judge, "all")}, watcher, self._simulated_pools)
+                with Parent(record, self._given(servers), self.file, limit=count) as parent:
+                    judge = parent.settings(parent.setup).model_for("judge")
+                    await derived_runs.rescore(parent, {folder: (judge, "all")}, watcher, self._simulated_pools)
 
             return self._timed(work, folder)
 

@@ -1,9 +1,11 @@
 """A run as the parent of another: what it hands down, and what the user has asked to change."""
 
+import collections
+import contextlib
 import dataclasses
-import functools
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import Self
 
 from msgspec.structs import replace
 
@@ -19,7 +21,7 @@ from factwright_core.errors import InputError, require_limit
 from factwright_core.settings import Settings
 from factwright_core.settings.setup import Setup
 from factwright_formats.claims.gold_labels import label_in
-from factwright_formats.gold_file import Gold, read_gold, write_gold
+from factwright_formats.gold_file import Gold, open_gold, write_gold
 from factwright_record import recorded_settings
 from factwright_record.reader import RunReader
 from factwright_record.run_folder import Lineage, RunSpec
@@ -52,16 +54,18 @@ class Parent:
         if missing := set(only) - {claim.id for claim in self.claims}:
             raise InputError(f"{record.path} has no claim {min(missing)!r}. Its results.jsonl lists the ids.")
         self.claims = self.claims[:limit]
-        self._gold = read_gold(record.path / runs.GOLD)
-        self._assessed = findings.read_findings(record.path / findings.FILE)
+        self._held = contextlib.ExitStack()
+        self._gold = self._held.enter_context(open_gold(record.path / runs.GOLD))
+        self._assessed = self._held.enter_context(findings.open_findings(record.path / findings.FILE))
 
-    @functools.cached_property
-    def findings(self) -> dict[str, Findings]:
-        gold = {one.id: one for one in self._gold}
-        return {
-            claim.id: self._assessed.get(claim.id) or Findings.of(gold.get(claim.id, Gold(id=claim.id)), claim.text)
-            for claim in self.claims
-        }
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._held.close()
+
+    def findings(self, claim: Claim) -> Findings:
+        return self._assessed.get(claim.id) or Findings.of(self._gold.get(claim.id, Gold(id=claim.id)), claim.text)
 
     def settings(self, recorded: Setup) -> Settings:
         settings = config.load_settings(self.given, self._file, recorded_settings.inherited_settings(recorded.settings))
@@ -83,7 +87,8 @@ class Parent:
     def spec_for(self, settings: Settings, lineage: Lineage, upper_bound: str | None) -> RunSpec:
         """The parent's labels unless others are given, and its calibration for as long as that suits."""
         scheme = load_scheme(settings.labels or "") if "labels" in self.given else self.spec.scheme
-        self._gold_under(scheme)
+        if scheme != self.spec.scheme:
+            collections.deque(self._gold_under(scheme), 0)  # only for its refusal
         calibration = self.spec.calibration
         if "calibration" in self.given:
             calibration = calibration_for(settings, scheme, self.claims)
@@ -99,7 +104,7 @@ class Parent:
         if self._assessed and not (out / findings.FILE).exists():
             findings.write_findings(out / findings.FILE, self._assessed.values())
 
-    def _gold_under(self, scheme: Scheme) -> list[Gold]:
+    def _gold_under(self, scheme: Scheme) -> Iterator[Gold]:
         def converted(gold: Gold) -> Gold:
             if gold.label is None:
                 return gold
@@ -110,4 +115,4 @@ class Parent:
                 "scheme stands for. Choose another scheme."
             )
 
-        return list(map(converted, self._gold))
+        return map(converted, self._gold.values())

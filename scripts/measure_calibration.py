@@ -26,7 +26,7 @@ def compare(data, dev, file):
     baseline = dataclasses.replace(calibrated, name="claim only", cases=list(claim_only(data, calibrated)))
     for start in (0, TUNED_ON):
         own, before, after = (
-            dataclasses.replace(x, cases=x.cases[start:]) for x in (runs.load(dev), baseline, calibrated)
+            dataclasses.replace(x, cases=list(x.cases)[start:]) for x in (runs.load(dev), baseline, calibrated)
         )
         print(summary.describe(run_scores.score(after)))
         for other in (before, own):

@@ -11,6 +11,7 @@ from pathlib import Path
 from factwright import runs
 from factwright_bench.scoring import measures
 from factwright_bench.scoring.cases import Case, cases
+from factwright_bench.scoring.marks import Marks
 from factwright_core.domain.claims import Claim
 from factwright_core.domain.labels import SCHEMES, Label, Scheme
 from factwright_core.domain.results import Result, Verdict
@@ -32,7 +33,7 @@ def sure_side(case: Case, scheme: Scheme) -> int:
 
 def describe(found: list[Case], scheme: Scheme) -> str:
     """A side taken on a claim that is labelled neither true nor false counts as wrong."""
-    value = {name: x.value() or 0 for name, x in measures.of_verdicts(found, scheme).items()}
+    value = {name: x.value() or 0 for name, x in measures.of_verdicts(list(map(Marks.of, found)), scheme).items()}
     sided, decided = [x for x in found if side(x.given)], [x for x in found if side(x.truth)]
     sure = [x for x in decided if sure_side(x, scheme)]
     right = sum(side(x.given) == side(x.truth) for x in sided)
@@ -65,7 +66,7 @@ def main(folders: list[str]) -> None:
         run = runs.load(Path(folder))
         print(folder)
         for name, half in HALVES.items():
-            print(f"  {name:<11}{describe(list(run.cases[half]), run.scheme)}")
+            print(f"  {name:<11}{describe(list(run.cases)[half], run.scheme)}")
 
 
 if __name__ == "__main__":

@@ -3,6 +3,9 @@
 import difflib
 from collections.abc import Iterable
 
+UNDECODABLE = (ValueError, RecursionError)
+"""What a parser raises for bad data: bad syntax, types or bytes, or nesting deeper than it can follow."""
+
 
 class FactwrightError(Exception):
     """The base of every error that Factwright raises on purpose."""

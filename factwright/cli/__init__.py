@@ -32,7 +32,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         with contextlib.redirect_stdout(sys.stderr):  # Ray and litellm print their troubles to stdout
             report = arguments.main(arguments)
-        print(report.as_json() if arguments.json else report.for_people, flush=True)
+        sys.stdout.writelines(report.as_json() if arguments.json else report.as_text())
+        sys.stdout.flush()
     except FactwrightError as error:
         print(f"factwright: {error}", file=sys.stderr)
         return 2 if isinstance(error, InputError) else 1

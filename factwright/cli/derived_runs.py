@@ -24,8 +24,11 @@ def add_parent_arguments(parser: ArgumentParser) -> None:
 
 @contextlib.contextmanager
 def open_parent(arguments: Namespace, flags: Mapping[str, object]) -> Iterator[tuple[Parent, Watcher[Result]]]:
-    with RunReader(Path(arguments.run)) as record, Progress() as progress:
-        parent = Parent(record, flags, arguments.config, only=arguments.claim, limit=arguments.limit)
+    with (
+        RunReader(Path(arguments.run)) as record,
+        Parent(record, flags, arguments.config, only=arguments.claim, limit=arguments.limit) as parent,
+        Progress() as progress,
+    ):
         yield parent, Watcher(progress.start, progress.advance)
 
 

@@ -1,14 +1,15 @@
 """What the people who labelled a claim found, and a run's `gold.jsonl`."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 import msgspec
 
 from factwright_core.domain.labels import Scheme
-from factwright_core.errors import InputError, refuse_newer
+from factwright_core.errors import UNDECODABLE, InputError, refuse_newer
 from factwright_core.runtime.files import write_whole
-from factwright_formats.json_lines import numbered_lines
+from factwright_formats.json_lines import by_id
 
 FORMAT = 1
 
@@ -40,25 +41,25 @@ class _Version(msgspec.Struct):
 
 def write_gold(path: Path, gold: Iterable[Gold], scheme: Scheme) -> None:
     """Replaces `path` in one step. Each line names the scheme that its label is spelled in."""
-    lines = [{"format": FORMAT, "scheme": scheme.name, **msgspec.structs.asdict(one)} for one in gold]
-    write_whole(path, msgspec.json.Encoder().encode_lines(lines))
+    lines = ({"format": FORMAT, "scheme": scheme.name, **msgspec.structs.asdict(one)} for one in gold)
+    write_whole(path, (msgspec.json.encode(line) + b"\n" for line in lines))
+
+
+def open_gold(path: Path, only: Collection[str] | None = None) -> AbstractContextManager[Mapping[str, Gold]]:
+    """The gold data at `path`, by id; none if there is no such file, as in a run on unlabelled claims."""
+    return by_id(path, lambda line, number: _decode(line, f"{path}, line {number}"), only)
 
 
 def read_gold(path: Path, only: Collection[str] | None = None) -> tuple[Gold, ...]:
-    """The gold data at `path`; none if there is no such file, as in a run on unlabelled claims."""
-    try:
-        return tuple(_decode(line, f"{path}, line {n}") for n, line in numbered_lines(path, only))
-    except FileNotFoundError:
-        return ()
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}. Check the path.") from None
+    with open_gold(path, only) as gold:
+        return tuple(gold.values())
 
 
 def _decode(line: bytes, place: str) -> Gold:
     try:
         refuse_newer(f"{place}: the file", msgspec.json.decode(line, type=_Version).format, FORMAT)
         return msgspec.json.decode(line, type=Gold)
-    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+    except UNDECODABLE as error:
         raise InputError(
             f"{place}: not a line of gold data ({error}). Repeat `factwright run` to write the file again."
         ) from None

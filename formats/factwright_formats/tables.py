@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 Cell = str | int | float | None
@@ -48,17 +48,19 @@ class Table:
         return "\n".join([r"\begin{table}", r"\centering", caption, *body, r"\end{tabular}", r"\end{table}", ""])
 
     def csv(self) -> str:
-        """With every digit, and safe to open in a spreadsheet."""
-        sheet = io.StringIO()
-        lines = (self.header, *self.rows)
-        csv.writer(sheet).writerows([escape_formulas(x) if isinstance(x, str) else x for x in line] for line in lines)
-        return sheet.getvalue()
+        return "".join(map(csv_line, (self.header, *self.rows)))
 
     def _shown(self) -> tuple[list[list[str]], list[bool]]:
         """The cells as text, and which columns are numbers."""
         kept = [n for n in range(len(self.header)) if not self.rows or any(row[n] is not None for row in self.rows)]
         lines = [[_written(line[n]) for n in kept] for line in (self.header, *self.rows)]
         return lines, [any(isinstance(row[n], int | float) for row in self.rows) for n in kept]
+
+
+def csv_line(cells: Iterable[Cell]) -> str:
+    """With every digit, and safe to open in a spreadsheet."""
+    csv.writer(line := io.StringIO()).writerow(escape_formulas(x) if isinstance(x, str) else x for x in cells)
+    return line.getvalue()
 
 
 def escape_formulas(text: str) -> str:

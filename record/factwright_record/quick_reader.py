@@ -41,11 +41,6 @@ class QuickReader(RunReader):
         query = "SELECT count(*) FROM notes WHERE claim = ? AND (name LIKE 'iteration-%' OR name = ?)"
         return int(self._one(query, claim, DOSSIER)[0])
 
-    def ids(self, offset: int = 0, limit: int = -1) -> list[str]:
-        """In input order."""
-        query = "SELECT id FROM claims ORDER BY position LIMIT ? OFFSET ?"
-        return [row[0] for row in self._db.execute(query, (limit, offset))]
-
     def row(self, claim: str, span: str) -> Row | None:
         return next(iter(self._rows("span_id = ? AND claim = ?", span, claim)), None)
 

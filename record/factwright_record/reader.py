@@ -4,7 +4,6 @@ import contextlib
 import os
 import re
 import sqlite3
-import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -12,10 +11,8 @@ from typing import Any, NamedTuple, Self
 import msgspec
 
 from factwright_core.domain import pipeline
-from factwright_core.domain.claims import Claim
 from factwright_core.domain.dossiers import State
 from factwright_core.domain.labels import Scheme
-from factwright_core.domain.results import Result
 from factwright_core.errors import InputError
 from factwright_record.store import INHERITED, OUTRUN, OWN, PIPELINE, Store
 
@@ -49,7 +46,6 @@ class RunReader(Store):
 
     def __init__(self, folder: Path) -> None:
         super().__init__(folder)
-        self.path = folder
         self._db.execute("PRAGMA query_only = ON")
 
     def __enter__(self) -> Self:
@@ -79,14 +75,6 @@ class RunReader(Store):
             raise InputError(f"{self.path} holds no checked claims. Give a folder that `factwright run` made.")
         return scheme
 
-    def claim(self, key: str) -> Claim | None:
-        row = self._one("SELECT json FROM claims WHERE id = ?", key)
-        return msgspec.json.decode(row[0], type=Claim) if row else None
-
-    def result(self, claim: str) -> Result | None:
-        row = self._one("SELECT json FROM results WHERE claim = ?", claim)
-        return msgspec.json.decode(row[0], type=Result) if row else None
-
     def fingerprint(self) -> str:
         """Tells this run from any other, and stays the same as it grows or moves."""
         first = self._one(f"SELECT span_id FROM spans WHERE {OWN} ORDER BY rowid LIMIT 1")
@@ -94,19 +82,15 @@ class RunReader(Store):
         first = first or self._one("SELECT span_id FROM spans WHERE claim IN (SELECT claim FROM results) LIMIT 1")
         return str(first[0]) if first else ""
 
-    def note_digest(self, claim: str, name: str) -> str | None:
-        row = self._one("SELECT body FROM notes WHERE claim = ? AND name = ?", claim, name)
-        return row[0] if row else None
-
     def notes(self, claim: str) -> dict[str, bytes]:
         """By name, in the order written."""
-        rows = self._db.execute("SELECT name, body FROM notes WHERE claim = ? ORDER BY rowid", (claim,)).fetchall()
+        rows = self._all("SELECT name, body FROM notes WHERE claim = ? ORDER BY rowid", claim)
         return {name: self.blob(digest) for name, digest in rows}
 
     def states(self, claim: str) -> list[State]:
         """The planner's state after no iteration, after one, and so on, without what a longer attempt left behind."""
         found: list[State] = []
-        for (name,) in self._db.execute("SELECT name FROM notes WHERE claim = ? ORDER BY rowid", (claim,)).fetchall():
+        for (name,) in self._all("SELECT name FROM notes WHERE claim = ? ORDER BY rowid", claim):
             if name == f"iteration-{len(found)}" and (state := self.note(claim, name, State)):
                 found.append(state)
         return found
@@ -117,15 +101,16 @@ class RunReader(Store):
 
     def sources(self) -> list[tuple[str, str]]:
         """Each kind of search that was made, with its provider, in the order of first use."""
-        return self._db.execute(
+        return self._all(
             """SELECT json_extract(attributes, '$."factwright.effect"') AS effect,
                       json_extract(attributes, '$."gen_ai.data_source.id"') AS source
                FROM spans WHERE name LIKE 'retrieval %' AND key IS NOT NULL GROUP BY 1, 2 ORDER BY min(start_ns)"""
-        ).fetchall()
+        )
 
-    def ends(self) -> dict[str, int]:
-        """When each claim's last attempt ended, in nanoseconds since the epoch."""
-        return dict(self._db.execute("SELECT claim, end_ns FROM spans WHERE parent_id IS NULL ORDER BY rowid"))
+    def end(self, claim: str) -> int | None:
+        """When its last attempt ended, in nanoseconds since the epoch."""
+        row = self._one("SELECT end_ns FROM spans WHERE claim = ? AND parent_id IS NULL ORDER BY rowid DESC", claim)
+        return row[0] if row else None
 
     def rows(self, claim: str) -> list[Row]:
         """The claim's spans of every attempt, in the order committed."""
@@ -157,10 +142,11 @@ class RunReader(Store):
         while waiting:
             if row := self._one("SELECT digest, data FROM blobs WHERE digest = ?", waiting.pop()):
                 yield row[0], row[1]
-                named = {digest.decode() for digest in _DIGEST.findall(zlib.decompress(row[1]))} - digests
+                named = {digest.decode() for digest in _DIGEST.findall(self._unpacked(row[1]))} - digests
                 digests |= named
                 waiting += named
 
     def _rows(self, condition: str, *values: str) -> list[Row]:
-        rows = self._db.execute(f"SELECT * FROM spans WHERE {condition} ORDER BY rowid", values)
-        return [Row._make((*row[:8], msgspec.json.decode(row[8]), *row[9:])) for row in rows]
+        rows = self._all(f"SELECT * FROM spans WHERE {condition} ORDER BY rowid", *values)
+        with self._reading():
+            return [Row._make((*row[:8], msgspec.json.decode(row[8]), *row[9:])) for row in rows]

@@ -18,12 +18,12 @@ from factwright_core.domain.claims import Claim
 from factwright_core.domain.dossiers import StartingPoint
 from factwright_core.domain.labels import Scheme
 from factwright_core.domain.results import Result
-from factwright_core.errors import InputError
+from factwright_core.errors import UNDECODABLE, InputError
 from factwright_core.messages import wire
 from factwright_core.runtime.files import write_whole
 from factwright_core.settings.setup import Setup
 from factwright_record.recorded_settings import for_the_record
-from factwright_record.store import FILE, PIPELINE, SETUP, STARTING_POINT, Store, unwritable
+from factwright_record.store import FILE, PIPELINE, SETUP, STARTING_POINT, DamagedRecordError, Store, unwritable
 
 RESULTS = "results.jsonl"
 _LOCK = ".lock"
@@ -51,10 +51,19 @@ class RunSpec:
     """The evidence arm, in this run or an ancestor, that consulted gold data."""
 
 
+class _Ended(msgspec.Struct):
+    id: str
+    status: str
+
+
+def _finished(store: Store) -> set[str]:
+    return {result.id for result in store.each_result_as(_Ended) if result.status != "failed"}
+
+
 class RunFolder:
     def __init__(self, path: Path, store: Store, setup: Setup, spec: RunSpec, claims: Sequence[Claim]) -> None:
         self.path, self.store, self.setup, self.spec = path, store, setup, spec
-        done = {result.id for result in self.finished()}
+        done = _finished(store)
         self.unfinished = [claim for claim in claims if claim.id not in done]
         self.rewrite(self.finished())
 
@@ -81,6 +90,7 @@ def open_run(
     is left in input order."""
     path = path.absolute()
     with open_record(path) as store:
+        _refuse_to_lose_results(path, store)
         with _writing(path), store.transaction():
             _register(path, store, setup, spec, claims, wanted)
             folder, recorded = RunFolder(path, store, setup, spec, wanted), for_the_record(setup)
@@ -102,11 +112,22 @@ def open_record(path: Path) -> Iterator[Store]:
         yield store
 
 
+def _refuse_to_lose_results(path: Path, store: Store) -> None:
+    """results.jsonl is written from the record, and never before it. If it has more, the record has lost something."""
+    finished = _finished(store)
+    with _writing(path), contextlib.suppress(FileNotFoundError), (path / RESULTS).open("rb") as lines:
+        for line in lines:
+            with contextlib.suppress(*UNDECODABLE):  # cut short by a crash, or edited
+                written = msgspec.json.decode(line, type=_Ended)
+                if written.status != "failed" and written.id not in finished:
+                    raise DamagedRecordError(path, f"it lacks results that {RESULTS} has, such as claim {written.id}'s")
+
+
 @contextlib.contextmanager
 def _writing(path: Path) -> Iterator[None]:
     try:
         yield
-    except (OSError, sqlite3.OperationalError) as error:
+    except (OSError, sqlite3.DatabaseError) as error:
         raise unwritable(path, error) from None
 
 

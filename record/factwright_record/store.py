@@ -5,7 +5,7 @@ import sqlite3
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 
@@ -58,27 +58,44 @@ INSERT INTO spend VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
 """
 
 
+class DamagedRecordError(InputError):
+    def __init__(self, folder: Path, why: object) -> None:
+        super().__init__(
+            f"{folder / FILE} is damaged: {why}. Restore it from a copy, with any {FILE}-wal that lay beside it, "
+            "or begin again with another --out. The files beside it have not been touched."
+        )
+
+
 class Store:
     def __init__(self, folder: Path, *, create: bool = False) -> None:
-        path = folder / FILE
+        self.path, path = folder, folder / FILE
         if not create and not path.is_file():
             raise InputError(f"{folder} is not a run: it has no {FILE}. Give a folder that --out made.")
+        # An empty file is also how a new record begins, but then nothing has been written beside it.
+        if (
+            path.is_file()
+            and not path.stat().st_size
+            and (not create or any(x.stat().st_size for x in folder.glob("*.jsonl")))
+        ):
+            raise DamagedRecordError(folder, "it is empty, as after a failed copy")
         try:
             self._db = sqlite3.connect(
                 self._address(path), timeout=60, isolation_level=None, check_same_thread=False, uri=True
             )
             self._open(path, create)
         except sqlite3.DatabaseError as error:
+            if _is_damage(error):
+                raise DamagedRecordError(folder, error) from None
             raise InputError(f"{path}: {error}. Is it a run's record, on a disk that can be written?") from None
 
     def _address(self, path: Path) -> str:
         return path.absolute().as_uri()
 
     def _open(self, path: Path, create: bool) -> None:
-        if create and not self._one("SELECT count(*) FROM sqlite_schema")[0]:
+        if create and not self._db.execute("SELECT count(*) FROM sqlite_schema").fetchone()[0]:
             self._db.execute("PRAGMA journal_mode = WAL")
             self._db.executescript(_SCHEMA)
-        if self._one("PRAGMA application_id")[0] != _APPLICATION_ID:
+        if self._db.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
             raise InputError(f"{path} is not a Factwright record. Choose another folder.")
         refuse_newer(path, self._one("PRAGMA user_version")[0], FORMAT)
 
@@ -92,28 +109,38 @@ class Store:
             yield
 
     def meta(self, name: str, kind: type[T]) -> T | None:
-        row = self._one("SELECT json FROM meta WHERE name = ?", name)
-        return msgspec.json.decode(row[0], type=kind) if row else None
+        return self._decoded("SELECT json FROM meta WHERE name = ?", name, kind)
 
     def put_meta(self, name: str, value: object) -> None:
         self._db.execute("REPLACE INTO meta VALUES (?, ?)", (name, _json(value)))
 
+    def ids(self, offset: int = 0, limit: int = -1) -> list[str]:
+        """In input order."""
+        return [key for (key,) in self._all("SELECT id FROM claims ORDER BY position LIMIT ? OFFSET ?", limit, offset)]
+
+    def claim(self, key: str) -> Claim | None:
+        return self._decoded("SELECT json FROM claims WHERE id = ?", key, Claim)
+
     def claims(self) -> list[Claim]:
-        rows = self._db.execute("SELECT json FROM claims ORDER BY position")
-        return [msgspec.json.decode(row[0], type=Claim) for row in rows]
+        return list(filter(None, map(self.claim, self.ids())))
 
     def put_claims(self, claims: Iterable[Claim]) -> None:
         rows = [(claim.id, position, _json(claim)) for position, claim in enumerate(claims)]
         self._db.executemany("REPLACE INTO claims VALUES (?, ?, ?)", rows)
+
+    def result(self, claim: str) -> Result | None:
+        return self._decoded("SELECT json FROM results WHERE claim = ?", claim, Result)
 
     def results(self) -> list[Result]:
         return list(self.each_result())
 
     def each_result(self) -> Iterator[Result]:
         """In input order, and one at a time: a large run's would not fit in memory."""
-        for (claim,) in self._db.execute("SELECT id FROM claims ORDER BY position").fetchall():
-            if row := self._one("SELECT json FROM results WHERE claim = ?", claim):
-                yield msgspec.json.decode(row[0], type=Result)
+        return self.each_result_as(Result)
+
+    def each_result_as(self, kind: type[T]) -> Iterator[T]:
+        """`kind` has those of a result's fields that are worth decoding."""
+        return filter(None, (self._decoded("SELECT json FROM results WHERE claim = ?", x, kind) for x in self.ids()))
 
     def finish(self, result: Result) -> Result:
         """Stores the result, with the usage of every attempt at its claim."""
@@ -149,7 +176,7 @@ class Store:
 
     def recall(self, key: str) -> bytes | None:
         row = self._one("SELECT data FROM spans JOIN blobs ON digest = response WHERE key = ? AND error IS NULL", key)
-        return zlib.decompress(row[0]) if row else None
+        return self._unpacked(row[0]) if row else None
 
     def commit(self, claim: str, commit: Commit) -> bytes | None:
         """Idempotent. Returns the earlier response to the same effect, if there is one: that one stands."""
@@ -175,15 +202,20 @@ class Store:
         """Those of one claim or of all, in the order committed, each after the id of its claim."""
         columns = "claim, trace_id, span_id, parent_id, name, start_ns, end_ns, error, attributes"
         where, values = ("", ()) if claim is None else ("WHERE claim = ?", (claim,))
-        for owner, *fields, attributes in self._db.execute(
-            f"SELECT {columns} FROM spans {where} ORDER BY rowid", values
-        ):
-            named = dict(zip(Span.__struct_fields__, fields, strict=False))
-            yield owner, Span(**named, attributes=msgspec.json.decode(attributes))
+        with self._reading():
+            for owner, *fields, labels in self._db.execute(
+                f"SELECT {columns} FROM spans {where} ORDER BY rowid", values
+            ):
+                named = dict(zip(Span.__struct_fields__, fields, strict=False))
+                yield owner, Span(**named, attributes=msgspec.json.decode(labels))
 
     def note(self, claim: str, name: str, kind: type[T]) -> T | None:
-        row = self._one("SELECT data FROM notes JOIN blobs ON digest = body WHERE claim = ? AND name = ?", claim, name)
-        return wire.decode(zlib.decompress(row[0]), kind) if row else None
+        with self._reading():
+            return wire.decode(self.blob(digest), kind) if (digest := self.note_digest(claim, name)) else None
+
+    def note_digest(self, claim: str, name: str) -> str | None:
+        row = self._one("SELECT body FROM notes WHERE claim = ? AND name = ?", claim, name)
+        return row[0] if row else None
 
     def put_note(self, claim: str, name: str, body: bytes) -> None:
         self.put_notes([claim], name, body)
@@ -198,7 +230,9 @@ class Store:
         self._db.executemany("INSERT OR IGNORE INTO blobs VALUES (?, ?)", blobs)
 
     def blob(self, digest: str) -> bytes:
-        return zlib.decompress(self._one("SELECT data FROM blobs WHERE digest = ?", digest)[0])
+        if not (row := self._one("SELECT data FROM blobs WHERE digest = ?", digest)):
+            raise DamagedRecordError(self.path, "a part of it is missing")
+        return self._unpacked(row[0])
 
     def put_blob(self, data: bytes) -> str:
         digest = wire.digest(data)
@@ -206,14 +240,46 @@ class Store:
             self._db.execute("INSERT INTO blobs VALUES (?, ?)", (digest, _packed(data)))
         return digest
 
-    def _one(self, query: str, *values: str) -> sqlite3.Row:
-        row: sqlite3.Row = self._db.execute(query, values).fetchone()
-        return row
+    def _one(self, query: str, *values: object) -> Any:
+        with self._reading():
+            return self._db.execute(query, values).fetchone()
+
+    def _all(self, query: str, *values: object) -> list[Any]:
+        with self._reading():
+            return self._db.execute(query, values).fetchall()
+
+    def _decoded(self, query: str, key: str, kind: type[T]) -> T | None:
+        with self._reading():
+            return msgspec.json.decode(row[0], type=kind) if (row := self._one(query, key)) else None
+
+    def _unpacked(self, data: bytes) -> bytes:
+        with self._reading():
+            return zlib.decompress(data)
+
+    @contextlib.contextmanager
+    def _reading(self) -> Iterator[None]:
+        """SQLite has no checksums, so damage also shows as a value of the wrong type, or one that cannot be decoded."""
+        try:
+            yield
+        except (sqlite3.DatabaseError, zlib.error, ValueError, TypeError) as error:
+            if isinstance(error, sqlite3.DatabaseError) and not _is_damage(error):
+                raise InputError(
+                    f"{self.path / FILE} cannot be read: {error}. Check its disk, and try again."
+                ) from None
+            raise DamagedRecordError(self.path, str(error)[:200]) from None
 
 
 def unwritable(folder: Path, error: Exception) -> RecordError:
+    if isinstance(error, DamagedRecordError) or (isinstance(error, sqlite3.DatabaseError) and _is_damage(error)):
+        return RecordError(str(error if isinstance(error, DamagedRecordError) else DamagedRecordError(folder, error)))
     why = error.strerror if isinstance(error, OSError) else error
     return RecordError(f"{folder} cannot be written: {why}. If the disk is full, make room and repeat the command.")
+
+
+def _is_damage(error: sqlite3.DatabaseError) -> bool:
+    """As against trouble with the disk. A missing table is a plain error, and text that is not UTF-8 has no code."""
+    code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF
+    return code in (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
 def _packed(data: bytes) -> bytes:

@@ -2,8 +2,8 @@
 
 import contextlib
 import logging
-import signal
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from factwright_cluster.runtime import ray_connection
@@ -14,11 +14,12 @@ from factwright_core.text.urls import is_loopback
 @contextlib.contextmanager
 def served(build: Callable[[], Any], name: str, address: str | None, host: str, port: int) -> Iterator[Any]:
     """Gives the application's handle. `build` is called once Ray is there."""
-    on_termination = signal.getsignal(signal.SIGTERM)
-    with ray_connection.connected(address):
+    with ThreadPoolExecutor(1) as thread, contextlib.ExitStack() as held:
+        connection = contextlib.ExitStack()
+        held.callback(lambda: thread.submit(connection.close).result())
+        thread.submit(connection.enter_context, ray_connection.connected(address)).result()
         from ray import serve
 
-        signal.signal(signal.SIGTERM, on_termination)  # Ray's own handler would kill the replicas where they stand
         logging.getLogger("ray.serve").addFilter(lambda record: record.levelno >= logging.ERROR)
         if address and (running := ", ".join(serve.status().applications)):
             raise InputError(

@@ -4,7 +4,7 @@ import datetime
 
 import msgspec
 
-from factwright_bench.scoring import diagnosis, measures
+from factwright_bench.scoring.marks import Marks
 from factwright_core.domain.claims import Claim
 from factwright_core.domain.pages import Hit
 from factwright_core.domain.results import Source
@@ -72,7 +72,7 @@ async def test_captures_answer_to_the_leak_policy_and_count_as_their_originals(w
     assert witnesses(checked) == {"Early"}
     assert [outcomes(checked)[url] for url in links] == ["used", "blocked", "blocked", "failed", "blocked", "blocked"]
     (case,) = run_of([checked], [Gold(id="0", evidence=(early, review))]).cases
-    assert diagnosis.fates(case) == ["used", "blocked"]
+    assert Marks.of(case).fates == ("used", "blocked")
 
 
 async def test_a_corpus_page_under_a_short_link_is_used_only_with_nothing_to_keep_out(tmp_path):
@@ -85,7 +85,7 @@ async def test_a_corpus_page_under_a_short_link_is_used_only_with_nothing_to_kee
 def test_recall_matches_a_capture_and_its_original_as_far_as_the_record_tells():
     def recall(gold, quoted, *sources):
         (case,) = run_of([result("0", urls=[quoted], sources=sources)], [Gold(id="0", evidence=(gold,))]).cases
-        return measures.source_recall(case)
+        return Marks.of(case).source_recall
 
     short, opened = "https://archive.ph/AbC12", Source("http://archive.is/wip/AbC12", "failed", original=NEWS)
     assert recall(short, NEWS, opened) == recall(NEWS, short, opened) == 1

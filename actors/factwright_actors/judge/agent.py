@@ -49,7 +49,7 @@ def _for_judging(dossier: Dossier) -> Dossier:
 def _ruling(opinion: Opinion, dossier: Dossier, scheme: Scheme) -> Ruling:
     shares, seen = opinion.probabilities, {item.id for item in opinion.seen}
     values = {label.name: label.value for label in scheme.labels}
-    label = max(shares, key=lambda name: shares[name])
+    label = scheme.likeliest(shares)
     rationale = _with_real_citations(opinion.rationale, seen)
 
     notices = list(opinion.notices)

@@ -79,7 +79,8 @@ class LlmJudge:
             drawn = await together(self._draw(ctx, question, n) for n in range(1, 1 if asked else self.samples))
             replies += filter(None, drawn)
             weights = dict(collections.Counter(reply.label for reply in replies))
-        best = max(weights, key=lambda letter: weights[letter])
+        letters = {label.name: letter for letter, label in lettered.items()}
+        best = letters[scheme.likeliest({lettered[letter].name: weight for letter, weight in weights.items()})]
         reply = next((x for x in replies if x.label == best), replies[0])
         shares = {lettered[x].name: weights.get(x, 0) / sum(weights.values()) for x in (best, *lettered)}
         if reply.label != best or await _argues_against(ctx, reply.rationale, lettered[best]):

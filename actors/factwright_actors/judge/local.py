@@ -9,8 +9,10 @@ from factwright_actors.common import ledger
 from factwright_actors.judge.reasoner import Opinion
 from factwright_actors.weighing import odds, reading, wording
 from factwright_actors.weighing.assessment import Assessment, assess
+from factwright_core.domain import ratings
 from factwright_core.domain.dossiers import Dossier
 from factwright_core.domain.labels import Label, Scheme
+from factwright_core.domain.ratings import Meaning
 from factwright_core.domain.results import EVIDENCE_ID, Evidence, Stance
 from factwright_core.messages import vectors
 from factwright_core.messages.encoders import Embed, Rerank
@@ -57,18 +59,22 @@ def spread(scheme: Scheme, found: odds.Odds) -> dict[str, float]:
     """Where a scheme has several labels for one side, the surer verdict gets the stronger."""
     shares = dict.fromkeys((label.name for label in scheme.labels), 0.0)
 
-    def give(share: float, labels: Sequence[Label], value: float) -> None:
-        gaps = {label.name: abs(label.value - value) for label in labels}
-        nearest = [name for name, gap in gaps.items() if gap == min(gaps.values())]
-        for name in nearest:
-            shares[name] += share / len(nearest)
+    def give(share: float, labels: Sequence[Label], value: float, meaning: Meaning) -> None:
+        """Labels of one value cannot be told apart here, so one of them stands for all."""
+        gap = min(abs(label.value - value) for label in labels)
+        nearest: dict[float, Label] = {}
+        for label in sorted(labels, key=lambda label: ratings.meaning(label.name) != meaning):
+            if abs(label.value - value) == gap:
+                nearest.setdefault(label.value, label)
+        for label in nearest.values():
+            shares[label.name] += share / len(nearest)
 
     plain, mixed = [x for x in scheme.labels if not x.mixed] or scheme.labels, [x for x in scheme.labels if x.mixed]
-    give(found.true, [x for x in plain if x.value > 0] or scheme.labels, found.true)
-    give(found.false, [x for x in plain if x.value < 0] or scheme.labels, -found.false)
-    give(found.mixed, mixed or [x for x in plain if x.value < 0], 0)
-    give(found.disputed, [x for x in mixed if not x.value] or plain, 0)
-    give(found.unknown, plain, 0)
+    give(found.true, [x for x in plain if x.value > 0] or scheme.labels, found.true, "true")
+    give(found.false, [x for x in plain if x.value < 0] or scheme.labels, -found.false, "false")
+    give(found.mixed, mixed or [x for x in plain if x.value < 0], 0, "partly true")
+    give(found.disputed, [x for x in mixed if not x.value] or plain, 0, "unproven")
+    give(found.unknown, plain, 0, "unproven")
     return shares
 
 

@@ -1,7 +1,8 @@
 """Gold findings, and whether the evidence holds them. Nothing here loads a model."""
 
 import functools
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Literal
 
@@ -10,11 +11,11 @@ import msgspec
 from factwright_bench.gold import finding_rules
 from factwright_core import text
 from factwright_core.domain.results import Evidence
-from factwright_core.errors import InputError, refuse_newer
+from factwright_core.errors import UNDECODABLE, InputError, refuse_newer
 from factwright_core.messages import wire
 from factwright_core.runtime.files import write_whole
 from factwright_formats.gold_file import Finding, Gold
-from factwright_formats.json_lines import numbered_lines
+from factwright_formats.json_lines import by_id
 
 FILE = "findings.jsonl"
 FORMAT = 1
@@ -72,16 +73,16 @@ def _stems(words: str) -> frozenset[str]:
 
 
 def write_findings(path: Path, findings: Iterable[Findings]) -> None:
-    write_whole(path, msgspec.json.Encoder().encode_lines(list(findings)))
+    write_whole(path, (msgspec.json.encode(one) + b"\n" for one in findings))
 
 
-def read_findings(path: Path, only: Collection[str] | None = None) -> dict[str, Findings]:
-    try:
-        lines = [msgspec.json.decode(line, type=dict[str, object]) for _, line in numbered_lines(path, only)]
-        for line in lines:
-            refuse_newer(path, line.get("format"), FORMAT)
-        return {one.id: one for one in msgspec.convert(lines, list[Findings])}
-    except FileNotFoundError:
-        return {}
-    except (OSError, msgspec.DecodeError, UnicodeDecodeError) as error:
-        raise InputError(f"{path}: {error}. Delete it, and repeat `factwright findings`.") from None
+def open_findings(path: Path, only: Collection[str] | None = None) -> AbstractContextManager[Mapping[str, Findings]]:
+    def decode(line: bytes, number: int) -> Findings:
+        try:
+            stated = msgspec.json.decode(line, type=dict[str, object])
+            refuse_newer(path, stated.get("format"), FORMAT)
+            return msgspec.convert(stated, Findings)
+        except UNDECODABLE as error:
+            raise InputError(f"{path}, line {number}: {error}. Delete it, and repeat `factwright findings`.") from None
+
+    return by_id(path, decode, only)

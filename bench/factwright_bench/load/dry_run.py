@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 
 from factwright_bench.load.figures import FORMAT, Figures, Share
-from factwright_core.errors import InputError, refuse_newer
+from factwright_core.errors import UNDECODABLE, InputError, refuse_newer
 from factwright_core.settings import Settings
 from factwright_core.settings.presets import LOCAL
 from factwright_core.settings.sections import ModelSettings
@@ -55,7 +55,7 @@ def read_figures(path: Path) -> Figures:
         stated = msgspec.json.decode(yaml_file.read_text(path), type=dict[str, Any])
         refuse_newer(path, stated.get("format"), FORMAT)
         return msgspec.convert(stated, Figures)
-    except msgspec.DecodeError as error:
+    except UNDECODABLE as error:
         raise InputError(f"{path}: {error}. Give a file that `factwright bench load --json` printed.") from None
 
 

@@ -6,8 +6,10 @@ from dataclasses import replace
 import msgspec
 import numpy as np
 
+from factwright_bench.gold.findings import Findings
 from factwright_bench.scoring import measures
 from factwright_bench.scoring.cases import Case, Run
+from factwright_bench.scoring.marks import Marks
 from factwright_bench.scoring.metrics import Array
 from factwright_core.domain import pipeline
 from factwright_core.domain.calibration import Calibration, claim_digest, signals
@@ -34,7 +36,7 @@ class Fit(msgspec.Struct, frozen=True, kw_only=True):
 
 
 def calibrate(run: Run) -> tuple[Calibration, Fit]:
-    labelled = [case for case in run.cases if case.truth]
+    labelled = [_bare(case) for case in run.cases if case.truth]
     cases = [case for case in labelled if case.verdict]
     _require_usable(run, cases)
     folds = np.random.default_rng(0).permutation(len(cases)) % _FOLDS
@@ -50,10 +52,10 @@ def calibrate(run: Run) -> tuple[Calibration, Fit]:
     best = min(tried, key=lambda inverse_penalty: _log_loss(tried[inverse_penalty]))
     before, after = (
         {name: measure.value() for name, measure in measures.of_verdicts(x, run.scheme).items() if name in _REPORTED}
-        for x in (cases, tried[best])
+        for x in (list(map(Marks.of, cases)), list(map(Marks.of, tried[best])))
     )
     report = Fit(claims=len(cases), failed=len(labelled) - len(cases), before=before, cross_validated=after)
-    return msgspec.structs.replace(_fit(cases, run.scheme, best), pipeline=_oldest_judge(run)), report
+    return msgspec.structs.replace(_fit(cases, run.scheme, best), pipeline=_oldest_judge(cases)), report
 
 
 def describe(fit: Fit) -> str:
@@ -64,8 +66,14 @@ def describe(fit: Fit) -> str:
     return Table(["", "The run", "Calibrated, cross-validated"], rows, caption).text()
 
 
-def _oldest_judge(run: Run) -> int:
-    return min((pipeline.judge_of(name) for name in run.pipelines), default=pipeline.VERSION)
+def _bare(case: Case) -> Case:
+    """Only the verdict is fitted to."""
+    result = case.result and msgspec.structs.replace(case.result, evidence=(), sources=(), checks=())
+    return replace(case, result=result, sources=(), findings=Findings())
+
+
+def _oldest_judge(cases: Sequence[Case]) -> int:
+    return min((pipeline.judge_of(case.pipeline) for case in cases if case.pipeline), default=pipeline.VERSION)
 
 
 def _require_usable(run: Run, cases: Sequence[Case]) -> None:

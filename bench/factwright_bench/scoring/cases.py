@@ -1,7 +1,7 @@
 """A claim's result beside its gold data: what every measure is taken from."""
 
 import functools
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import get_args
 
@@ -25,6 +25,8 @@ class Case(ClaimAndResult):
     sources: Sequence[str] = ()
     """The gold sources, as `page_key` names them."""
     findings: Findings = field(default_factory=Findings)
+    pipeline: str | None = None
+    """The version that gave its verdict."""
 
     @property
     def right(self) -> bool | None:
@@ -58,11 +60,10 @@ class Case(ClaimAndResult):
 class Run:
     name: str = ""
     scheme: Scheme
-    cases: Sequence[Case]
+    cases: Iterable[Case]
+    """Those of a whole run are read from its folder each time that they are gone through."""
     upper_bound: str | None = None
     """The evidence arm that consulted gold data, if one did."""
-    pipelines: Mapping[str, int] = field(default_factory=dict)
-    """How many verdicts each version of the pipeline gave."""
 
 
 def cases(
@@ -70,27 +71,37 @@ def cases(
     results: Sequence[Result],
     gold: Sequence[Gold],
     scheme: Scheme,
-    findings: Mapping[str, Findings] = {},
     reachable: Container[str] | None = None,
 ) -> list[Case]:
-    """One for each claim. When `reachable` is given, only gold sources whose canonical URL it holds are counted."""
+    """One for each claim."""
     ended, known = {result.id: result for result in results}, {one.id: one for one in gold}
+    return [case(claim, ended.get(claim.id), known.get(claim.id), scheme, reachable=reachable) for claim in claims]
 
-    def case(claim: Claim) -> Case:
-        result, one = ended.get(claim.id), known.get(claim.id, Gold(id=claim.id))
-        truth = _label(one.label, one.id, scheme) if one.label else None
-        counted = [url for url in one.evidence if reachable is None or urls.canonical(url) in reachable]
-        return Case(
-            claim=claim,
-            result=result,
-            truth=truth,
-            target=one.score if one.score is not None else truth.value if truth else None,
-            given=scheme.find(result.verdict.label) if result and result.verdict else None,
-            sources=list(dict.fromkeys(page_key(url, result) for url in counted)),
-            findings=findings.get(claim.id) or Findings.of(one, claim.text),
-        )
 
-    return [case(claim) for claim in claims]
+def case(
+    claim: Claim,
+    result: Result | None,
+    gold: Gold | None,
+    scheme: Scheme,
+    *,
+    findings: Findings | None = None,
+    pipeline: str | None = None,
+    reachable: Container[str] | None = None,
+) -> Case:
+    """When `reachable` is given, only gold sources whose canonical URL it holds are counted."""
+    gold = gold or Gold(id=claim.id)
+    truth = _label(gold.label, gold.id, scheme) if gold.label else None
+    counted = [url for url in gold.evidence if reachable is None or urls.canonical(url) in reachable]
+    return Case(
+        claim=claim,
+        result=result,
+        truth=truth,
+        target=gold.score if gold.score is not None else truth.value if truth else None,
+        given=scheme.find(result.verdict.label) if result and result.verdict else None,
+        sources=list(dict.fromkeys(page_key(url, result) for url in counted)),
+        findings=findings or Findings.of(gold, claim.text),
+        pipeline=pipeline,
+    )
 
 
 def page_key(url: str, result: Result | None) -> str:

@@ -1,13 +1,16 @@
 """Two runs on the claims that they share: paired differences, and the verdicts that changed."""
 
-from collections.abc import Sequence
+import functools
+from collections.abc import Mapping, Sequence
 from typing import Literal
 
 import msgspec
 
 from factwright_bench.scoring import measures, metrics, summary
-from factwright_bench.scoring.cases import Case, Run
-from factwright_bench.scoring.metrics import Interval
+from factwright_bench.scoring.cases import Run
+from factwright_bench.scoring.marks import Marks
+from factwright_bench.scoring.metrics import Array, Interval, Measure
+from factwright_bench.scoring.run_scores import pipelines_of
 from factwright_core.errors import InputError
 from factwright_formats.tables import Table
 
@@ -55,28 +58,36 @@ def compare(before: Run, after: Run) -> Comparison:
             f"{before.name} has the {before.scheme.name} labels and {after.name} the {after.scheme.name} ones. "
             "Rescore one with the other's --labels."
         )
-    others = {(case.claim.id, case.claim.text): case for case in after.cases}
-    pairs = [(case, others[key]) for case in before.cases if (key := (case.claim.id, case.claim.text)) in others]
-    if not pairs:
+    all_old, all_new = (list(map(Marks.of, run.cases)) for run in (before, after))
+    others = {case.id: case for case in all_new}
+    old = [case for case in all_old if case.id in others and others[case.id].claim == case.claim]
+    if not (new := [others[case.id] for case in old]):
         raise InputError(f"{before.name} and {after.name} have no claim with the same id and text.")
-    old, new = [case for case, _ in pairs], [case for _, case in pairs]
-    first, second = (measures.measures(cases, before.scheme) for cases in (old, new))
-    weights, differences = metrics.resamples(len(pairs)), {}
-    for name, one in first.items():
-        other = second[name]
-        both = one.counted & other.counted
-        if (was := one.value(both.tolist())) is not None and (now := other.value(both.tolist())) is not None:
-            spread = metrics.interval(other.under(weights * both) - one.under(weights * both))
-            differences[name] = Difference(
-                before=was, after=now, difference=now - was, interval=spread, claims=int(both.sum())
-            )
     return Comparison(
-        before=_side(before, old),
-        after=_side(after, new),
-        claims=len(pairs),
-        differences=differences,
-        changed=[_change(x, y) for x, y in pairs if x.given != y.given],
+        before=_side(before, all_old, old),
+        after=_side(after, all_new, new),
+        claims=len(old),
+        differences=_differences(len(old), *(measures.measures(cases, before.scheme) for cases in (old, new))),
+        changed=[_change(x, y) for x, y in zip(old, new, strict=True) if x.given != y.given],
     )
+
+
+def _differences(claims: int, first: Mapping[str, Measure], second: Mapping[str, Measure]) -> dict[str, Difference]:
+    """Each on the claims that it is about in both runs."""
+    both = {name: first[name].counted & second[name].counted for name in first}
+
+    def gain(name: str, weights: Array) -> Array:
+        weights = weights * both[name]
+        return second[name].under(weights) - first[name].under(weights)
+
+    spreads = metrics.intervals(claims, {name: functools.partial(gain, name) for name in first if both[name].any()})
+    return {
+        name: Difference(
+            before=was, after=now, difference=now - was, interval=spreads.get(name), claims=int(shared.sum())
+        )
+        for name, shared in both.items()
+        if (was := first[name].value(shared)) is not None and (now := second[name].value(shared)) is not None
+    }
 
 
 def describe(comparison: Comparison) -> str:
@@ -106,22 +117,22 @@ def describe(comparison: Comparison) -> str:
     return "\n\n".join(block for block in blocks if block)
 
 
-def _side(run: Run, shared: Sequence[Case]) -> Side:
-    failed = sum(case.verdict is None for case in shared)
+def _side(run: Run, cases: Sequence[Marks], shared: Sequence[Marks]) -> Side:
+    pipelines = pipelines_of(cases)
     return Side(
         run=run.name,
         upper_bound=run.upper_bound,
-        pipelines=dict(run.pipelines),
-        mixed=len(run.pipelines) > 1,
-        failed=failed,
-        unshared=len(run.cases) - len(shared),
+        pipelines=pipelines,
+        mixed=len(pipelines) > 1,
+        failed=sum(not case.judged for case in shared),
+        unshared=len(cases) - len(shared),
     )
 
 
-def _change(before: Case, after: Case) -> Change:
+def _change(before: Marks, after: Marks) -> Change:
     return Change(
-        id=before.claim.id,
-        claim=before.claim.text,
+        id=before.id,
+        claim=before.claim,
         gold=before.truth.name if before.truth else None,
         before=before.given.name if before.given else None,
         after=after.given.name if after.given else None,

@@ -7,11 +7,9 @@ from typing import Literal
 import msgspec
 import numpy as np
 
-from factwright_bench.scoring import measures
-from factwright_bench.scoring.cases import Case
+from factwright_bench.scoring.marks import Fate, Marks
 from factwright_bench.scoring.metrics import Measure
 
-Fate = Literal["unseen", "skipped", "blocked", "failed", "read", "used"]
 Stage = Literal["failure", "budget", "sourcing", "selection", "leak policy", "fetching", "reading", "judge", "unknown"]
 
 _STAGES: dict[Fate, Stage] = {
@@ -54,21 +52,8 @@ class Fault(msgspec.Struct, frozen=True, kw_only=True):
     stage: Stage
 
 
-def fates(case: Case) -> list[Fate]:
-    """What became of each gold source."""
-
-    def fate(page: str) -> Fate:
-        if page in case.pages:
-            return "used"
-        # In an ablation, a page that the parent's judge saw may have been taken away.
-        outcome = case.outcomes.get(page)
-        return "read" if outcome == "used" else outcome or "unseen"
-
-    return list(map(fate, case.sources))
-
-
-def funnel(cases: Sequence[Case]) -> Funnel | None:
-    if not (count := Counter(fate for case in cases for fate in fates(case))):
+def funnel(cases: Sequence[Marks]) -> Funnel | None:
+    if not (count := Counter(fate for case in cases for fate in case.fates)):
         return None
     return Funnel(
         sources=count.total(),
@@ -81,9 +66,9 @@ def funnel(cases: Sequence[Case]) -> Funnel | None:
     )
 
 
-def quartiles(cases: Sequence[Case], figures: Mapping[str, Measure]) -> list[Quartile]:
+def quartiles(cases: Sequence[Marks], figures: Mapping[str, Measure]) -> list[Quartile]:
     """Lowest recall first. Claims of equal recall stay together, so there may be fewer than four groups."""
-    recalls = np.array([None if case.target is None else recall(case) for case in cases], float)
+    recalls = np.array([None if case.target is None else case.recall for case in cases], float)
     if np.isnan(recalls).all():
         return []
     ranked = np.sort(recalls[~np.isnan(recalls)])
@@ -93,35 +78,30 @@ def quartiles(cases: Sequence[Case], figures: Mapping[str, Measure]) -> list[Qua
         Quartile(
             recall=(float(recalls[group].min()), float(recalls[group].max())),
             claims=int(group.sum()),
-            mse=figures["mse"].value(group.tolist()),
-            accuracy=figures["accuracy"].value(group.tolist()),
+            mse=figures["mse"].value(group),
+            accuracy=figures["accuracy"].value(group),
         )
         for group in groups
         if group.any()
     ]
 
 
-def recall(case: Case) -> float | None:
-    """Of findings where the claim has any, and else of sources."""
-    return measures.finding_recall(case) if case.held else measures.source_recall(case)
-
-
-def faults(cases: Sequence[Case]) -> list[Fault]:
+def faults(cases: Sequence[Marks]) -> list[Fault]:
     return [
-        Fault(id=case.claim.id, gold=case.truth.name, given=case.given.name if case.given else None, stage=stage(case))
+        Fault(id=case.id, gold=case.truth.name, given=case.given.name if case.given else None, stage=stage(case))
         for case in cases
-        if case.truth and case.result and not case.right
+        if case.truth and case.status != "pending" and not case.right
     ]
 
 
-def stage(case: Case) -> Stage:
+def stage(case: Marks) -> Stage:
     """The stage most likely at fault: the judge if it saw enough, and else where most gold sources were lost."""
-    if case.result is None or case.verdict is None:
+    if not case.judged:
         return "failure"
-    if (seen := recall(case)) is not None and seen >= _ENOUGH:
+    if (seen := case.recall) is not None and seen >= _ENOUGH:
         return "judge"
-    if case.result.status == "partial":
+    if case.status == "partial":
         return "budget"
     # A page that was shown without its finding was read badly.
-    lost: Counter[Fate] = Counter("read" if fate == "used" else fate for fate in fates(case))
+    lost: Counter[Fate] = Counter("read" if fate == "used" else fate for fate in case.fates)
     return _STAGES[max(_STAGES, key=lambda fate: lost[fate])] if lost else "unknown" if seen is None else "sourcing"

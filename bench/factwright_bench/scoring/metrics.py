@@ -5,49 +5,56 @@ A row of ones gives the figure, rows of bootstrap counts give its interval, and 
 figure for a subset. Two runs that are measured under the same rows are paired.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import numpy.typing as npt
 
 Array = npt.NDArray[np.float64]
+Mask = npt.NDArray[np.bool_]
 Interval = tuple[float, float]
 
 RESAMPLES = 1000
+_WEIGHTS_AT_ONCE = 250_000
+"""All resamples of 100,000 claims would take 800 MB."""
 _CONFIDENCE_BINS = 10
 
 
 @dataclass(frozen=True)
 class Measure:
-    counted: npt.NDArray[np.bool_]
+    counted: Mask
     """The claims that it is about."""
     _of: Callable[[Array], Array]
 
     def under(self, weights: Array) -> Array:
         """One value a row; NaN where the row leaves it undefined."""
         with np.errstate(divide="ignore", invalid="ignore"):
-            return self._of(weights[:, self.counted])
+            return self._of(weights.compress(self.counted, axis=1))
 
-    def value(self, among: Sequence[bool] | None = None) -> float | None:
+    def value(self, among: Mask | None = None) -> float | None:
         weights = np.ones(len(self.counted)) if among is None else np.array(among, float)
         (value,) = self.under(weights[None])
         return None if np.isnan(value) else float(value)
 
 
-def resamples(claims: int) -> Array:
-    """Seeded, so that scoring a run twice gives the same intervals."""
-    if not claims:
-        return np.zeros((RESAMPLES, 0))
-    return np.random.default_rng(0).multinomial(claims, np.full(claims, 1 / claims), RESAMPLES).astype(float)
+def intervals(claims: int, figures: Mapping[str, Callable[[Array], Array]]) -> dict[str, Interval]:
+    """The middle 95% of each figure's values under the same resamples, for those that have any."""
+    blocks = [{name: figure(weights) for name, figure in figures.items()} for weights in _resamples(claims)]
+    found = {}
+    for name in figures if blocks else ():
+        if not np.isnan(values := np.concatenate([block[name] for block in blocks])).all():
+            low, high = np.nanquantile(values, [0.025, 0.975])
+            found[name] = float(low), float(high)
+    return found
 
 
-def interval(values: Array) -> Interval | None:
-    """The middle 95% of a measure's resampled values."""
-    if np.isnan(values).all():
-        return None
-    low, high = np.nanquantile(values, [0.025, 0.975])
-    return float(low), float(high)
+def _resamples(claims: int) -> Iterator[Array]:
+    """A few rows at a time. Seeded, so that scoring a run twice gives the same intervals."""
+    if claims:
+        chance, even, rows = np.random.default_rng(0), np.full(claims, 1 / claims), max(1, _WEIGHTS_AT_ONCE // claims)
+        for done in range(0, RESAMPLES, rows):
+            yield chance.multinomial(claims, even, min(rows, RESAMPLES - done)).astype(float)
 
 
 def mean(values: Sequence[float | None]) -> Measure:
@@ -59,9 +66,10 @@ def mean(values: Sequence[float | None]) -> Measure:
 def macro_f1(pairs: Sequence[tuple[str, str | None] | None], labels: Sequence[str]) -> Measure:
     """The mean F1 of `labels`, from gold and given ones. One that never occurs counts 0."""
     gold, given = (_one_hot([pair[side] for pair in pairs if pair], labels) for side in (0, 1))
+    both, either = gold * given, gold + given
 
     def of(weights: Array) -> Array:
-        f1 = np.nan_to_num(2 * (weights @ (gold * given)) / (weights @ (gold + given)))
+        f1 = np.nan_to_num(2 * (weights @ both) / (weights @ either))
         return np.where(weights.any(axis=1), f1.mean(axis=1), np.nan)
 
     return Measure(_present(pairs), of)
@@ -91,7 +99,7 @@ def calibration_error(pairs: Sequence[tuple[float, bool] | None]) -> Measure:
     return Measure(_present(pairs), lambda weights: np.abs(weights @ gaps).sum(axis=1) / weights.sum(axis=1))
 
 
-def _present(values: Sequence[object]) -> npt.NDArray[np.bool_]:
+def _present(values: Sequence[object]) -> Mask:
     return np.array([x is not None for x in values], bool)
 
 

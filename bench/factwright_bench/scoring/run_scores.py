@@ -2,17 +2,19 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 import msgspec
+import numpy as np
+from msgspec.structs import replace
 
 from factwright_bench.scoring import diagnosis, measures, metrics
-from factwright_bench.scoring.cases import Case, Run
+from factwright_bench.scoring.cases import Run
 from factwright_bench.scoring.diagnosis import Fault, Funnel, Quartile
-from factwright_bench.scoring.metrics import Interval, Measure
-from factwright_core.domain.calibration import FITTED_ON, OUTDATED
-from factwright_core.domain.results import Result, Usage, Verdict
+from factwright_bench.scoring.marks import Marks
+from factwright_bench.scoring.metrics import Interval, Mask, Measure
+from factwright_core.domain.labels import Scheme
+from factwright_core.domain.results import Usage
 
 
 class Figures(msgspec.Struct, frozen=True, kw_only=True):
@@ -88,76 +90,76 @@ class Scores(Figures, frozen=True, kw_only=True):
 
 
 def score(run: Run) -> Scores:
-    cases, figures = run.cases, measures.measures(run.cases, run.scheme)
-    results, weights = [case.result for case in cases if case.result], metrics.resamples(len(cases))
-    statuses, truths = Counter(x.status for x in results), [case.truth for case in cases if case.truth]
-    intervals = {name: metrics.interval(measure.under(weights)) for name, measure in figures.items()}
-    readers = {case.findings.reader or "shared words" for case in cases if case.held}
+    cases = list(map(Marks.of, run.cases))
+    figures, pipelines = measures.measures(cases, run.scheme), pipelines_of(cases)
+    statuses, truths = Counter(case.status for case in cases), [case.truth for case in cases if case.truth]
+    readers = {case.findings_read_by for case in cases if case.findings_read_by}
     given = Counter((case.truth, case.given) for case in cases)
     return Scores(
         **_values(figures),
         scheme=run.scheme.name,
         upper_bound=run.upper_bound,
-        pipelines=dict(run.pipelines),
-        mixed=len(run.pipelines) > 1,
+        pipelines=pipelines,
+        mixed=len(pipelines) > 1,
         claims=len(cases),
         done=statuses["done"],
         partial=statuses["partial"],
         failed=statuses["failed"],
-        pending=len(cases) - len(results),
+        pending=statuses["pending"],
         labelled=len(truths),
         positives=sum(label.value > 0 for label in truths),
         negatives=sum(label.value < 0 for label in truths),
-        with_gold_sources=sum(bool(case.sources) for case in cases),
-        fitted_on=sum(notice.code == FITTED_ON for result in results for notice in result.notices),
-        calibration_outdated=any(notice.code == OUTDATED for result in results for notice in result.notices),
+        with_gold_sources=sum(bool(case.fates) for case in cases),
+        fitted_on=sum(case.fitted_on for case in cases),
+        calibration_outdated=any(case.calibration_outdated for case in cases),
         findings_matched_by=" and ".join(sorted(readers)) or None,
-        intervals={name: found for name, found in intervals.items() if found},
+        intervals=metrics.intervals(len(cases), {name: measure.under for name, measure in figures.items()}),
         counts=counts(cases, figures),
-        majority=_majority(run),
+        majority=_majority(cases, run.scheme),
         confusion={x.name: {y.name: given[x, y] for y in run.scheme.labels} for x in run.scheme.labels if truths},
         breakdowns=_breakdowns(cases, figures),
         funnel=diagnosis.funnel(cases),
         recall_quartiles=diagnosis.quartiles(cases, figures),
         faults=diagnosis.faults(cases),
-        usage=sum((result.usage for result in results), Usage()),
+        usage=sum((case.usage for case in cases), Usage()),
     )
 
 
-def counts(cases: Sequence[Case], figures: Mapping[str, Measure]) -> dict[str, Count]:
+def pipelines_of(cases: Sequence[Marks]) -> dict[str, int]:
+    return dict(Counter(case.pipeline for case in cases if case.pipeline))
+
+
+def counts(cases: Sequence[Marks], figures: Mapping[str, Measure]) -> dict[str, Count]:
     # A claim without a verdict has no confidence to measure, but is still counted beside that figure.
     about = {name: x.counted for name, x in figures.items()} | {"calibration_error": figures["accuracy"].counted}
     return {
-        name: Count(int(counted.sum()), sum(x.verdict is None for x, kept in zip(cases, counted, strict=True) if kept))
+        name: Count(int(counted.sum()), sum(not x.judged for x, kept in zip(cases, counted, strict=True) if kept))
         for name, counted in about.items()
         if counted.any()
     }
 
 
-def _values(figures: Mapping[str, Measure], among: Sequence[bool] | None = None) -> dict[str, Any]:
+def _values(figures: Mapping[str, Measure], among: Mask | None = None) -> dict[str, Any]:
     return {name: measure.value(among) for name, measure in figures.items()}
 
 
-def _majority(run: Run) -> Baseline | None:
-    truths = Counter(case.truth for case in run.cases if case.truth)
+def _majority(cases: Sequence[Marks], scheme: Scheme) -> Baseline | None:
+    truths = Counter(case.truth for case in cases if case.truth)
     if not truths:
         return None
-    label = max(run.scheme.labels, key=lambda label: truths[label])
-    verdict = Verdict(label=label.name, score=label.value, probabilities={label.name: 1}, rationale="")
-    always = Result(id="", claim="", status="done", reasoner="", verdict=verdict)
-    cases = [replace(case, result=always, given=label) for case in run.cases]
-    return Baseline(label=label.name, **_values(measures.of_verdicts(cases, run.scheme)))
+    label = max(scheme.labels, key=lambda label: truths[label])
+    always = [replace(case, judged=True, given=label, score=label.value, confidence=1) for case in cases]
+    return Baseline(label=label.name, **_values(measures.of_verdicts(always, scheme)))
 
 
-def _breakdowns(cases: Sequence[Case], figures: Mapping[str, Measure]) -> dict[str, dict[str, Group]]:
-    groups = [case.groups for case in cases]
+def _breakdowns(cases: Sequence[Marks], figures: Mapping[str, Measure]) -> dict[str, dict[str, Group]]:
+    unjudged = np.array([not case.judged for case in cases], bool)
 
-    def group(kind: str, name: str) -> Group:
-        among = [one[kind] == name for one in groups]
-        failed = sum(inside and case.verdict is None for case, inside in zip(cases, among, strict=True))
-        return Group(claims=sum(among), failed=failed, **_values(figures, among))
+    def group(among: Mask) -> Group:
+        return Group(claims=int(among.sum()), failed=int(unjudged[among].sum()), **_values(figures, among))
 
-    return {
-        kind: {name: group(kind, name) for name, _ in Counter(one[kind] for one in groups).most_common()}
-        for kind in (groups[0] if groups else ())
-    }
+    def by(kind: str) -> dict[str, Group]:
+        names = np.array([case.groups[kind] for case in cases], object)
+        return {name: group(names == name) for name, _ in Counter(names).most_common()}
+
+    return {kind: by(kind) for kind in (cases[0].groups if cases else ())}

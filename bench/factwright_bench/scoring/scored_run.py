@@ -1,8 +1,8 @@
 """A run's folder, read as cases. This starts no Ray and loads no model, and works while the run is going on."""
 
 import logging
-from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
@@ -10,11 +10,12 @@ from msgspec.structs import replace
 
 from factwright_bench.gold import findings
 from factwright_bench.scoring import cases
+from factwright_bench.scoring.cases import Case
 from factwright_core.domain import pipeline
 from factwright_core.domain.calibration import Calibration, load_calibration
 from factwright_core.domain.claims import Claim
 from factwright_core.domain.labels import Scheme
-from factwright_formats.gold_file import read_gold
+from factwright_formats.gold_file import open_gold
 from factwright_record.reader import RunReader
 from factwright_record.store import DOSSIER
 
@@ -29,32 +30,28 @@ class _Investigated(msgspec.Struct):
     claim: Claim
 
 
+@dataclass(frozen=True)
+class _Stored:
+    path: Path
+    calibration: Calibration | None
+
+    def __iter__(self) -> Iterator[Case]:
+        with RunReader(self.path) as record:
+            yield from _cases(record, None, self.calibration)
+
+
 def load(path: Path, calibrated_by: Path | None = None) -> cases.Run:
+    """Its cases are read one at a time, when they are asked for."""
     with RunReader(path) as record:
-        return read(record, calibrated_by=calibrated_by)
+        fitted = None
+        if calibrated_by and (first := next(record.each_result(), None)):
+            fitted = calibration(calibrated_by, record.scheme(), first.judge, record.claims())
+        return _run(record, _Stored(path, fitted))
 
 
-def read(record: RunReader, only: Collection[str] | None = None, calibrated_by: Path | None = None) -> cases.Run:
-    """With `only`, those of the claims with these ids that the run has."""
-    scheme = record.scheme()
-    if only is None:
-        claims, ended = record.claims(), record.results()
-    else:
-        claims, ended = list(filter(None, map(record.claim, only))), list(filter(None, map(record.result, only)))
-    claims = [_with_language(record, claim) for claim in claims]
-    versions = record.pipelines(result.id for result in ended if result.verdict)
-    if calibrated_by and ended:
-        fitted = calibration(calibrated_by, scheme, ended[0].judge, claims)
-        ended = [fitted.applied(x, versions[x.id][-1]) if x.verdict else x for x in ended]
-    gold, found = read_gold(record.path / GOLD, only), findings.read_findings(record.path / findings.FILE, only)
-    joined = cases.cases(claims, ended, gold, scheme, found)
-    return cases.Run(
-        name=str(record.path),
-        scheme=scheme,
-        cases=joined,
-        upper_bound=record.meta("upper_bound", str),
-        pipelines=Counter(map(pipeline.name, versions.values())),
-    )
+def read(record: RunReader, only: Collection[str] | None = None) -> cases.Run:
+    """With all of its cases in memory, or `only` those of the claims with these ids that the run has."""
+    return _run(record, list(_cases(record, only, None)))
 
 
 def calibration(path: Path, scheme: Scheme, judge: str, claims: Sequence[Claim]) -> Calibration:
@@ -64,6 +61,26 @@ def calibration(path: Path, scheme: Scheme, judge: str, claims: Sequence[Claim])
     if seen := sum(fitted.has_seen(claim.text) for claim in claims):
         log.warning("Warning: %s was fitted on %d of these %d claims, which flatters it.", path, seen, len(claims))
     return fitted
+
+
+def _run(record: RunReader, its_cases: Iterable[Case]) -> cases.Run:
+    upper_bound = record.meta("upper_bound", str)
+    return cases.Run(name=str(record.path), scheme=record.scheme(), cases=its_cases, upper_bound=upper_bound)
+
+
+def _cases(record: RunReader, only: Collection[str] | None, fitted: Calibration | None) -> Iterator[Case]:
+    scheme = record.scheme()
+    with (
+        open_gold(record.path / GOLD, only) as gold,
+        findings.open_findings(record.path / findings.FILE, only) as found,
+    ):
+        for claim in filter(None, map(record.claim, record.ids() if only is None else only)):
+            result, version = record.result(claim.id), None
+            if result and result.verdict:
+                versions = record.pipelines([claim.id])[claim.id]
+                result, version = fitted.applied(result, versions[-1]) if fitted else result, pipeline.name(versions)
+            claim = _with_language(record, claim)
+            yield cases.case(claim, result, gold.get(claim.id), scheme, findings=found.get(claim.id), pipeline=version)
 
 
 def _with_language(record: RunReader, claim: Claim) -> Claim:

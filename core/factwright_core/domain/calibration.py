@@ -11,7 +11,7 @@ from factwright_core import text
 from factwright_core.domain.labels import Scheme
 from factwright_core.domain.pipeline import JUDGES_SINCE, UNSTATED, VERSION
 from factwright_core.domain.results import Notice, Result, Verdict
-from factwright_core.errors import InputError, refuse_newer
+from factwright_core.errors import UNDECODABLE, InputError, refuse_newer
 from factwright_core.messages import wire
 
 FORMAT = 1
@@ -68,7 +68,7 @@ class Calibration(msgspec.Struct, frozen=True, kw_only=True):
         }
         odds = {label: math.exp(x - max(logits.values())) for label, x in logits.items()}
         shares = {label.name: round(odds[label.name] / sum(odds.values()), 8) for label in self.scheme.labels}
-        label, judged = max(shares, key=lambda name: shares[name]), max(own, key=lambda name: own[name])
+        label, judged = self.scheme.likeliest(shares), self.scheme.likeliest(own)
 
         notices = [notice for notice in result.notices if notice.code not in (OVERRULED, FITTED_ON, OUTDATED)]
         if label != judged:
@@ -104,5 +104,5 @@ def load_calibration(path: Path) -> Calibration:
         return msgspec.convert(data, Calibration)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}. Give a file that `factwright calibrate` made.") from None
-    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+    except UNDECODABLE as error:
         raise InputError(f"{path}: not a calibration ({error}). Make one with `factwright calibrate`.") from None

@@ -36,6 +36,15 @@ class Scheme(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tr
         """A verdict's score: the labels' values, weighted by their probabilities."""
         return round(max(-1, min(1, sum(probabilities[x.name] * x.value for x in self.labels))), 6)
 
+    def likeliest(self, probabilities: Mapping[str, float]) -> str:
+        """Labels that differ only in name stand together, or they would lose to a third by splitting their share."""
+        kinds = {label.name: (label.value, label.mixed) for label in self.labels}
+
+        def together(name: str) -> float:
+            return sum(share for other, share in probabilities.items() if kinds.get(other) == kinds.get(name))
+
+        return max(probabilities, key=lambda name: (together(name), probabilities[name]))
+
     def find(self, name: str) -> Label | None:
         """The label called `name`, whatever its case."""
         return next((x for x in self.labels if x.name.casefold() == name.strip().casefold()), None)

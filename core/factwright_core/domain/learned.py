@@ -9,7 +9,7 @@ from msgspec import Meta
 
 from factwright_core import text
 from factwright_core.domain.blueprints import Action, Name, Part
-from factwright_core.errors import InputError, refuse_newer, suggest
+from factwright_core.errors import UNDECODABLE, InputError, refuse_newer, suggest
 from factwright_core.messages.vectors import Matrix
 from factwright_core.text import yaml_file
 
@@ -112,7 +112,7 @@ def read_json(path: Path, kind: type[T]) -> T:
         return msgspec.json.decode(data, type=kind)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}. Check the path.") from None
-    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+    except UNDECODABLE as error:
         raise InputError(f"{path}: the file is damaged ({error}). Delete it, and learn the pool again.") from None
 
 

@@ -10,7 +10,7 @@ def write_whole(path: Path, data: bytes | Iterable[bytes]) -> None:
     try:
         with draft.open("wb") as file:
             file.writelines([data] if isinstance(data, bytes) else data)
-    except OSError:
+    except BaseException:
         draft.unlink(missing_ok=True)
         raise
     draft.replace(path)

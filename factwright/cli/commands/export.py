@@ -1,6 +1,9 @@
 """`factwright export`: give a run's verdicts in another format, or send its spans to a collector."""
 
+import codecs
+import shutil
 import sys
+import tempfile
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -35,20 +38,25 @@ def main(arguments: Namespace) -> Report:
     for warning in document.warnings:
         print(warning, file=sys.stderr)
     if arguments.file is None:
-        return Report(document.items, document.text.removesuffix("\n"))
-    _write(Path(arguments.file), document.text.encode(document.encoding))
-    count = len(document.items)
+        return Report(document.items(), document.text())
+    _write(Path(arguments.file), document)
+    count = document.claims
     summary = {"file": arguments.file, "claims": count, "failed": document.failed, "pending": document.pending}
     return Report(summary, f"Wrote {count:,} claim{'s' * (count != 1)} to {arguments.file}.")
 
 
-def _write(file: Path, data: bytes) -> None:
+def _write(file: Path, document: exports.Document) -> None:
+    """The file is touched only once the whole run has been read."""
     try:
         target = file.resolve()
         if target.name in _RUN_FILES and target.with_name(store.FILE).exists():
             raise InputError(f"{file} is part of a run. Choose another --out.")
         file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_bytes(data)
+        with tempfile.TemporaryFile() as draft:
+            draft.writelines(codecs.iterencode(document.text(), document.encoding))
+            draft.seek(0)
+            with file.open("wb") as whole:
+                shutil.copyfileobj(draft, whole)
     except OSError as error:
         raise InputError(f"{file}: {error.strerror}. Give --out a file that can be written.") from None
 

@@ -4,13 +4,15 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
-from factwright import derived_runs, runs
+from factwright import derived_runs
 from factwright.background import Job
 from factwright.cli.derived_runs import add_parent_arguments, open_parent
 from factwright.cli.options import add_settings, given
 from factwright.cli.report import Report
 from factwright_core.domain import pipeline
+from factwright_record.reader import RunReader
 
 _IDS_SHOWN = 20
 
@@ -34,18 +36,17 @@ def main(arguments: Namespace) -> Report:
     out = Path(arguments.out)
     with open_parent(arguments, given(arguments)) as (parent, watcher):
         Job(derived_runs.replay(parent, out, watcher)).wait()
-        before = {result.id: result for result in parent.record.results()}
         others = parent.record.pipelines(claim.id for claim in parent.of_other_pipelines())
-    after = runs.results(out)
-    restored = sum(result.id in others for result in after)
-    failed = {
-        result.id: result.error or "" for result in after if result.status == "failed" and result.id not in others
-    }
-    different = [
-        x.id for x in after if x.id not in failed and msgspec.structs.replace(before[x.id], usage=x.usage) != x
-    ]
-    same = len(after) - len(failed) - len(different)
-    said = f"{same} of {len(after)} claims are identical to the record; {len(different)} differ, {len(failed)} failed."
+        claims, restored, failed, different = 0, 0, {}, []
+        with RunReader(out) as replayed:
+            for result in replayed.each_result():
+                claims, restored = claims + 1, restored + (result.id in others)
+                if result.status == "failed" and result.id not in others:
+                    failed[result.id] = result.error or ""
+                elif not (before := parent.record.result(result.id)) or replace(before, usage=result.usage) != result:
+                    different.append(result.id)
+    same = claims - len(failed) - len(different)
+    said = f"{same} of {claims} claims are identical to the record; {len(different)} differ, {len(failed)} failed."
     if different:
         said += f"\nThese differ: {', '.join(different[:_IDS_SHOWN])}. `factwright compare` shows changed verdicts."
     if versions := " and ".join(sorted({str(x[-1]) for x in others.values()})):
@@ -53,5 +54,5 @@ def main(arguments: Namespace) -> Report:
             f"\nRestored {restored} recorded result(s), for which no agent code was re-run: pipeline {versions} made "
             f"them, and today's, {pipeline.VERSION}, does not make the same calls."
         )
-    report = Replayed(claims=len(after), identical=same, different=different, failed=failed, restored=restored)
-    return Report(report, said, int(same < len(after)))
+    report = Replayed(claims=claims, identical=same, different=different, failed=failed, restored=restored)
+    return Report(report, said, int(same < claims))

@@ -16,7 +16,7 @@ from factwright_core.messages.agents import Write
 from factwright_formats import relevant_evidence
 from factwright_formats.articles import ratings
 from factwright_formats.articles.checkthat import read_task
-from factwright_formats.exports.entries import read_run
+from factwright_formats.exports.entries import Run
 from factwright_record.reader import RunReader
 from factwright_record.store import DOSSIER
 
@@ -27,7 +27,8 @@ def from_task(path: Path, evidence: Path | None) -> list[ArticleJob]:
 
 def from_run(run: Path) -> tuple[list[ArticleJob], int]:
     """Also how many of its claims have no verdict to write about."""
-    entries = read_run(run).entries
+    with RunReader(run) as record:
+        entries = list(Run(record).entries())
     found = [
         ArticleJob(x.id, x.claim, functools.partial(_from_record, run, x.claim, x.result, x.label))
         for x in entries

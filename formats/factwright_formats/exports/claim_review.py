@@ -1,5 +1,6 @@
 """Verdicts as schema.org ClaimReview, in JSON-LD."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from factwright_core.domain.labels import Label
@@ -14,8 +15,8 @@ _AT_ODDS = ("calibrated", "rationale_disagrees")
 _WORST, _BEST = 1, 5
 
 
-def reviews(run: Run) -> list[dict[str, Any]]:
-    return [_review(entry, entry.verdict, entry.label) for entry in run.entries if entry.verdict and entry.label]
+def reviews(run: Run) -> Iterator[dict[str, Any]]:
+    return (_review(entry, entry.verdict, entry.label) for entry in run.entries() if entry.verdict and entry.label)
 
 
 def _review(entry: Entry, verdict: Verdict, label: Label) -> dict[str, Any]:

@@ -2,11 +2,14 @@
 
 import datetime
 import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from typing import Any
+
+import msgspec
 
 from factwright_core.domain.claims import Claim
-from factwright_core.domain.labels import Label, Scheme
+from factwright_core.domain.labels import Label
 from factwright_core.domain.results import Evidence, Result, Verdict
 from factwright_record.reader import RunReader
 
@@ -37,33 +40,41 @@ class Entry(ClaimAndResult):
     """When its check ended, in UTC."""
 
 
-@dataclass(frozen=True, kw_only=True)
+class _Judged(msgspec.Struct):
+    """A result, less all that need not be decoded."""
+
+    verdict: dict[str, msgspec.Raw] | None = None
+
+
 class Run:
-    entries: list[Entry]
-    """One for each claim, in input order."""
-    scheme: Scheme
-    upper_bound: str | None
-    """The evidence arm that consulted gold data, if one did."""
+    """Reads one entry at a time, for as long as its record is open."""
 
-
-def read_run(folder: Path) -> Run:
-    with RunReader(folder) as store:
-        scheme, claims = store.scheme(), store.claims()
-        results = {result.id: result for result in store.results()}
-        ends = store.ends()
+    def __init__(self, record: RunReader) -> None:
+        self._record, self.scheme, ids = record, record.scheme(), record.ids()
+        self.upper_bound = record.meta("upper_bound", str)
+        """The evidence arm that consulted gold data, if one did."""
         # Older runs do not say. Ids that all look like integers are then taken to have been.
-        stated: object = store.meta("integer_ids", object)
-        integers = stated is not False and all(_INTEGER.fullmatch(claim.id) for claim in claims)
-        upper_bound = store.meta("upper_bound", str)
+        stated: object = record.meta("integer_ids", object)
+        integers = stated is not False and all(map(_INTEGER.fullmatch, ids))
+        self.ids: Sequence[int] | Sequence[str] = list(map(int, ids)) if integers else ids
+        """In input order."""
 
-    def entry(claim: Claim) -> Entry:
-        result, end = results.get(claim.id), ends.get(claim.id)
+    def entries(self, *, by_id: bool = False) -> Iterator[Entry]:
+        ids: Sequence[Any] = self.ids
+        return map(self._entry, sorted(ids) if by_id else ids)
+
+    def unjudged(self) -> tuple[int, int]:
+        """How many claims have failed, and how many are pending."""
+        judged = [result.verdict is not None for result in self._record.each_result_as(_Judged)]
+        return judged.count(False), len(self.ids) - len(judged)
+
+    def _entry(self, key: int | str) -> Entry:
+        claim, result, end = self._record.claim(str(key)), self._record.result(str(key)), self._record.end(str(key))
+        assert claim
         return Entry(
-            id=int(claim.id) if integers else claim.id,
+            id=key,
             claim=claim,
             result=result,
-            label=scheme.find(result.verdict.label) if result and result.verdict else None,
+            label=self.scheme.find(result.verdict.label) if result and result.verdict else None,
             day=datetime.datetime.fromtimestamp(end / 1e9, datetime.UTC).date() if end else None,
         )
-
-    return Run(entries=list(map(entry, claims)), scheme=scheme, upper_bound=upper_bound)

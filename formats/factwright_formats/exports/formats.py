@@ -2,31 +2,37 @@
 
 import functools
 import json
-from collections.abc import Callable, Sequence
+import textwrap
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from factwright_core.errors import InputError
 from factwright_formats.exports import claim_review, spreadsheet, submissions
-from factwright_formats.exports.entries import Run, read_run
+from factwright_formats.exports.entries import Run
+from factwright_record.reader import RunReader
 
-Items = list[dict[str, Any]]
+Items = Iterator[dict[str, Any]]
 
 _LEFT_OUT = "left out"
 _PLACE_KEPT = f"kept in place, as {submissions.NO_VERDICT!r} with no evidence"
 
 
-def _as_json(items: Sequence[object]) -> str:
+def _as_json(items: Items) -> Iterator[str]:
     """In ASCII, for scorers that name no encoding; without `<`, so that it can stand in a page's script element."""
-    return json.dumps(items, indent=2).replace("<", r"\u003c") + "\n"
+    before = "["
+    for item in items:
+        yield f"{before}\n" + textwrap.indent(json.dumps(item, indent=2), "  ").replace("<", r"\u003c")
+        before = ","
+    yield "[]\n" if before == "[" else "\n]\n"
 
 
 @dataclass(frozen=True)
 class _Format:
     build: Callable[[Run], Items]
     unjudged: str
-    render: Callable[[Items], str] = _as_json
+    render: Callable[[Items], Iterator[str]] = _as_json
     encoding: str = "utf-8"
     marks_upper_bounds: bool = False
 
@@ -45,8 +51,12 @@ FORMATS = {
 
 @dataclass(frozen=True, kw_only=True)
 class Document:
-    items: Items
-    text: str
+    """Its items, or its text in pieces, are made as they are read."""
+
+    items: Callable[[], Items]
+    text: Callable[[], Iterator[str]]
+    claims: int
+    """How many items it has."""
     encoding: str
     """For a file."""
     failed: int
@@ -56,24 +66,30 @@ class Document:
 
 def export(folder: Path, name: str) -> Document:
     """The run at `folder` in the format `name`. Starts no Ray and loads no model."""
-    run, chosen = read_run(folder), FORMATS[name]
+    chosen = FORMATS[name]
+    with RunReader(folder) as record:
+        run = Run(record)
+        (failed, pending), count, upper_bound = run.unjudged(), len(run.ids), run.upper_bound
     warnings = []
-    if run.upper_bound:
-        reason = f"{folder} is an upper bound: its evidence arm, {run.upper_bound}, consulted gold data."
+    if upper_bound:
+        reason = f"{folder} is an upper bound: its evidence arm, {upper_bound}, consulted gold data."
         if not chosen.marks_upper_bounds:
             raise InputError(f"{reason} It cannot be submitted or published. Export its parent run, or use csv.")
         warnings.append(reason)
-    pending = sum(entry.result is None for entry in run.entries)
-    failed = sum(entry.verdict is None for entry in run.entries) - pending
     if failed or pending:
         warnings.append(
-            f"Of {len(run.entries):,} claims, {failed:,} failed and {pending:,} are pending. "
+            f"Of {count:,} claims, {failed:,} failed and {pending:,} are pending. "
             f"They are {chosen.unjudged}. Repeat the run's command to check them."
         )
-    items = chosen.build(run)
+
+    def items() -> Items:
+        with RunReader(folder) as record:
+            yield from chosen.build(Run(record))
+
     return Document(
         items=items,
-        text=chosen.render(items),
+        text=lambda: chosen.render(items()),
+        claims=count - (failed + pending) * (chosen.unjudged == _LEFT_OUT),
         encoding=chosen.encoding,
         failed=failed,
         pending=pending,

@@ -1,14 +1,14 @@
 """Verdicts as CSV. Claims and pages are written by strangers, so no cell may be read as a formula."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from factwright_formats.exports.entries import Entry, Run
-from factwright_formats.tables import Table
+from factwright_formats.tables import csv_line
 
 
-def rows(run: Run) -> list[dict[str, Any]]:
-    return [_row(run, entry) for entry in run.entries]
+def rows(run: Run) -> Iterator[dict[str, Any]]:
+    return (_row(run, entry) for entry in run.entries())
 
 
 def _row(run: Run, entry: Entry) -> dict[str, Any]:
@@ -30,5 +30,8 @@ def _row(run: Run, entry: Entry) -> dict[str, Any]:
     }
 
 
-def as_csv(table: Sequence[dict[str, Any]]) -> str:
-    return Table(list(table[0]) if table else [], [list(row.values()) for row in table]).csv()
+def as_csv(table: Iterable[dict[str, Any]]) -> Iterator[str]:
+    for number, row in enumerate(table):
+        if not number:
+            yield csv_line(row.keys())
+        yield csv_line(row.values())

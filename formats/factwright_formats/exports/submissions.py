@@ -1,5 +1,6 @@
 """What the benchmarks' leaderboards and scorers take."""
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from factwright_core.domain.labels import SCHEMES
@@ -28,16 +29,16 @@ class _Pair(NamedTuple):
 _PLACEHOLDER = (_Pair(_NOTHING, _NOTHING, ""),)
 
 
-def veritas(run: Run, *, continuous: bool = False) -> list[Item]:
-    return [
+def veritas(run: Run, *, continuous: bool = False) -> Iterator[Item]:
+    return (
         {
             "claim_id": entry.id,
             "verdict": round(entry.verdict.score, 4) if continuous else round(float(entry.label.value), 2),
             "reasoning": reasoning(_justification(entry), entry.label.name),
         }
-        for entry in sorted(run.entries, key=lambda entry: entry.id)
+        for entry in run.entries(by_id=True)
         if entry.verdict and entry.label
-    ]
+    )
 
 
 def reasoning(text: str, label: str) -> str:
@@ -50,22 +51,22 @@ def reasoning(text: str, label: str) -> str:
     return units[: 2 * (_LONGEST_REASONING - 1)].decode("utf-16-le", "ignore") + "…"
 
 
-def averitec(run: Run) -> list[Item]:
+def averitec(run: Run) -> Iterator[Item]:
     """For the FEVER shared tasks."""
-    return [
+    return (
         {
             "claim_id": entry.id,
             "claim": entry.claim.text,
             "pred_label": _label(entry),
             "evidence": [pair._asdict() for pair in _pairs(entry) or _PLACEHOLDER],
         }
-        for entry in run.entries
-    ]
+        for entry in run.entries()
+    )
 
 
-def averitec_eval(run: Run) -> list[Item]:
+def averitec_eval(run: Run) -> Iterator[Item]:
     """For the data set's own `eval.py`, which takes predictions in the shape of the data."""
-    return [
+    return (
         {
             "claim_id": entry.id,
             "claim": entry.claim.text,
@@ -79,12 +80,12 @@ def averitec_eval(run: Run) -> list[Item]:
                 for pair in _pairs(entry)
             ],
         }
-        for entry in run.entries
-    ]
+        for entry in run.entries()
+    )
 
 
-def averimatec(run: Run) -> list[Item]:
-    return [
+def averimatec(run: Run) -> Iterator[Item]:
+    return (
         {
             "id": entry.id,
             "questions": list(dict.fromkeys(pair.question for pair in _pairs(entry) or _PLACEHOLDER)),
@@ -92,8 +93,8 @@ def averimatec(run: Run) -> list[Item]:
             "verdict": _label(entry),
             "justification": _justification(entry) or _NOTHING,
         }
-        for entry in run.entries
-    ]
+        for entry in run.entries()
+    )
 
 
 def _label(entry: Entry) -> str:

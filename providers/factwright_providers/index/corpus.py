@@ -1,5 +1,6 @@
 """Reading the user's corpus: files that list pages, and folders of documents."""
 
+import contextlib
 import hashlib
 import os
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -7,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from factwright_core.domain.pages import Page
-from factwright_core.errors import InputError
+from factwright_core.errors import UNDECODABLE, InputError
 from factwright_core.messages import wire
 from factwright_providers.index.corpus_files import NOT_READ, File, Listing, listing
 from factwright_providers.index.page_list import PageList
@@ -97,7 +98,7 @@ def _document(file: Path, cache: Path) -> Page | str:
     """The file's page, parsed only if it is new, or the reason that it has none."""
     data, url = file.read_bytes(), file.absolute().as_uri()
     cached = cache / f"documents-{_CACHE_FORMAT}" / wire.digest(url.encode() + data)
-    if cached.exists():
+    with contextlib.suppress(FileNotFoundError, *UNDECODABLE):  # a damaged one is made again
         return wire.decode(cached.read_bytes(), Page)
     from factwright_providers.reading import UnreadableError, worker
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import msgspec
 
 from factwright_core.domain.pages import Hit, Page
-from factwright_core.errors import InputError, SearchError
+from factwright_core.errors import UNDECODABLE, InputError, SearchError
 from factwright_core.messages import wire
 from factwright_core.messages.retrieval import SearchCorpus
 from factwright_core.text import urls
@@ -144,7 +144,7 @@ def _entries(start: _Place) -> Iterator[tuple[_Place, _Entry]]:
                 number, offset = number + 1, offset + len(line)
     except OSError as error:
         raise SearchError(f"{file}: {error.strerror}. Check the knowledge store.") from None
-    except ValueError as error:
+    except UNDECODABLE as error:
         raise SearchError(
             f'{file}, line {number}: not one {{"url": ..., "url2text": [...]}} object ({error}). Was it cut short?'
         ) from None

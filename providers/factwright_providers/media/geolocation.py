@@ -1,5 +1,6 @@
 """In which country a picture might have been taken."""
 
+import contextlib
 import functools
 import uuid
 from pathlib import Path
@@ -49,11 +50,12 @@ class Geolocator:
         if self._cache is None:
             return self._encoder.texts(prompts)
         path = self._cache / f"countries-{wire.digest(wire.encode((FORMAT, self._encoder.name, prompts)))}.npy"
-        if not path.exists():
-            self._cache.mkdir(parents=True, exist_ok=True)
-            # Written under another name first, since other processes may be reading.
-            unfinished = path.with_name(f"{uuid.uuid4().hex}.npy")
-            np.save(unfinished, self._encoder.texts(prompts))
-            unfinished.replace(path)
-        vectors: Vectors = np.load(path)
+        with contextlib.suppress(FileNotFoundError, EOFError, ValueError):  # a damaged one is made again
+            cached: Vectors = np.load(path)
+            return cached
+        self._cache.mkdir(parents=True, exist_ok=True)
+        # Written under another name first, since other processes may be reading.
+        unfinished = path.with_name(f"{uuid.uuid4().hex}.npy")
+        np.save(unfinished, vectors := self._encoder.texts(prompts))
+        unfinished.replace(path)
         return vectors

@@ -11,16 +11,17 @@ from msgspec.structs import replace
 
 from factwright_bench.scoring import diagnosis, scored_run
 from factwright_bench.scoring.cases import Case, page_key
-from factwright_bench.scoring.diagnosis import Fate, Stage
+from factwright_bench.scoring.diagnosis import Stage
+from factwright_bench.scoring.marks import Fate, Marks
 from factwright_core.domain import articles
 from factwright_core.domain.claims import Claim
 from factwright_core.domain.dossiers import Dossier
 from factwright_core.domain.labels import Scheme
 from factwright_core.domain.results import Evidence, Result
-from factwright_core.errors import InputError, refuse_newer
+from factwright_core.errors import UNDECODABLE, InputError, refuse_newer
 from factwright_formats.articles import pages, publishing
 from factwright_formats.gold_file import Finding, read_gold
-from factwright_formats.json_lines import numbered_lines
+from factwright_formats.json_lines import by_id
 from factwright_record.quick_reader import QuickReader
 from factwright_record.store import DOSSIER
 from factwright_serving.viewer import calls, pictures, table
@@ -129,24 +130,23 @@ def _gold(record: QuickReader, case: Case) -> Gold:
     reasons = {page_key(x.url, case.result): x.reason for x in case.result.sources} if case.result else {}
     return Gold(
         label=case.truth.name if case.truth else None,
-        stage=diagnosis.stage(case) if case.result and case.right is False else None,
+        stage=diagnosis.stage(Marks.of(case)) if case.result and case.right is False else None,
         sources=[
             GoldSource(spellings.get(page, page), fate, reasons.get(page, ""))
-            for page, fate in zip(case.sources, diagnosis.fates(case), strict=True)
+            for page, fate in zip(case.sources, Marks.of(case).fates, strict=True)
         ],
         findings=list(zip(case.findings.items, case.held, strict=True)),
     )
 
 
 def _written(path: Path, key: str) -> Written | None:
-    try:
-        for _, line in numbered_lines(path, [key]):
+    def decode(line: bytes, number: int) -> articles.Article:
+        try:
             fields = msgspec.json.decode(line, type=dict[str, object])
             refuse_newer(path, fields.get("format"), articles.FORMAT)
-            article = msgspec.convert(fields, articles.Article)
-            return Written(article, pages.markdown(article))
-    except FileNotFoundError:
-        pass
-    except (OSError, msgspec.DecodeError) as error:
-        raise InputError(f"{path}: {error}. Delete it, and repeat `factwright write`.") from None
-    return None
+            return msgspec.convert(fields, articles.Article)
+        except UNDECODABLE as error:
+            raise InputError(f"{path}, line {number}: {error}. Delete it, and repeat `factwright write`.") from None
+
+    with by_id(path, decode, [key]) as found:
+        return Written(article, pages.markdown(article)) if (article := found.get(key)) else None

@@ -8,9 +8,9 @@ import msgspec
 import numpy as np
 from msgspec.structs import replace
 
-from factwright_bench.scoring import measures
 from factwright_bench.scoring.cases import Case
 from factwright_bench.scoring.diagnosis import Stage
+from factwright_bench.scoring.marks import source_recall
 from factwright_bench.scoring.run_scores import Scores
 
 SIZE = 50
@@ -85,7 +85,7 @@ def line(case: Case) -> TableLine:
         gold=case.truth.name if case.truth else None,
         confidence=verdict.probabilities.get(verdict.label) if verdict else None,
         sureness=verdict.sureness if verdict else None,
-        recall=measures.source_recall(case) if case.result else None,
+        recall=source_recall(case) if case.result else None,
         blueprint=groups["blueprint"],
         language=groups["language"],
         seconds=case.result.usage.seconds if case.result else None,

@@ -196,7 +196,7 @@ def test_csv_has_every_claim_with_numbers_as_numbers(cli, run, tmp_path):
 
 @given(st.lists(st.text("=+-@＝ \t\r\n;,\"'\0a", max_size=8), min_size=2, max_size=3))
 def test_no_cell_is_a_formula_whichever_separator_a_spreadsheet_assumes(cells):
-    text = as_csv([{f"={n}": cell for n, cell in enumerate(cells)}] * 2)
+    text = "".join(as_csv([{f"={n}": cell for n, cell in enumerate(cells)}] * 2))
     for separator in ",;\t":
         read = [cell for row in csv.reader(io.StringIO(text, newline=""), delimiter=separator) for cell in row]
         assert not [cell for cell in read if cell.lstrip().startswith(tuple("=+-@＝"))]

@@ -2,7 +2,6 @@
 
 import contextlib
 import datetime
-import shutil
 import subprocess
 import sys
 
@@ -12,7 +11,6 @@ from qdrant_client import QdrantClient, models
 
 from factwright.config import load_settings
 from factwright_core.domain.pages import Page
-from factwright_core.errors import InputError
 from factwright_core.messages.retrieval import SearchCorpus
 from factwright_core.text import urls
 from factwright_providers.index import corpus_index
@@ -82,23 +80,27 @@ def test_what_was_added_outlives_a_killed_process(tmp_path):
         assert sorted(shard.nearest([1.0], 5, 1).values()) == [1, 2]
 
 
-def test_a_damaged_index_names_the_cure(tmp_path):
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("segment.json", b"{"),
+        ("vector_storage-meaning/vectors/chunk_0.mmap", b""),
+        ("vector_storage-meaning/vectors/status.dat", b""),
+        ("payload_storage/page_0.dat", b"junk" * 1000),
+    ],
+    ids=lambda value: str(value)[-20:],
+)
+def test_a_damaged_index_is_built_again_and_a_sound_one_is_not(tmp_path, name, content):
     with contextlib.closing(Shard(tmp_path)) as shard:
         filled(shard, pages(3))
-    next(tmp_path.rglob("segment.json")).write_text("{")
-    with pytest.raises(InputError, match=r"cannot be read .*Delete .*format-2 to build it again"):
-        Shard(tmp_path)
-    shutil.rmtree(tmp_path / "format-2")
+        whole = set(shard.ids())
+    with contextlib.closing(Shard(tmp_path)) as shard:
+        assert set(shard.ids()) == whole
+    next(tmp_path.rglob(name)).write_bytes(content)
     with contextlib.closing(Shard(tmp_path)) as shard:
         assert not [*shard.ids()]
-
-
-@pytest.fixture
-def released(tmp_path, monkeypatch):
-    """Settings whose cache holds an index made by release 0.2. Its name depends on where the corpus lay."""
-    (folder,) = shutil.copytree(STORED / "index-format-1", tmp_path / "cache" / "indexes").iterdir()
-    monkeypatch.setattr(corpus_index, "collection_name", lambda settings: folder.name)
-    return {"corpus": STORED / "corpus.jsonl", "cache_dir": tmp_path / "cache"}, folder
+        filled(shard, pages(3))
+        assert set(shard.ids()) == whole
 
 
 async def test_an_index_of_format_1_opens_whole_even_while_it_is_in_use(released, tmp_path, monkeypatch):

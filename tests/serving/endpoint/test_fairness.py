@@ -44,9 +44,7 @@ def test_a_key_that_fills_every_slot_and_connection_shuts_no_other_out(tmp_path,
         asked = [pool.submit(greedy.check, f"Greedy {n}.") for n in range(4)]
         eventually(lambda: slow.entered == 2 and modest.metric("waiting") == 2)
         assert "at capacity" in greedy.check("One more.").text
-        for _ in range(25):
-            uploads.enter_context(begin_upload(api))
-        eventually(lambda: "Too many requests" in greedy.get("/v1/jobs/none").text)
+        eventually(lambda: uploads.enter_context(begin_upload(api)) and "Too many" in greedy.get("/v1/jobs/0").text, 30)
 
         assert modest.check(JOBS, effort="fast").json()["status"] == "done"
         assert modest.finished(modest.submit(BRIDGE, effort="fast").json())["checks"][0]["status"] == "done"

@@ -36,12 +36,13 @@ def at_server(url: str) -> QdrantClient:
 
 
 def in_folder(folder: Path) -> QdrantClient:
-    """The client's storage admits one process, so a second user gets a second copy."""
-    for copy in itertools.count():
+    """The client's storage admits one process, so a second user gets a second copy, as does one who finds damage."""
+    for path in (folder / str(copy) for copy in itertools.count()):
+        existed = path.exists()
         try:
-            return QdrantClient(path=str(folder / str(copy)), force_disable_check_same_thread=True)
-        except RuntimeError as error:
-            if "already accessed" not in str(error):
+            return QdrantClient(path=str(path), force_disable_check_same_thread=True)
+        except Exception as error:  # it passes on whatever JSON, SQLite and pickle raise
+            if not existed and "already accessed" not in str(error):
                 raise
     raise AssertionError("unreachable")
 

@@ -11,7 +11,6 @@ from typing import Any
 import filelock
 import qdrant_edge as edge
 
-from factwright_core.errors import InputError
 from factwright_providers.index.qdrant import DAY, KEYWORDS, MEANING, SCROLL, URL, Point, Sparse
 
 FORMAT = 2
@@ -19,6 +18,8 @@ FORMAT = 2
 
 _MOVED_AT_ONCE = 4096
 _BLOCK = 2**16
+_ABSURD = 1e6
+"""A score that no embedding gives, but bytes at random do."""
 
 
 class Shard:
@@ -34,7 +35,9 @@ class Shard:
             with self._write_lock:
                 if not self._path.exists():
                     _inherit(self._path, home / "0", folder)
-            self._shard = _load(self._path) if self._path.exists() else None
+                self._shard = _load_if_sound(self._path) if self._path.exists() else None
+                if self._shard is None:  # it is derived from the corpus, so a damaged one is built again
+                    shutil.rmtree(self._path, ignore_errors=True)
         except BaseException:
             self._copy_lock.release()
             raise
@@ -50,7 +53,7 @@ class Shard:
         with self._write_lock:
             if self._shard is None:
                 _build(self._path, iter(points))
-                self._shard = _load(self._path)
+                self._shard = edge.EdgeShard.load(str(self._path))
             else:
                 self._shard.update(_upsert(points))
                 self._shard.flush()
@@ -98,13 +101,33 @@ def _free_copy(home: Path) -> tuple[Path, filelock.BaseFileLock]:
     raise AssertionError("unreachable")
 
 
-def _load(path: Path) -> edge.EdgeShard:
-    try:
-        return edge.EdgeShard.load(str(path))
-    except Exception as error:  # the engine raises nothing narrower
-        raise InputError(
-            f"{path}: the index cannot be read ({error}). Delete {path.parent} to build it again."
-        ) from None
+def _load_if_sound(path: Path) -> edge.EdgeShard | None:
+    with contextlib.ExitStack() as unless_sound:
+        try:
+            unless_sound.callback((shard := edge.EdgeShard.load(str(path))).close)
+            if not _answers_rightly(shard):
+                return None
+        except (KeyboardInterrupt, SystemExit):
+            raise
+        except BaseException:  # the engine raises nothing narrower, and its panics are not even an Exception
+            return None
+        unless_sound.pop_all()
+    return shard
+
+
+def _answers_rightly(shard: edge.EdgeShard) -> bool:
+    """The engine reads its files only as a search needs them, and has no checksums. So each kind of search is tried."""
+    records: list[Any] = shard.scroll(edge.ScrollRequest(None, 1, with_payload=True, with_vector=True))[0]
+    if not records:
+        return False
+    first, dated = records[0], edge.Filter([edge.FieldCondition(DAY, range=edge.RangeFloat(gte=1))])
+    own_page = edge.Filter([edge.FieldCondition(URL, match=edge.MatchAny([first.payload[URL]]))])
+    words = first.vector.get(KEYWORDS, edge.SparseVector([0], [1]))
+    shard.query(edge.QueryRequest(1, query=edge.Query.Nearest(words, KEYWORDS)))
+    by_meaning = edge.Query.Nearest(first.vector[MEANING], MEANING)
+    found = [x for among in (None, own_page) for x in shard.query(edge.QueryRequest(1, query=by_meaning, filter=among))]
+    whole = shard.count(edge.CountRequest(filter=dated)) == shard.count(edge.CountRequest())
+    return whole and len(found) == 2 and all(0 < x.score < _ABSURD for x in found)
 
 
 def _inherit(path: Path, first: Path, folder: Path) -> None:

@@ -46,7 +46,8 @@ class Bucket:
         """Gives the new version. The check may be going on."""
         with _outages(), tempfile.TemporaryDirectory(prefix="factwright-") as scratch:
             with tarfile.open(archive := Path(scratch, "folder.tar"), "w") as tar:
-                for file in (x for x in folder.rglob("*") if x.is_file() and not any(map(x.match, _PASSING))):
+                # In this order, results.jsonl is never ahead of its record.
+                for file in sorted(x for x in folder.rglob("*") if x.is_file() and not any(map(x.match, _PASSING))):
                     tar.add(_at_one_moment(file, Path(scratch)), file.relative_to(folder))
             self._store.put(_key(check, version := new_id()), archive)
         return version
