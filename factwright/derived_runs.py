@@ -4,7 +4,7 @@ import contextlib
 import functools
 import itertools
 import logging
-from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -21,7 +21,7 @@ from factwright_core.domain.results import Result
 from factwright_core.errors import InputError
 from factwright_core.messages.models import Verify
 from factwright_core.messages.wire import Header
-from factwright_core.runtime.context import Context
+from factwright_core.runtime.context import Context, Peers
 from factwright_core.runtime.tasks import together
 from factwright_core.settings import Settings
 from factwright_core.settings.presets import LOCAL
@@ -41,7 +41,9 @@ class Child:
     setup: Setup
     spec: RunSpec
     claims: Sequence[Claim]
-    inheritance: Callable[[Claim, Result | None], Inheritance]
+    inheritance: derivation.Choice
+    in_turn: bool = False
+    """Each claim takes its inheritance when it begins, and not all of them beforehand."""
 
 
 async def replay(parent: Parent, out: Path, watcher: Watcher[Result]) -> None:
@@ -158,22 +160,26 @@ def _rescoring(parent: Parent, settings: Settings, out: Path, arm: str) -> Child
         ablate = functools.partial(ablations.ablate, arm, findings=parent.findings(claim))
         return derivation.for_rescore(parent.record, ablate, claim, result)
 
-    return Child(out, replace(parent.setup, settings=settings), spec, parent.claims, inheritance)
+    return Child(out, replace(parent.setup, settings=settings), spec, parent.claims, inheritance, in_turn=True)
 
 
 async def _derive(
     parent: Parent, engine: Engine, children: Sequence[Child], watcher: Watcher[Result], models: Sequence[str] = ()
 ) -> None:
+    def check_all(actors: Peers, child: Child, folder: RunFolder) -> Awaitable[None]:
+        inherit = (
+            functools.partial(derivation.copy_in_turn, parent.record, child.inheritance) if child.in_turn else None
+        )
+        return driver.check_all(actors, child.setup.settings, folder, watcher.ended, inherit)
+
     async with contextlib.AsyncExitStack() as stack:
         stack.push_async_callback(engine.close)
         folders = [stack.enter_context(_opened(parent, child)) for child in children]
         for child, folder in zip(children, folders, strict=True):
-            derivation.copy_from_parent(parent.record, folder, child.inheritance)
+            if not child.in_turn:
+                derivation.copy_from_parent(parent.record, folder, child.inheritance)
         if unfinished := [claim for folder in folders for claim in folder.unfinished]:
             actors = await engine.actors(any(claim.media for claim in unfinished))
             await together(Context(actors, Header()).call(Verify(model=model)) for model in models)
             watcher.started((result for folder in folders for result in folder.finished()), len(unfinished))
-            await together(
-                driver.check_all(actors, child.setup.settings, folder, watcher.ended)
-                for child, folder in zip(children, folders, strict=True)
-            )
+            await together(check_all(actors, *pair) for pair in zip(children, folders, strict=True))

@@ -15,9 +15,11 @@ from factwright_core.domain.dossiers import Dossier, StartingPoint, State
 from factwright_core.domain.guidance import Guidance
 from factwright_core.domain.results import Result
 from factwright_core.messages import wire
+from factwright_core.messages.journal import Append, Blob
+from factwright_core.runtime.context import Context
 from factwright_record.reader import Row, RunReader
 from factwright_record.run_folder import RunFolder
-from factwright_record.store import DOSSIER, INHERITED, PIPELINE, STARTING_POINT, Store
+from factwright_record.store import DOSSIER, INHERITED, PIPELINE, STARTING_POINT
 
 
 @dataclass(frozen=True)
@@ -27,12 +29,27 @@ class Inheritance:
     spans: Sequence[Row] = ()
 
 
-def copy_from_parent(
-    parent: RunReader, folder: RunFolder, choose: Callable[[Claim, Result | None], Inheritance]
-) -> None:
+Choice = Callable[[Claim, Result | None], Inheritance]
+
+
+def copy_from_parent(parent: RunReader, folder: RunFolder, choose: Choice) -> None:
+    """For all claims before any begins, since one may reuse what another has fetched."""
     with folder.store.transaction():
         for claim in folder.unfinished:
-            _copy(parent, folder.store, claim, choose(claim, parent.result(claim.id)))
+            inheritance = choose(claim, parent.result(claim.id))
+            notes = _notes(parent, claim, inheritance)
+            parent.copy_spans(folder.store, inheritance.spans, notes.values())
+            for name, body in notes.items():
+                folder.store.put_note(claim.id, name, Blob.of(body))
+
+
+async def copy_in_turn(parent: RunReader, choose: Choice, ctx: Context, claim: Claim) -> StartingPoint:
+    """For a rescore, which inherits no calls: a claim is copied when its turn comes, and the judge need not wait."""
+    inheritance = choose(claim, parent.result(claim.id))
+    notes = _notes(parent, claim, inheritance)
+    packed = {name: Blob.of(body) for name, body in notes.items()}
+    await ctx.call(Append(spans=(), notes=packed, files=tuple(parent.blobs(notes.values()))))
+    return inheritance.start
 
 
 def restore(parent: RunReader, folder: RunFolder) -> None:
@@ -44,7 +61,7 @@ def restore(parent: RunReader, folder: RunFolder) -> None:
             notes[PIPELINE] = wire.encode(parent.pipelines([claim.id])[claim.id])
             parent.copy_spans(child, parent.rows(claim.id), notes.values())
             for name, body in notes.items():
-                child.put_note(claim.id, name, body)
+                child.put_note(claim.id, name, Blob.of(body))
             if result := parent.result(claim.id):
                 child.finish(result)
 
@@ -103,12 +120,10 @@ def _blueprint(parent: RunReader, guidance: Guidance, state: State) -> Blueprint
     return state.blueprint or theirs or guidance.fallback
 
 
-def _copy(parent: RunReader, child: Store, claim: Claim, inheritance: Inheritance) -> None:
+def _notes(parent: RunReader, claim: Claim, inheritance: Inheritance) -> dict[str, bytes]:
     notes = {f"iteration-{n}": wire.encode(state) for n, state in enumerate(inheritance.states)}
     notes[STARTING_POINT] = wire.encode(inheritance.start)
     if inheritance.start.state or inheritance.start.dossier:
         versions = (*parent.pipelines([claim.id])[claim.id], pipeline.VERSION)
         notes[PIPELINE] = wire.encode(tuple(version for version, _ in itertools.groupby(versions)))
-    parent.copy_spans(child, inheritance.spans, notes.values())
-    for name, body in notes.items():
-        child.put_note(claim.id, name, body)
+    return notes

@@ -14,6 +14,7 @@ from factwright_core.domain import pipeline
 from factwright_core.domain.dossiers import State
 from factwright_core.domain.labels import Scheme
 from factwright_core.errors import InputError
+from factwright_core.messages.journal import Blob
 from factwright_record.store import INHERITED, OUTRUN, OWN, PIPELINE, Store
 
 _DIGEST = re.compile(rb"\xd9\x20([0-9a-f]{32})")
@@ -131,17 +132,18 @@ class RunReader(Store):
         reused = {row.attributes.get("factwright.reused") for row in rows} - {row.key for row in rows}
         rows += filter(None, (self.answered(key) for key in reused if key))
         wanted = {digest for row in rows for digest in (row.request, row.response) if digest}
-        wanted |= {digest.decode() for note in notes for digest in _DIGEST.findall(note)}
         marked = [
             (*row[:8], msgspec.json.encode({**row.attributes, INHERITED: True}).decode(), *row[9:]) for row in rows
         ]
-        child.adopt(marked, self._blobs(wanted))
+        child.adopt(marked, self.blobs(notes, wanted))
 
-    def _blobs(self, digests: set[str]) -> Iterator[tuple[str, bytes]]:
+    def blobs(self, named_in: Iterable[bytes], wanted: Iterable[str] = ()) -> Iterator[Blob]:
+        """With those that they name in turn."""
+        digests = {*wanted, *(digest.decode() for body in named_in for digest in _DIGEST.findall(body))}
         waiting = list(digests)
         while waiting:
             if row := self._one("SELECT digest, data FROM blobs WHERE digest = ?", waiting.pop()):
-                yield row[0], row[1]
+                yield Blob(*row)
                 named = {digest.decode() for digest in _DIGEST.findall(self._unpacked(row[1]))} - digests
                 digests |= named
                 waiting += named

@@ -20,6 +20,7 @@ from factwright_core.domain.labels import Scheme
 from factwright_core.domain.results import Result
 from factwright_core.errors import UNDECODABLE, InputError
 from factwright_core.messages import wire
+from factwright_core.messages.journal import Blob
 from factwright_core.runtime.files import write_whole
 from factwright_core.settings.setup import Setup
 from factwright_record.recorded_settings import for_the_record
@@ -96,7 +97,7 @@ def open_run(
             folder, recorded = RunFolder(path, store, setup, spec, wanted), for_the_record(setup)
             # Providers and the pipeline may change when a run is resumed, so each claim remembers its own.
             for name, note in ((SETUP, recorded), (PIPELINE, (pipeline.VERSION,))):
-                store.put_notes((claim.id for claim in folder.unfinished), name, wire.encode(note))
+                store.put_notes((claim.id for claim in folder.unfinished), name, Blob.of(wire.encode(note)))
             if folder.unfinished:
                 store.put_meta("setup", recorded)
         try:

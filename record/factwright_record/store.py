@@ -13,7 +13,7 @@ from factwright_core.domain.claims import Claim
 from factwright_core.domain.results import Result
 from factwright_core.errors import InputError, RecordError, refuse_newer
 from factwright_core.messages import wire
-from factwright_core.messages.journal import Commit, Span, Spend
+from factwright_core.messages.journal import Blob, Commit, Span, Spend
 
 T = TypeVar("T")
 
@@ -26,7 +26,6 @@ INHERITED = "factwright.inherited"
 OWN = f"""json_extract(attributes, '$."{INHERITED}"') IS NULL"""
 OUTRUN = "an earlier answer stands"
 
-_SAMPLE, _WORTH_PACKING = 1024, 0.9
 _APPLICATION_ID = int.from_bytes(b"FcWr")
 _SCHEMA = f"""
 BEGIN;
@@ -217,28 +216,27 @@ class Store:
         row = self._one("SELECT body FROM notes WHERE claim = ? AND name = ?", claim, name)
         return row[0] if row else None
 
-    def put_note(self, claim: str, name: str, body: bytes) -> None:
+    def put_note(self, claim: str, name: str, body: Blob) -> None:
         self.put_notes([claim], name, body)
 
-    def put_notes(self, claims: Iterable[str], name: str, body: bytes) -> None:
+    def put_notes(self, claims: Iterable[str], name: str, body: Blob) -> None:
         digest = self.put_blob(body)
         self._db.executemany("REPLACE INTO notes VALUES (?, ?, ?)", [(claim, name, digest) for claim in claims])
 
-    def adopt(self, spans: Iterable[Sequence[object]], blobs: Iterable[tuple[str, bytes]]) -> None:
+    def adopt(self, spans: Iterable[Sequence[object]], blobs: Iterable[Blob]) -> None:
         """Adds rows of another record, as they lie there."""
         self._db.executemany("INSERT OR IGNORE INTO spans VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", spans)
-        self._db.executemany("INSERT OR IGNORE INTO blobs VALUES (?, ?)", blobs)
+        for blob in blobs:
+            self.put_blob(blob)
 
     def blob(self, digest: str) -> bytes:
         if not (row := self._one("SELECT data FROM blobs WHERE digest = ?", digest)):
             raise DamagedRecordError(self.path, "a part of it is missing")
         return self._unpacked(row[0])
 
-    def put_blob(self, data: bytes) -> str:
-        digest = wire.digest(data)
-        if not self._one("SELECT 1 FROM blobs WHERE digest = ?", digest):
-            self._db.execute("INSERT INTO blobs VALUES (?, ?)", (digest, _packed(data)))
-        return digest
+    def put_blob(self, blob: Blob) -> str:
+        self._db.execute("INSERT OR IGNORE INTO blobs VALUES (?, ?)", (blob.digest, blob.packed))
+        return blob.digest
 
     def _one(self, query: str, *values: object) -> Any:
         with self._reading():
@@ -280,13 +278,6 @@ def _is_damage(error: sqlite3.DatabaseError) -> bool:
     """As against trouble with the disk. A missing table is a plain error, and text that is not UTF-8 has no code."""
     code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF
     return code in (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
-
-
-def _packed(data: bytes) -> bytes:
-    """Vectors and media do not shrink, and trying would hold up every other commit."""
-    sample = data[len(data) // 2 : len(data) // 2 + _SAMPLE]
-    shrinks = len(sample) < _SAMPLE or len(zlib.compress(sample, 1)) < _WORTH_PACKING * _SAMPLE
-    return zlib.compress(data, 1 if shrinks else 0)
 
 
 def _json(value: object) -> str:

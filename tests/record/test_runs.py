@@ -10,7 +10,7 @@ from factwright_core.domain.claims import Claim
 from factwright_core.domain.dossiers import Dossier, State
 from factwright_core.errors import InputError
 from factwright_core.messages import wire
-from factwright_core.messages.journal import Commit, Spend
+from factwright_core.messages.journal import Blob, Commit, Spend
 from factwright_core.runtime import tracing
 from factwright_record.reader import RunReader
 from factwright_record.store import Store
@@ -124,7 +124,7 @@ async def test_the_record_is_a_tree_of_genai_spans_whatever_the_environment_says
 def test_the_first_commit_wins_and_a_repeat_costs_nothing(tmp_path):
     store = Store(tmp_path, create=True)
     first, second = (
-        Commit(span=tracing.finish(tracing.start("chat", "", {})), key="k", response=x, spend=Spend(calls=1))
+        Commit(span=tracing.finish(tracing.start("chat", "", {})), key="k", response=Blob.of(x), spend=Spend(calls=1))
         for x in (b"first", b"second")
     )
     assert [store.commit("0", commit) for commit in (first, first, second)] == [None, b"first", b"first"]
@@ -135,7 +135,7 @@ def test_the_states_of_a_longer_earlier_attempt_are_left_out(tmp_path):
     state = State(dossier=Dossier(claim=Claim(id="0", text=BRIDGE), blueprint="generic"), node=None)
     with contextlib.closing(Store(tmp_path, create=True)) as store:
         for iteration in (0, 1, 2, 0, 1):
-            store.put_note("0", f"iteration-{iteration}", wire.encode(state))
+            store.put_note("0", f"iteration-{iteration}", Blob.of(wire.encode(state)))
     with RunReader(tmp_path) as record:
         assert record.states("0") == [state, state]
 

@@ -23,7 +23,7 @@ from factwright_core.settings.setup import Setup
 
 async def judge(ctx: Context, setup: Setup, task: Judge) -> Ruling:
     settings, dossier = setup.settings, task.dossier
-    reasoner = reasoner_for(settings, task.judge)
+    reasoner = reasoner_for(settings, task.judge, task.live)
     can_follow_up = (
         task.live and bool(dossier.queries) and not dossier.partial and settings.model_for("search") != LOCAL
     )
@@ -74,11 +74,11 @@ def _ruling(opinion: Opinion, dossier: Dossier, scheme: Scheme) -> Ruling:
     return Ruling(verdict=verdict, evidence=tuple(opinion.seen), notices=tuple(notices))
 
 
-def reasoner_for(settings: Settings, name: str) -> JudgeReasoner:
+def reasoner_for(settings: Settings, name: str, live: bool) -> JudgeReasoner:
     if name == LOCAL:
         return LocalJudge(settings)
     llm = settings.llm
-    return LlmJudge(Model.of(settings, "judge", name), llm.judge_samples, llm.judge_basis == "samples")
+    return LlmJudge(Model.of(settings, "judge", name), llm.judge_samples, llm.judge_basis == "samples", live)
 
 
 def _with_real_citations(rationale: str, known: set[str]) -> str:

@@ -39,8 +39,10 @@ class _Reply(msgspec.Struct):
 class LlmJudge:
     model: Model
     samples: int
-    by_vote: bool = False
+    by_vote: bool
     """Draw every reply at temperature 1 and count them, even where log-probabilities are to be had."""
+    reads_back: bool
+    """Have NLI read the rationale. A rescore goes without, since that would set its pace on any machine with no GPU."""
 
     async def weigh(self, ctx: Context, dossier: Dossier, scheme: Scheme, may_ask: bool) -> Opinion:
         lettered = dict(zip(string.ascii_uppercase, scheme.labels, strict=False))
@@ -83,7 +85,7 @@ class LlmJudge:
         best = letters[scheme.likeliest({lettered[letter].name: weight for letter, weight in weights.items()})]
         reply = next((x for x in replies if x.label == best), replies[0])
         shares = {lettered[x].name: weights.get(x, 0) / sum(weights.values()) for x in (best, *lettered)}
-        if reply.label != best or await _argues_against(ctx, reply.rationale, lettered[best]):
+        if reply.label != best or (self.reads_back and await _argues_against(ctx, reply.rationale, lettered[best])):
             notices.append(Notice("rationale_disagrees", "The rationale and the label disagree. Trust neither unread."))
         own = {media.name for media in dossier.media}
         shown = sum(name in own for name, _ in first.seen)

@@ -16,7 +16,7 @@ from factwright_cluster.runtime.recent_failures import RecentFailures
 from factwright_core.errors import ClaimBudgetError, DeadlineError, FactwrightError
 from factwright_core.messages import wire
 from factwright_core.messages.gate import Lease, Release
-from factwright_core.messages.journal import Attributes, Commit, Recall, Spend
+from factwright_core.messages.journal import Attributes, Blob, Commit, Recall, Spend
 from factwright_core.messages.wire import Effect, Envelope
 from factwright_core.runtime import tracing
 from factwright_core.runtime.context import Context, Peers
@@ -136,7 +136,7 @@ class Actor:
         verdict: bool = False,
     ) -> R:
         """Makes one live attempt at an effect, within the budgets, and returns once it is in the record."""
-        key, request = wire.effect_key(ctx.header, effect), wire.encode(effect)
+        key, request = wire.effect_key(ctx.header, effect), Blob.of(wire.encode(effect))
         name, labels = effect.span()
         attributes = {
             **labels,
@@ -153,7 +153,7 @@ class Actor:
                     span=tracing.finish(span, outcome.problem),
                     key=key,
                     request=request,
-                    response=wire.encode(outcome.reply),
+                    response=Blob.of(wire.encode(outcome.reply)),
                     spend=outcome.spend,
                 )
                 earlier = await asyncio.shield(ctx.call(commit))

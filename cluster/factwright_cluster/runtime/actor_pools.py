@@ -30,12 +30,19 @@ class Pool:
     """It starts only when the actors are prepared for pictures and video."""
     stands_for: tuple[str, ...] = ()
     """Other roles whose messages it takes."""
+    bundled: tuple[str, ...] = ()
+    """Kinds of message that share calls to its `receive_all`. They must be answered promptly, and never taken back."""
     arguments: tuple[str, ...] = ()
     """For the actor's constructor, after the setup and its peers."""
 
 
 _SERVICES = "factwright_cluster.services"
-JOURNAL = Pool("journal", f"{_SERVICES}.journal.JournalActor", beside_driver=True)
+JOURNAL = Pool(
+    "journal",
+    f"{_SERVICES}.journal.JournalActor",
+    beside_driver=True,
+    bundled=("Recall", "Commit", "Append", "PutBlob", "Finish", "AskTotals"),
+)
 GATE = Pool("gate", f"{_SERVICES}.gate.GateActor")
 _LARGEST_POOL = 16
 """By then the journal is the limit."""

@@ -31,14 +31,22 @@ GRACE = 2
 """Seconds past its deadline that the driver waits for a claim's actors to give up by themselves."""
 
 
-async def check_all(actors: Peers, settings: Settings, folder: RunFolder, report: Callable[[Result], object]) -> None:
-    """Checks the folder's unfinished claims."""
+async def check_all(
+    actors: Peers,
+    settings: Settings,
+    folder: RunFolder,
+    report: Callable[[Result], object],
+    inherit: Callable[[Context, Claim], Awaitable[StartingPoint]] | None = None,
+) -> None:
+    """Checks the folder's unfinished claims. Each starts where its record says, or from what it is to `inherit`."""
     run = Context(actors, Header(run=str(folder.path), new_run=folder.store.is_new()))
     window = _window(settings)
 
     async def one(claim: Claim) -> None:
+        own = Context(actors, replace(run.header, claim=claim.id))
+        start = await inherit(own, claim) if inherit else folder.starting_point(claim)
         began = time.monotonic()
-        result = await check(run, settings, claim, folder.spec, folder.starting_point(claim))
+        result = await check(run, settings, claim, folder.spec, start)
         if result.status != "failed":
             window.passed(time.monotonic() - began)
         folder.append(result)

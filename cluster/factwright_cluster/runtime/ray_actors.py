@@ -7,12 +7,14 @@ import os
 import pkgutil
 import secrets
 import time
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Collection, Sequence
 from typing import Any, cast
 
 from factwright_cluster.runtime.actor_pools import Actors, Handle, Pool, assemble
+from factwright_cluster.runtime.bundling import Answers, Bundler
 from factwright_cluster.runtime.ray_connection import connected, cores, init_worker
 from factwright_core.errors import FactwrightError
+from factwright_core.messages import wire
 from factwright_core.settings.setup import Setup
 
 _GPU_SHARE = 0.1
@@ -23,22 +25,28 @@ _RELOCATION = 180
 class RayHandle:
     """Passed between processes as its name: Ray cannot promise to restart an actor that was given handles."""
 
-    def __init__(self, name: str, create: Callable[[], Any] | None = None) -> None:
-        self.name, self._create = name, create
+    def __init__(self, name: str, bundled: Collection[str] = (), create: Callable[[], Any] | None = None) -> None:
+        self.name, self._bundled, self._create = name, bundled, create
         self._actor: Any = None
+        self._bundler = Bundler(functools.partial(self._call, "receive_all"))
 
-    def __reduce__(self) -> tuple[type, tuple[str]]:
-        return RayHandle, (self.name,)
+    def __reduce__(self) -> tuple[type, tuple[str, Collection[str]]]:
+        return RayHandle, (self.name, self._bundled)
 
     async def send(self, data: bytes) -> bytes:
+        if self._bundled and wire.decode(data, wire.Envelope).kind in self._bundled:
+            return await self._bundler.send(data)
+        return cast(bytes, await self._call("receive", data))
+
+    async def _call(self, method: str, argument: object) -> Any:
         """Ray's own retries can run out before it has noticed that a node is gone, and moved its actors."""
         import ray
 
         patience = time.monotonic() + _RELOCATION
         while True:
-            call = self.start().receive.remote(data)
+            call = getattr(self.start(), method).remote(argument)
             try:
-                return cast(bytes, await call)
+                return await call
             except asyncio.CancelledError:
                 ray.cancel(call, recursive=False)  # each actor cancels its own calls, but not its last commits
                 raise
@@ -79,6 +87,10 @@ class Host:
     async def receive(self, data: bytes) -> bytes:
         reply: bytes = await self._actor.receive(data)
         return reply
+
+    async def receive_all(self, bundle: Sequence[bytes]) -> Answers:
+        answers: Answers = await self._actor.receive_all(bundle)
+        return answers
 
 
 @contextlib.asynccontextmanager
@@ -122,4 +134,6 @@ def _spawn(pool: Pool, setup: Setup, handles: dict[str, list[Handle]]) -> Handle
         max_concurrency=100_000,
         scheduling_strategy=NodeAffinitySchedulingStrategy(node, soft=False) if pool.beside_driver else "SPREAD",
     )
-    return RayHandle(name, functools.partial(actor.remote, pool, setup, handles, threads if pool.encodes else None))
+    return RayHandle(
+        name, pool.bundled, functools.partial(actor.remote, pool, setup, handles, threads if pool.encodes else None)
+    )

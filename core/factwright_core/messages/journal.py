@@ -1,11 +1,30 @@
 """Messages to the journal, which owns a run's record."""
 
+import zlib
+
 import msgspec
 
 from factwright_core.domain.results import Result, Usage
-from factwright_core.messages.wire import Message
+from factwright_core.messages.wire import Message, digest
 
 Attributes = dict[str, str | int | float | bool]
+
+
+_SAMPLE, _WORTH_PACKING = 1024, 0.9
+
+
+class Blob(msgspec.Struct, frozen=True):
+    """Bytes as the record keeps them. The sender packs them, since there are many senders and one journal."""
+
+    digest: str
+    packed: bytes
+
+    @classmethod
+    def of(cls, data: bytes) -> "Blob":
+        """Vectors and media do not shrink, and trying would take long."""
+        sample = data[len(data) // 2 : len(data) // 2 + _SAMPLE]
+        shrinks = len(sample) < _SAMPLE or len(zlib.compress(sample, 1)) < _WORTH_PACKING * _SAMPLE
+        return cls(digest(data), zlib.compress(data, 1 if shrinks else 0))
 
 
 class Span(msgspec.Struct, frozen=True, kw_only=True):
@@ -63,8 +82,8 @@ class Commit(Message[bytes | None], frozen=True, kw_only=True):
 
     span: Span
     key: str | None = None
-    request: bytes | None = None
-    response: bytes | None = None
+    request: Blob | None = None
+    response: Blob | None = None
     spend: Spend | None = None
 
 
@@ -73,15 +92,17 @@ class Append(Message[None], frozen=True, kw_only=True):
 
     role = "journal"
     spans: tuple[Span, ...]
-    notes: dict[str, bytes]
+    notes: dict[str, Blob]
+    files: tuple[Blob, ...] = ()
+    """Those that the notes name, if the record may lack them."""
 
 
-class PutBlob(Message[str], frozen=True, kw_only=True):
-    """Stores a file once. The reply is its digest."""
+class PutBlob(Message[None], frozen=True, kw_only=True):
+    """Stores a file once."""
 
     role = "journal"
 
-    data: bytes
+    blob: Blob
 
 
 class GetBlob(Message[bytes], frozen=True, kw_only=True):

@@ -9,7 +9,7 @@ from typing import Protocol, TypeVar
 from msgspec.structs import replace
 
 from factwright_core.messages import wire
-from factwright_core.messages.journal import Append, Attributes, Commit, GetBlob, PutBlob, Recall, Span
+from factwright_core.messages.journal import Append, Attributes, Blob, Commit, GetBlob, PutBlob, Recall, Span
 from factwright_core.messages.wire import Effect, Header, Message
 from factwright_core.runtime import tracing
 
@@ -69,10 +69,11 @@ class Context:
         return self.step(name, span=f"invoke_workflow {name}", attributes=attributes)
 
     async def note(self, name: str, state: object) -> None:
-        await self._append({name: wire.encode(state)})
+        await self._append({name: Blob.of(wire.encode(state))})
 
     async def store(self, data: bytes) -> str:
-        return await self.call(PutBlob(data=data))
+        await self.call(PutBlob(blob=(blob := Blob.of(data))))
+        return blob.digest
 
     async def load(self, digest: str) -> bytes:
         return await self.call(GetBlob(digest=digest))
@@ -88,11 +89,11 @@ class Context:
         if made is None:
             span = tracing.start(f"decide {name}", self.header.traceparent, {})
             made = wire.encode(await live())
-            commit = Commit(span=tracing.finish(span), key=key, request=place, response=made)
+            commit = Commit(span=tracing.finish(span), key=key, request=Blob.of(place), response=Blob.of(made))
             made = await self.call(commit) or made
         return wire.decode(made, kind)
 
-    async def _append(self, notes: dict[str, bytes]) -> None:
+    async def _append(self, notes: dict[str, Blob]) -> None:
         spans = tuple(self._ended or ())
         if self._ended:
             self._ended.clear()

@@ -7,8 +7,8 @@ from factwright.config import load_settings
 from factwright.inputs import load_setup
 from factwright_cluster.runtime import actor, actor_pools
 from factwright_cluster.services.journal import JournalActor
+from factwright_core.messages import wire
 from factwright_core.messages.encoders import Embed
-from factwright_core.messages.journal import Recall
 from factwright_core.messages.wire import Header
 from factwright_core.runtime.context import Context
 from factwright_record.store import Store
@@ -30,13 +30,13 @@ async def test_a_job_that_fails_spares_the_others_of_its_batch(tmp_path):
 
 @pytest.mark.parametrize(("new_run", "most_keys", "lookups"), [(True, 9, 1), (False, 9, 3), (True, 1, 1), (True, 0, 2)])
 async def test_a_new_run_looks_up_only_the_effects_that_come_again(tmp_path, monkeypatch, new_run, most_keys, lookups):
-    asked, recall = [], JournalActor.on_recall
+    asked, receive = [], JournalActor.receive
 
-    async def on_recall(self, ctx, message: Recall):
-        asked.append(message.key)
-        return await recall(self, ctx, message)
+    async def counting(self, data):
+        asked.append(wire.decode(data, wire.Envelope).kind)
+        return await receive(self, data)
 
-    monkeypatch.setattr(JournalActor, "on_recall", on_recall)
+    monkeypatch.setattr(JournalActor, "receive", counting)
     monkeypatch.setattr(actor, "_MOST_KEYS", most_keys)
     Store(tmp_path, create=True).close()
     setup = load_setup(load_settings({}))
@@ -44,7 +44,7 @@ async def test_a_new_run_looks_up_only_the_effects_that_come_again(tmp_path, mon
         ctx = Context(actors, Header(run=str(tmp_path), claim="0", new_run=new_run))
         for words in ("one", "two", "one"):
             await ctx.call(Embed(texts=(words,), query=True))
-    assert len(asked) == lookups
+    assert asked.count("Recall") == lookups
     assert ["factwright.reused" in span["attributes"] for span in spans(tmp_path)] == [False, False, True]
 
 
