@@ -8,18 +8,22 @@ from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping, 
 from dataclasses import dataclass
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from factwright import config, derived_runs
 from factwright.background import Job
 from factwright.engine import Batch, Engine, Watcher
 from factwright.inputs import load_setup
 from factwright.parent_run import Parent
-from factwright_bench.load import encoders, figures, workload
+from factwright_bench.load import encoders, figures, web_actor, workload
 from factwright_bench.load.figures import Figures
 from factwright_bench.load.meter import Meter
 from factwright_bench.load.servers import Servers, simulate
 from factwright_cluster.runtime import actor_pools, ray_connection
 from factwright_core.domain.results import Result
 from factwright_core.errors import InputError
+from factwright_core.settings.presets import LOCAL
+from factwright_providers.web import service_config
 from factwright_record.reader import RunReader
 from factwright_record.store import FILE
 
@@ -87,7 +91,10 @@ class Bench:
             settings = config.load_settings(self._given(servers), self.file)
             if "web" not in self.real and settings.knowledge_store:
                 raise InputError("knowledge_store is set. Add --real web to search it, or unset it.")
-            engine = Engine(load_setup(settings), self._simulated_pools(actor_pools.checking(settings)))
+            # A simulated provider needs no key, so only the simulated engine's set-up is verified.
+            setup = load_setup(settings if "web" in self.real else replace(settings, providers=("searxng",)))
+            setup = replace(setup, settings=replace(setup.settings, providers=settings.providers))
+            engine = Engine(setup, self._simulated_pools(actor_pools.checking(settings)))
             try:
                 await engine.fill(batch, out, count, watcher)
             finally:
@@ -110,6 +117,11 @@ class Bench:
         trial = figures.Trial(
             simulated=tuple(part for part in PARTS if part not in self.real),
             preset=settings.preset,
+            rates={
+                x: 60 / service_config.interval(x, settings.http)
+                for x in settings.providers
+                if settings.uses_web or "web" not in self.real
+            },
             slots=self.slots,
             compression=self._compression,
             claims=watch.claims,
@@ -129,15 +141,17 @@ class Bench:
         return 1 if self.real else workload.COMPRESSION
 
     def _given(self, servers: Servers) -> dict[str, object]:
-        given: dict[str, object] = {}
+        """The user's settings, but for the addresses of what is simulated."""
+        own, given = config.load_settings(self.given, self.file), dict(self.given)
         if "web" not in self.real:
-            given |= {**servers.web_settings, "corpus": [], "media.providers": []}
-        given |= self.given
-        if "model" not in self.real:
-            given |= {**servers.model_settings, "search_model": workload.MODEL, "judge": workload.MODEL}
+            given |= {**servers.web_settings(own), "corpus": [], "media.providers": []}
+        if "model" not in self.real and own.preset != "fast":
+            roles = {name: workload.MODEL for name in ("search_model", "judge") if getattr(own, name) != LOCAL}
+            given |= {**servers.model_settings, **roles}
         return given
 
     def _simulated_pools(self, pools: Sequence[actor_pools.Pool]) -> list[actor_pools.Pool]:
         """Every actor is waited for, so that none is still starting when the clock runs."""
         pools = pools if "encoders" in self.real else encoders.simulated(pools, self._compression)
+        pools = pools if "web" in self.real else web_actor.simulated(pools)
         return [dataclasses.replace(pool, prepares=True) for pool in pools]

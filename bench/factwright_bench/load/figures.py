@@ -52,6 +52,8 @@ class Figures(msgspec.Struct, frozen=True, kw_only=True):
     slot_seconds_per_claim: float | None
     seconds_per_claim: float
     roles: dict[ModelRole, Share]
+    provider_rates: dict[str, float] = {}
+    queries_per_claim: float | None = None
     prefix_cache_share: float | None = None
     cpu_seconds: float | None = None
     cpu_ms_per_claim: float | None = None
@@ -73,6 +75,7 @@ class Trial:
 
     simulated: tuple[str, ...]
     preset: str | None
+    rates: dict[str, float]
     slots: int
     compression: float
     claims: int
@@ -106,6 +109,8 @@ def figures(trial: Trial, record: RunReader) -> Figures:
         calls_per_claim=round(spend.calls / claims, 2),
         depth=round(mean(depth), 2),
         searches_per_claim=round(record.spend().searches / claims, 2),
+        provider_rates=trial.rates,
+        queries_per_claim=round(mean(_queries), 2),
         pages_per_claim=round((counts.pages if "web" in trial.simulated else record.spend().fetches) / claims, 2),
         slot_seconds_per_claim=round(counts.busy_seconds * trial.compression / claims, 2) if simulated else None,
         seconds_per_claim=round(mean(lambda spans: seconds(spans, trial.compression, simulated)), 1),
@@ -149,6 +154,12 @@ def seconds(spans: Sequence[Span], compression: float, simulated: bool) -> float
         elapsed -= max(0, call.end - max(call.start, busy_until))
         busy_until = max(busy_until, call.end)
     return elapsed / 1e9 * compression + sum(stages)
+
+
+def _queries(spans: Iterable[Span]) -> int:
+    """Every provider is put the same ones, though a slow one is spared some."""
+    searches = (x for x in spans if x.attributes.get("factwright.effect") == "SearchWeb")
+    return max(collections.Counter(x.attributes["gen_ai.data_source.id"] for x in searches).values(), default=0)
 
 
 def _shares(spans: Iterable[Span], claims: int) -> dict[ModelRole, Share]:

@@ -30,6 +30,9 @@ def describe(figures: Figures) -> str:
     notes = [f"Simulated: {', '.join(figures.simulated) or 'nothing'}."]
     if figures.slots:
         notes.append(f"The model server has {figures.slots} slots.")
+    if figures.queries_per_claim:
+        rates = ", ".join(f"{name} {rate:,.0f}" for name, rate in figures.provider_rates.items())
+        notes.append(f"Your providers allow these requests a minute, which may set the pace: {rates}.")
     if figures.compression != 1:
         notes.append(f"Time is compressed {figures.compression:g} times.")
     if figures.cpu_ms_by_process:

@@ -15,6 +15,7 @@ import msgspec
 from factwright_bench.load import prose, workload
 from factwright_bench.load.counts import Counts
 from factwright_core.errors import FactwrightError
+from factwright_core.settings import Settings
 
 if TYPE_CHECKING:
     from aiohttp import web
@@ -34,7 +35,10 @@ class Servers:
         self._process, self.pid, self.slots, self.compression = process, process.pid, slots, compression
         where = self._order("addresses", _Addresses)
         self.model_settings: dict[str, object] = {"model": workload.MODEL, "api_base": f"{where.model}/v1"}
-        self.web_settings = workload.web_settings(where.sites[0], len(where.sites), compression)
+        self._sites = where.sites
+
+    def web_settings(self, own: Settings) -> dict[str, object]:
+        return workload.web_settings(own, self._sites[0], len(self._sites), self.compression)
 
     def counts(self) -> Counts:
         return self._order("counts", Counts)

@@ -7,8 +7,8 @@ from aiohttp import web
 
 from factwright_bench.load import pages, prose, workload
 from factwright_bench.load.counts import Counts
+from factwright_providers.web.service_config import hits_a_request
 
-_HITS = 10
 _ROBOTS = "User-agent: *\nDisallow: /admin/\nDisallow: /login\nAllow: /\n"
 
 
@@ -19,16 +19,18 @@ class WebServer:
         """The base addresses that it listens at."""
         self.app = web.Application()
         self.app.router.add_get("/search", self._search)
+        self.app.router.add_get("/{provider}/search", self._search)
         self.app.router.add_get("/robots.txt", self._robots)
         self.app.router.add_get("/news/{name}", self._page)
 
     async def _search(self, request: web.Request) -> web.Response:
         query, number = request.query["q"], request.query["pageno"]
+        provider = request.match_info.get("provider", "")
         self._counts.note(f"{query} {number}")
         await asyncio.sleep(workload.SEARCH_SECONDS / self._compression)
         self._counts.searches += 1
-        chance = random.Random(f"{query} {number}")
-        return web.json_response({"results": [self._hit(chance) for _ in range(_HITS)]})
+        chance = random.Random(f"{query} {number}{provider}")
+        return web.json_response({"results": [self._hit(chance) for _ in range(hits_a_request(provider))]})
 
     def _hit(self, chance: random.Random) -> dict[str, str]:
         title, suffix = prose.headline(chance), ".pdf" if chance.random() < workload.PDF else ""

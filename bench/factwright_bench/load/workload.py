@@ -7,6 +7,7 @@ from pathlib import Path
 from factwright_bench.load import prose
 from factwright_core.domain.claims import Claim
 from factwright_core.settings import Settings
+from factwright_providers.web import service_config
 
 MODEL = "simulated"
 COMPRESSION = 2
@@ -26,7 +27,6 @@ HANGING, REFUSED, PDF = 0.14, 0.05, 1 / 3
 MEDIAN_LENGTH, P90_LENGTH, LONGEST = 17_600, 67_000, 309_000
 """Characters of text."""
 
-_SEARCHES_A_MINUTE, _SNAPSHOTS_A_MINUTE = 3_000, 480
 _DAY = datetime.date(2026, 3, 31)
 
 
@@ -45,20 +45,16 @@ def claims(count: int, folder: Path) -> list[Claim]:
     return made
 
 
-def web_settings(search: str, sites: int, compression: float) -> dict[str, object]:
-    """Sends searches to the simulated engine at `search`, with the pipeline's own clocks compressed as well."""
-    usual = Settings()
+def web_settings(own: Settings, search: str, sites: int, compression: float) -> dict[str, object]:
+    """Sends searches to the simulated engine at `search`. The user's `own` waits and rates run on the faster clock."""
+    services: tuple[service_config.Name, ...] = (*own.providers, "wayback")
     return {
-        "providers": ["searxng"],
-        "search.patience": usual.search.patience / compression,
-        "http.timeout": FETCH_TIMEOUT / compression,
-        "http.host_interval": usual.http.host_interval / compression if sites > 1 else 0,
+        "search.patience": own.search.patience / compression,
+        "http.timeout": own.http.timeout / compression,
+        "http.host_interval": own.http.host_interval / compression if sites > 1 else 0,
         "http.allow_private": ["127.0.0.0/8"],
         "http.endpoints": {"searxng": search, "wayback": search},
-        "http.requests_per_minute": {
-            "searxng": _SEARCHES_A_MINUTE * compression,
-            "wayback": _SNAPSHOTS_A_MINUTE * compression,
-        },
+        "http.requests_per_minute": {x: 60 * compression / service_config.interval(x, own.http) for x in services},
     }
 
 

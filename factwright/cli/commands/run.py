@@ -50,10 +50,10 @@ def main(arguments: Namespace) -> Report:
 def _dry_run(arguments: Namespace) -> Report:
     settings = settings_of(arguments)
     require_limit(arguments.limit)
-    figures = dry_run.read_figures(Path(arguments.figures or dry_run.SHIPPED))
+    figures = dry_run.read_figures(Path(arguments.figures)) if arguments.figures else None
     left = {claim.id for claim in read_claims(Path(arguments.claims), settings.cache).claims[: arguments.limit]}
     if arguments.out and (Path(arguments.out) / FILE).exists():
         with RunReader(Path(arguments.out)) as record:
             left -= {result.id for result in record.each_result() if result.status != "failed"}
-    estimate = dry_run.estimate(figures, settings, len(left))
+    estimate = dry_run.estimate(settings, len(left), figures)
     return Report(estimate, estimate.describe())

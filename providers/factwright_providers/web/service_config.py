@@ -53,6 +53,8 @@ _REQUESTS_PER_MINUTE: dict[Name, float] = {
     "reddit": 20,
     "tiktok": 60,
 }
+_HITS_A_REQUEST = {"wikipedia": 50, "tavily": 20}
+"""The others give ten."""
 _WIKIPEDIA_WITHOUT_CONTACT = 10
 _CHROMIUM = ("chromium", "chromium-browser", "google-chrome")
 
@@ -71,6 +73,10 @@ def interval(name: Name, http: HttpSettings) -> float:
     anonymous = name == "wikipedia" and not http.contact
     default = _WIKIPEDIA_WITHOUT_CONTACT if anonymous else _REQUESTS_PER_MINUTE[name]
     return 60 / http.requests_per_minute.get(name, default)
+
+
+def hits_a_request(name: str) -> int:
+    return _HITS_A_REQUEST.get(name, 10)
 
 
 def user_agent(http: HttpSettings) -> str:

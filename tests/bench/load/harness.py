@@ -6,6 +6,7 @@ import sys
 from unittest import mock
 
 from factwright.cli import main
+from factwright.config import load_settings
 from factwright_bench.load import encoders, workload
 from factwright_bench.load.counts import fingerprint
 from factwright_cluster.runtime import actor_pools
@@ -30,7 +31,8 @@ def run_command(servers, folder, count, out, pages=9):
         "".join(json.dumps({"id": x.id, "claim": x.text, "media": x.media}) + "\n" for x in claims)
     )
     command = ["run", folder / "claims.jsonl", "--out", out, "--concurrency", AT_ONCE, "--json"]
-    for name, value in {**servers.model_settings, **servers.web_settings, "search.pages": pages}.items():
+    own = {"providers": ["searxng"], "search.pages": pages, "http.requests_per_minute": {"searxng": 3000}}
+    for name, value in {**own, **servers.model_settings, **servers.web_settings(load_settings(own))}.items():
         pairs = {f"{name}.{key}": x for key, x in value.items()} if isinstance(value, dict) else {name: value}
         for key, x in pairs.items():
             command += ["--set", f"{key}={','.join(x) if isinstance(x, list) else x}"]

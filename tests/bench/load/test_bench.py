@@ -7,6 +7,8 @@ import pytest
 
 from factwright_bench.load import workload
 from factwright_bench.load.servers import simulate
+from factwright_record.reader import RunReader
+from factwright_record.recorded_settings import latest_setup
 from tests.bench.load.harness import assert_exactly_once, run_command, simulated_encoders
 from tests.support.helpers import ROOT
 
@@ -52,7 +54,8 @@ def dry_run(cli, tmp_path):
     return run
 
 
-def test_the_workload_runs_as_stated_beside_the_paper_preset_and_is_rescored(cli, hurried, tmp_path):
+def test_the_workload_runs_as_stated_beside_the_paper_preset_and_is_rescored(cli, hurried, tmp_path, monkeypatch):
+    monkeypatch.setenv("FACTWRIGHT_PROVIDERS", "serper")
     found = cli("bench", "load", "--claims", 3, "--paper", 1, "--out", tmp_path / "run", "--json").json
     assert (found["claims"], found["failed"]) == (3, 0)
     assert 1 < found["searches_per_claim"] < found["pages_per_claim"] <= 5 * found["searches_per_claim"]
@@ -69,6 +72,40 @@ def test_the_workload_runs_as_stated_beside_the_paper_preset_and_is_rescored(cli
     assert "holds a run" in cli("bench", "load", "--claims", 1, "--out", tmp_path / "run", code=2).err
     shown = cli("bench", "load", "--rescore", tmp_path / "run").out
     assert [line.split()[-1] for line in shown.splitlines() if line.startswith("Model calls a claim")] == ["1.000"]
+
+
+def test_the_simulation_has_the_users_providers_rates_and_judge(cli, hurried, tmp_path):
+    (tmp_path / "own.toml").write_text('judge = "local"\nsearch.shown = 2\nhttp.requests_per_minute.ddgs = 90')
+    flags = ["--claims", 1, "--paper", 0, "--config", tmp_path / "own.toml", "--out", tmp_path / "run", "--json"]
+    found = cli("bench", "load", *flags).json
+    assert (found["provider_rates"], found["failed"]) == ({"ddgs": 90, "wikipedia": 10}, 0)
+    assert set(found["roles"]) == {"planner", "search"}
+    assert found["searches_per_claim"] > found["queries_per_claim"] > 0
+    with RunReader(tmp_path / "run") as record:
+        assert {provider for _, provider in record.sources()} == {"ddgs", "wikipedia"}
+        assert latest_setup(record).settings.search.shown == 2
+
+
+def test_a_dry_run_follows_the_effort_and_the_settings(cli):
+    def estimate(*flags):
+        return cli("run", CLAIMS, "--dry-run", "--json", *flags).json
+
+    usual = estimate(*MODEL)
+    assert estimate(*MODEL, "--preset", "thorough")["input_tokens"] > usual["input_tokens"]
+    assert estimate(*MODEL, "--preset", "plain")["model_calls"] < usual["model_calls"]
+    assert (
+        0
+        < estimate("--preset", "fast")["searches"]
+        < estimate()["searches"]
+        < estimate("--preset", "thorough")["searches"]
+    )
+    assert estimate(*MODEL, "--set", "search.shown=10")["input_tokens"] > 1.5 * usual["input_tokens"]
+    voting = estimate(*MODEL, "--set", "llm.judge_basis=samples", "--set", "llm.judge_samples=5")
+    assert voting["model_calls"] == usual["model_calls"] + 4 * usual["claims"]
+    assert (usual["not_reflected"], estimate(*MODEL, "--set", "search.turns=2")["not_reflected"]) == (
+        [],
+        ["search.turns"],
+    )
 
 
 def test_a_real_model_server_is_used_and_has_no_efficiency(cli, server, web):
