@@ -8,6 +8,7 @@ then sent again to a journal on Ray, for 64 claims at once.
 
 import asyncio
 import collections
+import os
 import sys
 import tempfile
 import time
@@ -37,8 +38,9 @@ def traffic(claims: int) -> dict[str, list[wire.Envelope]]:
             sent[envelope.header.claim].append(envelope)
         return await receive(journal, data)
 
-    with without_ray(), mock.patch.object(JournalActor, "receive", keeping):
-        cli.main(["bench", "load", "--claims", str(claims), "--paper", "0", "--concurrency", "8", "--json"])
+    quick = mock.patch.dict(os.environ, FACTWRIGHT_PROVIDERS="serper")
+    with quick, without_ray(), mock.patch.object(JournalActor, "receive", keeping):
+        cli.main(["bench", "load", "--claims", str(claims), "--paper", "0", "--concurrency", "16", "--json"])
     return sent
 
 
@@ -60,8 +62,9 @@ def main(count: str = "100") -> None:
     claims = list(traffic(int(count)).values())
     kinds = collections.Counter(envelope.kind for envelopes in claims for envelope in envelopes)
     print(f"{kinds.total() / len(claims):.0f} messages a claim:", {x: n / len(claims) for x, n in kinds.items()})
-    with tempfile.TemporaryDirectory() as out:
-        print(f"{len(claims) / asyncio.run(seconds_for(claims, Path(out))):.1f} claims a second")
+    for _ in range(3):
+        with tempfile.TemporaryDirectory() as out:
+            print(f"{len(claims) / asyncio.run(seconds_for(claims, Path(out))):.1f} claims a second")
 
 
 if __name__ == "__main__":

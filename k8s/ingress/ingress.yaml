@@ -23,7 +23,7 @@ metadata:
   name: ingress
 spec:
   podSelector:
-    matchLabels: {factwright/role: head}
+    matchLabels: {ray.io/is-ray-node: "yes"}
   policyTypes: [Ingress]
   ingress:
     - from:

@@ -2,13 +2,19 @@
 
 import contextlib
 import logging
+import re
+import shutil
+import tempfile
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from typing import Any
 
 from factwright_cluster.runtime import ray_connection
-from factwright_core.errors import InputError
+from factwright_core.errors import FactwrightError, InputError
 from factwright_core.text.urls import is_loopback
+
+_RAISED = re.compile(r"\b([A-Z]\w+Error): (?!Traceback)(.+)")
 
 
 @contextlib.contextmanager
@@ -29,11 +35,37 @@ def served(build: Callable[[], Any], name: str, address: str | None, host: str, 
         quiet = {"log_level": logging.WARNING, "enable_access_log": False}
         serve.start(proxy_location="HeadOnly", http_options={"host": host, "port": port}, logging_config=quiet)
         try:
-            yield serve.run(build(), name=name)
+            yield _run(build(), name, local=not address)
         finally:
             serve.delete(name)
             if address:  # our own Ray ends anyway, and would report the controller's death
                 serve.shutdown()
+
+
+def _run(application: Any, name: str, *, local: bool) -> Any:
+    import ray
+    from ray import serve
+
+    try:
+        return serve.run(application, name=name)
+    except RuntimeError as error:
+        logs = Path(ray.nodes()[0]["RayletSocketName"]).parents[1] / "logs" if local else None
+        raise _failure(str(error).strip(), logs) from None
+
+
+def _failure(report: str, logs: Path | None) -> FactwrightError:
+    """Serve reports only which deployment failed. The reason is in logs, which go with a local Ray."""
+    if logs is None:
+        return FactwrightError(f"{report} Ray's dashboard has the replicas' logs.")
+    files = sorted(logs.glob("worker-*"))
+    raised = dict(pair for file in files for pair in _RAISED.findall(file.read_text(errors="replace")))
+    if InputError.__name__ in raised:
+        return InputError(raised[InputError.__name__])
+    kept = tempfile.mkdtemp(prefix="factwright-logs-")
+    for file in files:
+        shutil.copy(file, kept)
+    reasons = [f"{kind}: {message}" for kind, message in raised.items()] or [report]
+    return FactwrightError("\n  ".join([f"The replicas did not start. Their logs are in {kept}.", *reasons]))
 
 
 def init_worker() -> None:

@@ -1,7 +1,11 @@
 import itertools
+import json
 
 import pytest
 
+from factwright_actors.judge.local import spread
+from factwright_actors.weighing.odds import Odds
+from factwright_core.domain.labels import load_scheme
 from tests.support.helpers import BRIDGE, CORPUS, JOBS, codes
 from tests.support.in_process import run_claims
 from tests.support.model_server import HABITS, cite, error, move, opening, overflow, reporting, search, with_logprobs
@@ -128,3 +132,17 @@ async def test_a_users_own_scheme(server, judge, tmp_path):
     server.first("judge", with_logprobs("It opened then [E1].", {"A": 0.8, "B": 0.2}))
     (result,) = await judge(labels=tmp_path / "s.yaml")
     assert (result.verdict.probabilities, result.verdict.score) == ({"yes": 0.8, "no": 0.2}, 0.7)
+
+
+async def test_labels_of_one_value_do_not_split_their_side(server, judge, tmp_path):
+    labels = {"Right": 1, "Invented": -1, "Doctored": -1, "Satire": 0, "Unproven": 0}
+    (file := tmp_path / "labels.json").write_text(
+        json.dumps({"labels": [{"name": x, "value": y} for x, y in labels.items()]})
+    )
+    server.first("judge", with_logprobs("It is made up [E1].", {"C": 0.35, "A": 0.4, "B": 0.25}))
+    (result,) = await judge(labels=file)
+    assert (result.verdict.label, result.verdict.score) == ("Doctored", pytest.approx(-0.2))
+    assert "rationale_disagrees" not in codes(result)
+
+    shares = spread(load_scheme(str(file)), Odds(true=0.3, false=0.45, unknown=0.25))
+    assert shares == {"Right": 0.3, "Invented": 0.45, "Doctored": 0, "Satire": 0, "Unproven": 0.25}

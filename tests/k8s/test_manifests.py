@@ -98,7 +98,7 @@ def test_kuberays_schemas_accept_its_objects(objects, kind):
         assert not validator.is_valid(one | {"spec": one["spec"] | {"entrypont": ""}})
 
 
-@pytest.mark.parametrize("folder", ["base", "paper"])
+@pytest.mark.parametrize("folder", ["base", "paper", "replicas"])
 def test_serve_can_build_the_applications_and_the_cluster_can_run_them(built, folder, monkeypatch):
     from ray.serve.schema import ServeDeploySchema
 
@@ -126,6 +126,21 @@ def test_the_paper_overlay_differs_from_the_base_by_the_papers_models(built):
         ROOT / "examples" / "models" / "paper.yaml"
     )
     assert paper["endpoint"] == base["endpoint"]
+
+
+def test_the_replicas_overlay_has_a_pod_with_keys_for_each_replica_and_no_volume_to_wait_for(built):
+    base, apps = applications(built["base"]), applications(built["replicas"])
+    assert apps["models"] == base["models"]
+    spec, serve = of(built["replicas"], "RayService")[0]["spec"], apps["endpoint"]["args"]["serve"]
+    (wanted,) = under(apps["endpoint"]["deployments"], "resources")
+    group = next(x for x in spec["rayClusterConfig"]["workerGroupSpecs"] if "resources" in x["rayStartParams"])
+    assert json.loads(*shlex.split(group["rayStartParams"]["resources"])) == wanted
+    assert group["minReplicas"] >= serve["replicas"] > 1
+    assert {str(Path(serve[x]).parent) for x in ("data", "keys_file")} <= set(under(group, "mountPath"))
+    assert not list(under(spec, "persistentVolumeClaim"))
+    (backend,) = {(x["name"], x["port"]["number"]) for x in under(built["ingress"], "service")}
+    assert backend == (spec["serveService"]["metadata"]["name"], 8000)
+    assert backend[0] not in [x["metadata"]["name"] for x in of(built["replicas"], "Service")]
 
 
 def test_every_variable_is_a_setting_and_every_address_a_service(built, objects, monkeypatch):

@@ -45,7 +45,7 @@ JOURNAL = Pool(
 )
 GATE = Pool("gate", f"{_SERVICES}.gate.GateActor")
 _LARGEST_POOL = 16
-"""By then the journal is the limit."""
+"""Unless `workers` asks for more."""
 _AGENT = "factwright_cluster.runtime.actor.AgentActor"
 _AGENTS = {
     "media": "factwright_actors.media.agent.examine",

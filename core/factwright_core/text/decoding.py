@@ -58,3 +58,10 @@ def decode(data: bytes, stated: str | None = None, among: Sequence[str] = OF_FIL
     if found in _UNICODE:
         return Decoded(text, found.removesuffix("-sig").upper())
     return Decoded(text, "UTF-8") if data.isascii() else Decoded(text, encoding, guessed=not stated)
+
+
+def complaint(error: UnicodeError) -> str:
+    """What is wrong with a file that cannot be decoded, and the cure."""
+    if isinstance(error, UnicodeDecodeError) and error.reason in ("truncated data", "unexpected end of data"):
+        return "the file ends within a character, so it was cut short. Copy or download it again."
+    return "this is not UTF-8 text, or is damaged. Save the file as UTF-8."

@@ -16,8 +16,8 @@ def decode(data: bytes, path: Path) -> tuple[str, list[str]]:
     try:
         text, encoding, guessed = decoding.decode(data)
     except UnicodeDecodeError as error:
-        line = error.object[: error.start].count(b"\n") + 1
-        raise InputError(f"{path}, line {line}: the text is damaged here. Save the file as UTF-8.") from None
+        line = error.object[: error.start].decode(error.encoding, "replace").count("\n") + 1
+        raise InputError(f"{path}, line {line}: {decoding.complaint(error)}") from None
     except UnicodeError:
         raise InputError(
             f"{path}: this is not a text file or an .xlsx workbook. If it is the right file, save it as UTF-8."

@@ -12,7 +12,7 @@ import msgspec
 import yaml
 
 from factwright_core.errors import InputError, refuse_newer
-from factwright_core.text.decoding import decode
+from factwright_core.text.decoding import complaint, decode
 
 T = TypeVar("T")
 
@@ -101,8 +101,8 @@ def read_text(path: Path) -> str:
         return decode(path.read_bytes(), stated="utf-8").text
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}. Check the path.") from None
-    except UnicodeError:
-        raise InputError(f"{path}: the file is not UTF-8 text. Save it as UTF-8.") from None
+    except UnicodeError as error:
+        raise InputError(f"{path}: {complaint(error)}") from None
 
 
 def load(path: Path) -> Document:

@@ -8,7 +8,7 @@ from typing import Any
 from factwright_core.errors import InputError
 from factwright_core.text import delimited, file_text
 from factwright_core.text.cells import normalise
-from factwright_core.text.decoding import decode
+from factwright_core.text.decoding import complaint, decode
 from factwright_core.text.json_items import JsonItems, looks_like_json
 from factwright_providers.index import entries
 
@@ -99,5 +99,5 @@ def _text_lines(file: Path) -> Iterator[str]:
             encoding = decode(stream.read(4096), stated="utf-8", errors="replace").encoding
         with file.open(encoding=encoding, errors="surrogateescape") as text:
             yield from (line.removeprefix("\ufeff").removesuffix("\x1a") for line in text)
-    except UnicodeError:
-        raise InputError(f"{file}: this is not UTF-8 text. Save the file as UTF-8.") from None
+    except UnicodeError as error:
+        raise InputError(f"{file}: {complaint(error)}") from None

@@ -58,6 +58,7 @@ class Service:
         """Why it will never be ready."""
         self.drained = False
         self._starting: str | None = "The models are loading."
+        self._started = asyncio.Event()
         self._queue: RequestQueue | None = None
         self._draining: asyncio.Task[None] | None = None
         self._arrivals: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
@@ -66,12 +67,15 @@ class Service:
 
     @contextlib.asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        """Jobs are accepted, and stored checks are served, while the actors are still starting."""
+        """A lone server accepts jobs, and serves stored checks, while its actors are starting. One of several waits
+        for them, since Serve sends requests to a replica as soon as this has been entered."""
         async with in_thread(open_state(self._settings)) as self.state:
             self._intake = Intake(self._settings, self.config.digest, self.state.replica)
             self._upkeep = Upkeep(self.state, self._settings, self._catch_up)
             tasks = [asyncio.create_task(self._serve()), *self._upkeep.start()]
             try:
+                if self.state.folders.shared:
+                    await self._started.wait()
                 yield
             finally:
                 await self.drain()
@@ -192,6 +196,7 @@ class Service:
     async def _serve(self) -> None:
         try:
             async with claim_runner.start_runner(self.config) as (runner, self.warnings):
+                self._started.set()
                 if not self._draining:
                     self._queue = RequestQueue(runner, self.state, self.lanes, self.metrics)
                     self._starting = "A model server does not answer yet."
@@ -201,3 +206,4 @@ class Service:
         except Exception as error:
             log.exception("The endpoint cannot check claims.")
             self._queue, self.failure, self._starting = None, error, "The actors have failed. The log has the reason."
+            self._started.set()

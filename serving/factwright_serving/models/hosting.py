@@ -3,19 +3,14 @@
 import contextlib
 import logging
 import os
-import re
-import shutil
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from factwright_core.errors import FactwrightError, InputError
+from factwright_core.errors import InputError
 from factwright_serving import ray_serve
 from factwright_serving.models import vllm_config
 from factwright_serving.models.models_file import ModelsFile
-
-_RAISED = re.compile(r"\b([A-Z]\w+Error): (?!Traceback)(.+)")
 
 log = logging.getLogger("factwright")
 
@@ -60,25 +55,17 @@ def hosted(served: ModelsFile, address: str | None, host: str, port: int) -> Ite
         vllm_config.require()
         if not address:
             _keep_vllm_caches()
-    logs: Path | None = None
 
     def build() -> Any:
         import ray
 
-        nonlocal logs
-        if not address:
-            logs = Path(ray.nodes()[0]["RayletSocketName"]).parents[1] / "logs"
         if served.engine == "vllm" and (lacking := " ".join(vllm_config.shortages(served, ray.cluster_resources()))):
             if not address:
                 raise InputError(f"{lacking} Change `gpus`, `replicas` or `accelerator`, or give --ray-address.")
             log.warning("%s Waiting for the cluster to grow.", lacking)
         return application(served)
 
-    with contextlib.ExitStack() as stack:
-        try:
-            stack.enter_context(ray_serve.served(build, "models", address, host, port))
-        except RuntimeError as error:
-            raise _failure(str(error).strip(), logs) from None
+    with ray_serve.served(build, "models", address, host, port):
         yield
 
 
@@ -88,18 +75,3 @@ def _keep_vllm_caches() -> None:
     os.environ.setdefault("XDG_CACHE_HOME", str(Path.home() / ".cache"))
     os.environ.setdefault("FLASHINFER_WORKSPACE_BASE", str(Path.home()))
     os.environ.setdefault("VLLM_HOST_IP", "127.0.0.1")
-
-
-def _failure(report: str, logs: Path | None) -> FactwrightError:
-    """Serve reports only which deployment failed. The reason is in logs, which go with a local Ray."""
-    if logs is None:
-        return FactwrightError(f"{report} Ray's dashboard has the replicas' logs.")
-    files = sorted(logs.glob("worker-*"))
-    raised = dict(pair for file in files for pair in _RAISED.findall(file.read_text(errors="replace")))
-    if InputError.__name__ in raised:
-        return InputError(raised[InputError.__name__])
-    kept = tempfile.mkdtemp(prefix="factwright-logs-")
-    for file in files:
-        shutil.copy(file, kept)
-    reasons = [f"{kind}: {message}" for kind, message in raised.items()] or [report]
-    return FactwrightError("\n  ".join([f"The models did not start. Their logs are in {kept}.", *reasons]))

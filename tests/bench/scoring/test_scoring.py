@@ -1,3 +1,4 @@
+import gc
 import json
 import math
 
@@ -13,11 +14,13 @@ from factwright_bench.scoring.run_scores import score
 from factwright_bench.scoring.summary import describe, explain
 from factwright_core.domain.claims import Claim
 from factwright_core.domain.labels import SCHEMES
-from factwright_core.domain.results import Source, Usage
+from factwright_core.domain.results import Result, Source, Usage
 from factwright_core.errors import InputError
 from factwright_core.text.urls import canonical
 from factwright_formats.claims import read_claims
 from factwright_formats.gold_file import Finding, Gold
+from factwright_record.store import Store
+from tests.support.records import write_record
 from tests.support.runs import FELL, LEDGER, result, run_of
 
 VALUES = {label.name: label.value for label in SCHEMES["default"].labels}
@@ -230,3 +233,30 @@ def test_the_published_baseline_and_denominator(shared_data):
     scores = score(run_of([], file.gold, "averitec", file.claims, reachable))
     assert (scores.majority.accuracy, scores.majority.macro_f1) == pytest.approx((0.560, 0.179), abs=5e-4)
     assert scores.with_gold_sources == 276
+
+
+def test_intervals_do_not_depend_on_how_many_resamples_are_held_at_once(monkeypatch):
+    run = run_of(
+        [result(str(n), NAMES[n % 3]) for n in range(50)], [Gold(id=str(n), label=NAMES[n % 4]) for n in range(50)]
+    )
+    whole = score(run).intervals
+    monkeypatch.setattr(metrics, "_WEIGHTS_AT_ONCE", 350)
+    assert score(run).intervals == {name: pytest.approx(interval) for name, interval in whole.items()}
+
+
+@pytest.mark.parametrize("command", ["score RUN", "compare RUN RUN", "export RUN --format veritas --out OUT"])
+def test_a_command_holds_one_result_at_a_time(cli, tmp_path, monkeypatch, command):
+    claims = [Claim(id=str(n), text="A claim.") for n in range(30)]
+    write_record(tmp_path / "RUN", claims, [result(claim.id, blueprint="counted") for claim in claims])
+    held, read = [], Store.result
+
+    def counting(store, claim):
+        if claim == "29":
+            held.append(sum(isinstance(x, Result) and x.blueprint == "counted" for x in gc.get_objects()))
+        found = read(store, claim)
+        return msgspec.structs.replace(found, notices=[])  # with a list in it, the collector knows of it
+
+    monkeypatch.setattr(Store, "result", counting)
+    monkeypatch.chdir(tmp_path)
+    cli(*command.split())
+    assert 1 <= max(held) <= 3

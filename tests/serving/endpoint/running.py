@@ -14,9 +14,10 @@ from factwright.config import load_settings
 from factwright.deploy import endpoint_config
 from factwright_serving.app import build
 from factwright_serving.endpoint.service import Service
+from factwright_serving.http.listening import free_port
 from tests.support.helpers import CORPUS
 from tests.support.in_process import without_ray
-from tests.support.processes import eventually
+from tests.support.processes import Running, eventually
 
 
 class Client(httpx.Client):
@@ -59,6 +60,22 @@ class Client(httpx.Client):
 
     def until_ready(self):
         eventually(lambda: self.get("/readyz").is_success)
+
+
+class Served(Running):
+    """`factwright serve`, on Ray Serve."""
+
+    def __init__(self, folder, *flags):
+        port, self.flags = free_port("127.0.0.1", 0), ("--corpus", CORPUS, "--set", f"cache_dir={folder / 'cache'}")
+        super().__init__("serve", "--port", port, "--data", folder / "data", *self.flags, *flags)
+        self.api = Client(f"http://127.0.0.1:{port}")
+
+    def answers(self, path):
+        assert self.driver.poll() is None, self.driver.stderr.read()
+        try:
+            return self.api.get(path).is_success
+        except httpx.TransportError:
+            return False
 
 
 @contextlib.contextmanager

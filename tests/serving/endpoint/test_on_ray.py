@@ -1,33 +1,22 @@
 """`factwright serve` as an operator runs it: on Ray Serve, in a process of its own."""
 
+import os
 import signal
+import socket
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import httpx
 import pytest
 
-from factwright_serving.http.listening import free_port
-from tests.serving.endpoint.running import Client
-from tests.support.helpers import BRIDGE, CORPUS, JOBS
-from tests.support.processes import Running, eventually, factwright
-
-
-class Served(Running):
-    def __init__(self, folder, *flags):
-        port, self.flags = free_port("127.0.0.1", 0), ("--corpus", CORPUS, "--set", f"cache_dir={folder / 'cache'}")
-        super().__init__("serve", "--port", port, "--data", folder / "data", *self.flags, *flags)
-        self.api = Client(f"http://127.0.0.1:{port}")
-
-    def answers(self, path):
-        assert self.driver.poll() is None, self.driver.stderr.read()
-        try:
-            return self.api.get(path).is_success
-        except httpx.TransportError:
-            return False
+from tests.serving.endpoint.running import Served
+from tests.support.helpers import BRIDGE, JOBS
+from tests.support.processes import eventually, factwright
 
 
 def test_a_job_outlives_a_killed_replica_and_a_client_that_leaves_is_noticed(tmp_path, server, stall):
     slow = stall(server, "judge")
-    with Served(tmp_path, *server.flags, "--concurrency", 2) as served:
+    with Served(tmp_path, *server.flags, "--concurrency", 2, "--set", "serve.body_seconds=1") as served:
         api = served.api
         eventually(lambda: served.answers("/healthz"))
         assert api.get("/readyz").status_code == 503
@@ -43,6 +32,14 @@ def test_a_job_outlives_a_killed_replica_and_a_client_that_leaves_is_noticed(tmp
             api.post("/v1/checks", json={"claim": "The ferry runs at night."}, timeout=5)
         eventually(lambda: api.metric("running") == 1 and slow.entered - slow.left == 1, 30)
 
+        with socket.create_connection((api.base_url.host, api.base_url.port)) as upload:
+            head = "Host: localhost\r\nContent-Type: application/json\r\nContent-Length: 99"
+            upload.sendall(f"POST /v1/jobs HTTP/1.1\r\n{head}\r\n\r\n{{".encode())
+            assert upload.recv(99).startswith(b"HTTP/1.1 408")
+        logs = {Path(x.path) for role in ("ServeReplica", "ProxyActor") for x in served.actor(role).open_files()}
+        logs = [x for x in logs if x.suffix in (".log", ".err")]
+        assert logs and {x.name: x.read_text()[-3000:] for x in logs if "Traceback" in x.read_text()} == {}
+
         before = len(server.calls)
         served.actor("ServeReplica").kill()
         eventually(lambda: slow.left == slow.entered, 60)
@@ -52,7 +49,14 @@ def test_a_job_outlives_a_killed_replica_and_a_client_that_leaves_is_noticed(tmp
         assert [call.name for call in server.calls[before:] if call.claim == BRIDGE] == ["judge"]
 
         served.look()
-        served.driver.send_signal(signal.SIGTERM)
+        slow = stall(server, "judge")
+        with ThreadPoolExecutor() as pool:
+            asked = pool.submit(api.check, "The ferry was sold in 2001.")
+            eventually(lambda: slow.entered)
+            os.killpg(served.driver.pid, signal.SIGTERM)
+            eventually(lambda: api.get("/readyz").status_code == 503, 20)
+            slow.release.set()
+            assert asked.result().json()["status"] == "done"
         code, stderr = served.end()
     assert (code, "Traceback" in stderr) == (0, False), stderr
 
