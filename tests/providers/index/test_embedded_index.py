@@ -2,6 +2,7 @@
 
 import contextlib
 import datetime
+import shutil
 import subprocess
 import sys
 
@@ -101,6 +102,14 @@ def test_a_damaged_index_is_built_again_and_a_sound_one_is_not(tmp_path, name, c
         assert not [*shard.ids()]
         filled(shard, pages(3))
         assert set(shard.ids()) == whole
+
+
+@pytest.fixture
+def released(tmp_path, monkeypatch):
+    """Settings whose cache holds an index made by release 0.2. Its name depends on where the corpus lay."""
+    (folder,) = shutil.copytree(STORED / "index-format-1", tmp_path / "cache" / "indexes").iterdir()
+    monkeypatch.setattr(corpus_index, "collection_name", lambda settings: folder.name)
+    return {"corpus": STORED / "corpus.jsonl", "cache_dir": tmp_path / "cache"}, folder
 
 
 async def test_an_index_of_format_1_opens_whole_even_while_it_is_in_use(released, tmp_path, monkeypatch):

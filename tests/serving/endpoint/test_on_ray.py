@@ -49,7 +49,8 @@ def test_a_job_outlives_a_killed_replica_and_a_client_that_leaves_is_noticed(tmp
         assert [call.name for call in server.calls[before:] if call.claim == BRIDGE] == ["judge"]
 
         served.look()
-        slow = stall(server, "judge")
+        slow.release.clear()
+        slow.entered = 0
         with ThreadPoolExecutor() as pool:
             asked = pool.submit(api.check, "The ferry was sold in 2001.")
             eventually(lambda: slow.entered)
