@@ -79,9 +79,7 @@ def main(data: str, count: str = "60") -> None:
             asyncio.run(measure(served, claims))
             time.sleep(3)
             logs = {Path(x.path) for role in ("ServeReplica", "ProxyActor") for x in served.actor(role).open_files()}
-            print(
-                "tracebacks:", {x.name: x.read_text().count("Traceback") for x in logs if x.suffix in (".log", ".err")}
-            )
+            print("tracebacks:", sum(x.read_text().count("Traceback") for x in logs if x.suffix in (".log", ".err")))
             served.look()
             served.driver.terminate()
             print(*served.end())

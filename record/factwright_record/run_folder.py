@@ -90,7 +90,7 @@ def open_run(
     """Starts or resumes the run at `path`, for the `wanted` among `claims`. However the block ends, results.jsonl
     is left in input order."""
     path = path.absolute()
-    with open_record(path) as store:
+    with open_record(path, small=len(claims) == 1) as store:
         _refuse_to_lose_results(path, store)
         with _writing(path), store.transaction():
             _register(path, store, setup, spec, claims, wanted)
@@ -107,9 +107,9 @@ def open_run(
 
 
 @contextlib.contextmanager
-def open_record(path: Path) -> Iterator[Store]:
+def open_record(path: Path, *, small: bool = False) -> Iterator[Store]:
     """The record in the folder `path`, made if need be, which no other command may write until the block ends."""
-    with _claimed(path), contextlib.closing(Store(path, create=True)) as store:
+    with _claimed(path), contextlib.closing(Store(path, create=True, small=small)) as store:
         yield store
 
 

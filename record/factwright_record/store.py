@@ -66,7 +66,8 @@ class DamagedRecordError(InputError):
 
 
 class Store:
-    def __init__(self, folder: Path, *, create: bool = False) -> None:
+    def __init__(self, folder: Path, *, create: bool = False, small: bool = False) -> None:
+        """Large pages are written a quarter faster, but would be most of a record that stays `small`."""
         self.path, path = folder, folder / FILE
         if not create and not path.is_file():
             raise InputError(f"{folder} is not a run: it has no {FILE}. Give a folder that --out made.")
@@ -81,7 +82,7 @@ class Store:
             self._db = sqlite3.connect(
                 self._address(path), timeout=60, isolation_level=None, check_same_thread=False, uri=True
             )
-            self._open(path, create)
+            self._open(path, create, 4096 if small else 16384)
         except sqlite3.DatabaseError as error:
             if _is_damage(error):
                 raise DamagedRecordError(folder, error) from None
@@ -90,8 +91,9 @@ class Store:
     def _address(self, path: Path) -> str:
         return path.absolute().as_uri()
 
-    def _open(self, path: Path, create: bool) -> None:
+    def _open(self, path: Path, create: bool, page_size: int) -> None:
         if create and not self._db.execute("SELECT count(*) FROM sqlite_schema").fetchone()[0]:
+            self._db.execute(f"PRAGMA page_size = {page_size}")
             self._db.execute("PRAGMA journal_mode = WAL")
             self._db.executescript(_SCHEMA)
         if self._db.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:

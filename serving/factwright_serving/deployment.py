@@ -48,8 +48,8 @@ class Endpoint:
         ray_serve.when_stopping(lambda: asyncio.run_coroutine_threadsafe(self.drain(), loop))
         return build(self._service)
 
-    async def drain(self) -> None:
-        await self._service.drain()
+    async def drain(self, at_once: bool = False) -> None:
+        await self._service.drain(at_once=at_once)
 
     async def readiness(self) -> Readiness:
         return Readiness(self._service.unready, self._service.warnings, self._service.failure)

@@ -73,7 +73,7 @@ def test_a_damaged_record_is_named_with_the_cure(cli, parent, tmp_path, statemen
 
 def test_no_page_of_a_record_can_be_overwritten_to_give_a_traceback(parent, tmp_path):
     whole, chance, codes = (parent / "trace.sqlite").read_bytes(), random.Random(0), set()
-    for start in range(0, min(len(whole), 60 * 4096), 4096):
+    for start in range(0, min(len(whole), 40 * 16384), 16384):
         (parent / "trace.sqlite").write_bytes(whole[:start] + chance.randbytes(4096) + whole[start + 4096 :])
         for command in (["score"], ["export", "--format", "claimreview"], ["compare", str(parent)]):
             codes.add(main([*command, str(parent)]))

@@ -6,10 +6,12 @@ import shlex
 import shutil
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 
 from factwright.cli import parse
+from factwright.cli.commands import SUMMARIES
 from tests.support.helpers import ROOT
 from tests.support.processes import factwright
 
@@ -42,12 +44,24 @@ def test_a_page_names_only_what_exists(page):
         assert (page.parent / link).exists(), link
 
 
-def test_the_commands_that_need_no_web_and_no_model(clone):
+@pytest.mark.parametrize(
+    "on_ray", [("check", "replay"), pytest.param(SUMMARIES, marks=pytest.mark.slow)], ids=["some", "all"]
+)
+def test_the_commands_that_need_no_web_and_no_model(clone, cli, monkeypatch, on_ray):
+    """Starting Ray and the encoders takes most of a command's time, so by default only two have a process."""
+
+    def carry_out(*command):
+        if command[0] in on_ray:
+            return factwright(*command, cwd=clone)
+        said = cli(*command)
+        return SimpleNamespace(returncode=0, stdout=said.out, stderr=said.err)
+
+    monkeypatch.chdir(clone)
     offline = [
         x for x in commands(PAGES[0]) if "--model" not in x and ("--corpus" in x or x[0] not in ("check", "run"))
     ]
     offline = [x for x in offline if x[0] not in ("serve", "view")]  # these run until stopped, in tests of their own
-    done = {command[0]: factwright(*command, cwd=clone) for command in offline}
+    done = {command[0]: carry_out(*command) for command in offline}
     assert {name: x.stderr for name, x in done.items() if x.returncode} == {}
     assert done.keys() >= {"check", "run", "score", "inspect", "doctor", "replay", "rescore", "compare", "learn"}
     assert re.search(r"Verdict +FALSE", done["check"].stdout)

@@ -5,6 +5,8 @@ from collections import deque
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Any
 
+from factwright_core.runtime.tasks import detached
+
 Answers = Sequence[bytes | BaseException]
 
 _MOST_BYTES = 1_500_000
@@ -29,7 +31,7 @@ class Bundler:
         answer: asyncio.Future[bytes] = asyncio.get_running_loop().create_future()
         self._waiting.append((data, answer))
         if self._sender is None or self._sender.done():
-            self._sender = asyncio.create_task(self._send_all())
+            self._sender = detached(self._send_all())
         return await answer
 
     async def _send_all(self) -> None:

@@ -1,8 +1,9 @@
 """Running coroutines side by side."""
 
 import asyncio
-from collections.abc import Awaitable, Iterable
-from typing import TypeVar
+import contextvars
+from collections.abc import Awaitable, Coroutine, Iterable
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 
@@ -22,3 +23,8 @@ async def cancel(tasks: Iterable[asyncio.Future[T]]) -> None:
     for task in tasks:
         task.cancel()
     await asyncio.gather(*tasks, return_exceptions=True)
+
+
+def detached(work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
+    """A task for work that others share. Ray knows a call's parent by its context, and cancels the two together."""
+    return asyncio.create_task(work, context=contextvars.Context())

@@ -87,4 +87,7 @@ def _drain(endpoint: Any, seconds: float) -> None:
     """Before Serve takes the routes away, so that clients are still answered."""
     log.info("Stopping. Checks that are under way have %g seconds to end.", seconds)
     with contextlib.suppress(TimeoutError):
-        endpoint.broadcast("drain").results(timeout_s=seconds + deployment.HANDING_OVER, return_exceptions=True)
+        try:
+            endpoint.broadcast("drain").results(timeout_s=seconds + deployment.HANDING_OVER, return_exceptions=True)
+        except KeyboardInterrupt:
+            endpoint.broadcast("drain", True).results(timeout_s=deployment.HANDING_OVER, return_exceptions=True)

@@ -29,7 +29,7 @@ async def stream(service: Service, owner: str, job: str, delivered: int) -> Asyn
     told: dict[str, int] = {}
 
     async def news(entry: Entry) -> bytes:
-        steps = await asyncio.to_thread(_progress, folders, entry, told.get(entry.id, 0))
+        steps = await folders.run(_progress, folders, entry, told.get(entry.id, 0))
         told[entry.id] = told.get(entry.id, 0) + len(steps)
         return b"".join(_event("progress", step) for step in steps)
 

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import sqlite3
+import time
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
@@ -23,7 +24,7 @@ from factwright_serving.endpoint.state.opening import State
 T = TypeVar("T")
 
 _MOST_CRASHES = 5
-_POLL_SECONDS = 0.5
+_POLL_SECONDS, _STORING = 0.5, 5
 
 
 class HeldCheck:
@@ -39,7 +40,7 @@ class HeldCheck:
 
     async def run(self, runner: ClaimRunner, due: float | None, metrics: Metrics) -> None:
         entry, setup = self.entry, runner.config.digest
-        await _patiently(lambda: asyncio.to_thread(self._folders.prepare, entry, afresh=entry.setup != setup))
+        await _patiently(lambda: self._folders.run(self._folders.prepare, entry, afresh=entry.setup != setup))
         request = await _patiently(lambda: self._database.change(entry.owner, checks.begin, entry, setup))
         if request is None:
             return
@@ -50,6 +51,10 @@ class HeldCheck:
             if not self.answer.done():
                 self.answer.set_result(result)
 
+        # The verdict is given once it is stored, or else when that fails or is slow.
+        asyncio.get_running_loop().call_later(
+            min(_STORING, max(_POLL_SECONDS, due - time.time())) if due else _STORING, answer
+        )
         saved, within = await _patiently(self._upload, answer), str(record.relative_to(self._folder))
         self._ended = await _patiently(
             lambda: self._database.change(entry.owner, checks.end, entry, result, within, saved), answer
@@ -58,14 +63,14 @@ class HeldCheck:
             metrics.ended(request.effort, result)
             answer()
 
-    async def let_go(self, *, hand_over: bool) -> None:
+    async def let_go(self, *, hand_over: bool, crashed: bool) -> None:
         """With `hand_over`, whoever takes an unfinished check goes on from its last call."""
         if hand_over and self._begun and not self._ended:
             await self._save()
         await asyncio.to_thread(self._folders.leave, self.entry.id)
         with contextlib.suppress(UnavailableError):  # a later heartbeat puts it back
             if not self._ended:
-                await self._database.change(self.entry.owner, checks.put_back, self.entry)
+                await self._database.change(self.entry.owner, checks.put_back, self.entry, crashed)
             if self._folders.shared:
                 await self._remove_old_versions()
 
@@ -104,14 +109,14 @@ class HeldCheck:
         return True
 
     async def _upload(self) -> str | None:
-        self._versions.append(await asyncio.to_thread(self._folders.save, self.entry.id, self._folder))
+        self._versions.append(await self._folders.run(self._folders.save, self.entry.id, self._folder))
         return self._versions[-1]
 
     async def _remove_old_versions(self) -> None:
         now = await self._database.run(checks.entry, self.entry.owner, self.entry.id)
         for version in filter(None, self._versions):
             if now is None or version != now.saved:
-                await asyncio.to_thread(self._folders.remove_version, self.entry.id, version)
+                await self._folders.run(self._folders.remove_version, self.entry.id, version)
 
 
 async def _patiently(work: Callable[[], Awaitable[T]], meanwhile: Callable[[], object] = lambda: None) -> T:

@@ -53,7 +53,8 @@ class Articles:
         return WrittenArticle(entry.id, pages.markdown(article), article)
 
     async def _stored(self, entry: Entry) -> Article | None:
-        record = await asyncio.to_thread(self._service.record, await self._service.entry(entry.owner, entry.id))
+        service = self._service
+        record = await service.state.folders.run(service.record, await service.entry(entry.owner, entry.id))
         lines = record / publishing.IN_A_RUN / publishing.LINES
         return msgspec.json.decode(lines.read_bytes(), type=Article) if lines.exists() else None
 
@@ -70,7 +71,7 @@ class Articles:
                 except FactwrightError as error:
                     why = str(error).replace(f"{folder.parent}/", "")
                     raise Busy(503, f"The article could not be written: {why}", _AFTER_A_FAILURE) from None
-                if saved := await asyncio.to_thread(state.folders.save, entry.id, folder):
+                if saved := await state.folders.run(state.folders.save, entry.id, folder):
                     await state.database.change(entry.owner, checks.amend, entry, saved)
         finally:
             slots.leave(place)

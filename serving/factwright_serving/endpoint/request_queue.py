@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from factwright_core.domain.results import Result
-from factwright_core.runtime.tasks import cancel
+from factwright_core.runtime.tasks import cancel, detached
 from factwright_serving.endpoint.admission import Place, Slots
 from factwright_serving.endpoint.claim_runner import ClaimRunner
 from factwright_serving.endpoint.held_check import HeldCheck
@@ -58,7 +58,7 @@ class RequestQueue:
                 slots.leave(place, used=False)
             return
         check, place = HeldCheck(self._state, entry), place or slots.join(entry.owner)
-        task = asyncio.create_task(self._run(check, place, entry.deadline and received + entry.deadline))
+        task = detached(self._run(check, place, entry.deadline and received + entry.deadline))
         task.add_done_callback(functools.partial(self._on_done, check, place))
         self._running[entry.id] = _Running(check, task)
 
@@ -119,19 +119,21 @@ class RequestQueue:
 
     async def _run(self, check: HeldCheck, place: Place, due: float | None) -> None:
         slots = self._lanes.of(check.entry.fast)
+        crashed = False
         try:
             # Half of a deadline may go on waiting. With less than that left, the client is better served by a refusal.
             await slots.acquire(place, due and (due - time.time()) / 2)
             await check.run(self.runner, due, self._metrics)
         except Exception as error:
-            check.answer.set_exception(error)
-            check.answer.exception()  # no request need be waiting
-            if not isinstance(error, Busy):
+            if not check.answer.done():
+                check.answer.set_exception(error)
+                check.answer.exception()  # no request need be waiting
+            if crashed := not isinstance(error, Busy):
                 log.exception("Check %s cannot be run.", check.entry.id)
                 await asyncio.sleep(_AFTER_A_BUG)
         finally:
             slots.leave(place)
-            await _to_the_end(asyncio.create_task(check.let_go(hand_over=self._draining)))
+            await _to_the_end(asyncio.create_task(check.let_go(hand_over=self._draining, crashed=crashed)))
 
     def _on_done(self, check: HeldCheck, place: Place, task: asyncio.Task[None]) -> None:
         self._lanes.of(check.entry.fast).leave(place)  # it may have been cancelled before it began

@@ -74,7 +74,7 @@ def add_checks(app: FastAPI, service: Service) -> None:
         owner: Owner, check: str, content: Annotated[bool, Query(description="With requests and responses.")] = False
     ) -> Response:
         entry = await service.entry(owner, check)
-        return await asyncio.to_thread(lambda: _json(records.trace(service.record(entry), check, content)))
+        return await service.state.folders.run(lambda: _json(records.trace(service.record(entry), check, content)))
 
     @app.get("/v1/checks/{check}/article", responses=gives(WrittenArticle, "The article."))
     async def get_article(request: Request, owner: Owner, check: str) -> Response:
@@ -106,7 +106,7 @@ def add_jobs(app: FastAPI, service: Service) -> None:
 
     @app.get("/v1/jobs/{job}/events", responses=gives(events.MEDIA_TYPE, "`progress`, `result`, and last `end`."))
     async def follow_a_job(
-        owner: Owner, job: str, last_event_id: Annotated[int, Header(ge=0, le=2**31)] = 0
+        owner: Owner, job: str, last_event_id: Annotated[int, Header(ge=0, lt=2**31)] = 0
     ) -> Response:
         """The events hold a `Progress`, a `Result` and the `Job`."""
         stream = events.stream(service, owner, (await service.job(owner, job, results=False)).id, last_event_id)

@@ -34,6 +34,8 @@ ID = re.compile(r"[0-9a-f]{24}")
 _WARMING = 10
 """Seconds after which to try again."""
 _POLL_SECONDS = 0.1
+_LATE = 10
+"""Seconds past its deadline at which a request gives up on a check that has had to start again."""
 _STOPPING = "The server is stopping."
 
 log = logging.getLogger("factwright")
@@ -87,7 +89,7 @@ class Service:
     def unready(self) -> str | None:
         return _STOPPING if self._draining else self._starting or self._upkeep.outage
 
-    async def drain(self) -> None:
+    async def drain(self, *, at_once: bool = False) -> None:
         """Starts no more checks, and returns when those under way have ended or been put back."""
 
         async def drain() -> None:
@@ -96,6 +98,8 @@ class Service:
             self.drained = True
 
         self._draining = self._draining or asyncio.create_task(drain())
+        if at_once and self._queue:
+            await self._queue.drain(0)
         await asyncio.shield(self._draining)
 
     def refusal(self, owner: str, *, fast: bool = False) -> Busy | None:
@@ -113,6 +117,8 @@ class Service:
     async def count_request(self, owner: str) -> None:
         """Against its owner's rate. If that cannot be written, as on a full disk, what is stored may still be read."""
         async with self._counting[owner]:
+            if self.state.folders.shared and self._upkeep.outage:  # or each request would wait for its own timeout
+                raise Busy(503, self._upkeep.outage, 5)
             with contextlib.suppress(UnavailableError):
                 await self.state.database.run(rates.count_request, owner, self._settings.requests_per_minute)
 
@@ -126,7 +132,11 @@ class Service:
                 if self._queue and not self._draining and not entry.ended and entry.replica == self.state.replica:
                     self._queue.start(entry, received)
             self.metrics.lookups.labels(origin).inc()
-            result = await (database.run(checks.result, entry.id) if entry.ended else self._wait_for(entry))
+            try:
+                async with asyncio.timeout(request.deadline and received + request.deadline + _LATE - time.time()):
+                    result = await (database.run(checks.result, entry.id) if entry.ended else self._wait_for(entry))
+            except TimeoutError:
+                raise Busy(503, "The check was interrupted, and has missed its deadline. Try again.", 1) from None
             unless_answered.pop_all()
         return Answer(result, origin, max(0, time.time() - entry.ended) if entry.ended else 0)
 

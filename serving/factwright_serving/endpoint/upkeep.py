@@ -20,37 +20,42 @@ log = logging.getLogger("factwright")
 
 
 class Upkeep:
-    def __init__(self, state: State, settings: ServeSettings, after_a_beat: Callable[[], Awaitable[None]]) -> None:
-        self._state, self._after_a_beat = state, after_a_beat
+    def __init__(self, state: State, settings: ServeSettings, catch_up: Callable[[], Awaitable[None]]) -> None:
+        self._state, self._catch_up = state, catch_up
         self._retention = settings.retention_days * _DAY
         self._lookout = replicas.Lookout(max(2, math.ceil(settings.takeover_seconds / _BEAT)))
+        self._lost: list[str] = []
         self.outage: str | None = None
 
     def start(self) -> list[asyncio.Task[None]]:
         tidying = min(_TIDYING, max(1, self._retention / 10))
-        return [asyncio.create_task(_every(_BEAT, self._beat)), asyncio.create_task(_every(tidying, self._tidy))]
+        duties = ((_BEAT, self._beat), (_BEAT, self._take_over), (tidying, self._tidy))
+        return [asyncio.create_task(_every(*duty)) for duty in duties]
 
     async def _beat(self) -> None:
-        database = self._state.database
+        """Does nothing that might wait for a lock."""
         try:
-            beats = await database.run(replicas.beat, self._state.replica)
+            beats = await self._state.database.run(replicas.beat, self._state.replica)
         except UnavailableError as error:
-            self.outage = error.detail
-            raise
-        self.outage = None
-        for lost in set(self._lookout.lost(beats)) - {self._state.replica}:
-            log.warning("Replica %s is lost. Its checks are queued again.", lost)
-            await asyncio.to_thread(replicas.retire, database, lost, crashed=True)
-        await self._after_a_beat()
+            self.outage, self._lost = error.detail, []
+        else:
+            self.outage, self._lost = None, self._lookout.lost(beats)
+
+    async def _take_over(self) -> None:
+        lost, self._lost = self._lost, []
+        for replica in lost:
+            log.warning("Replica %s is lost. Its checks are queued again.", replica)
+            await asyncio.to_thread(replicas.retire, self._state.database, replica, crashed=True)
+        await self._catch_up()
 
     async def _tidy(self) -> None:
         database, folders = self._state.database, self._state.folders
-        await asyncio.to_thread(folders.remove_unused_copies)
+        await folders.run(folders.remove_unused_copies)
         for owner in await database.run(checks.owners):
             await database.change(owner, checks.expire, owner, time.time() - self._retention)
         while gone := await database.run(checks.to_remove, _REMOVED_AT_ONCE):
             for check in gone:
-                await asyncio.to_thread(folders.remove, check)
+                await folders.run(folders.remove, check)
             await database.run(checks.removed, gone)
 
 

@@ -32,6 +32,11 @@ def test_a_job_outlives_a_killed_replica_and_a_client_that_leaves_is_noticed(tmp
             api.post("/v1/checks", json={"claim": "The ferry runs at night."}, timeout=5)
         eventually(lambda: api.metric("running") == 1 and slow.entered - slow.left == 1, 30)
 
+        with ThreadPoolExecutor() as pool:  # the request that began a check leaves, and a job that shares it goes on
+            leaving = pool.submit(api.post, "/v1/checks", json={"claim": "The ferry is blue."}, timeout=8)
+            eventually(lambda: slow.entered - slow.left == 2, 30)
+            sharing = api.submit("The ferry is blue.").json()
+            assert isinstance(leaving.exception(), httpx.ReadTimeout)
         with socket.create_connection((api.base_url.host, api.base_url.port)) as upload:
             head = "Host: localhost\r\nContent-Type: application/json\r\nContent-Length: 99"
             upload.sendall(f"POST /v1/jobs HTTP/1.1\r\n{head}\r\n\r\n{{".encode())
@@ -46,6 +51,7 @@ def test_a_job_outlives_a_killed_replica_and_a_client_that_leaves_is_noticed(tmp
         slow.release.set()
         eventually(lambda: served.answers("/readyz"))
         assert [item["status"] for item in api.finished(job)["checks"]] == ["done", "done"]
+        assert [item["status"] for item in api.finished(sharing)["checks"]] == ["done"]
         assert [call.name for call in server.calls[before:] if call.claim == BRIDGE] == ["judge"]
 
         served.look()

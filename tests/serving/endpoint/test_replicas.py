@@ -3,6 +3,7 @@
 import collections
 import contextlib
 import json
+import signal
 import sqlite3
 import subprocess
 import sys
@@ -14,7 +15,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from factwright_core.settings.sections import ServeSettings
-from factwright_serving.endpoint.state import tables
+from factwright_serving.endpoint.state import checks, tables
 from factwright_serving.endpoint.state.opening import open_state
 from tests.serving.endpoint.running import Client, serving
 from tests.support import shared_servers
@@ -177,6 +178,46 @@ def test_a_verdict_is_given_while_the_database_is_down_and_stored_afterwards(sha
         result = asked.result().json()
         shared.postgres.start()
         assert eventually(lambda: (x := api.get(f"/v1/checks/{result['id']}")).is_success and x.json(), 30) == result
+
+
+def test_storage_that_hangs_holds_up_neither_verdicts_nor_jobs(shared, replica):
+    with replica() as api, ThreadPoolExecutor(10) as pool:
+        shared.seaweed.process.send_signal(signal.SIGSTOP)
+        try:
+            results = list(pool.map(lambda n: api.check(f"The bridge opened in 19{n}1.").json(), range(10)))
+            job = api.submit(JOBS).json()
+        finally:
+            shared.seaweed.process.send_signal(signal.SIGCONT)
+        assert statuses(api.finished(job)) == ["done"]
+        eventually(lambda: [api.get(f"/v1/checks/{x['id']}").json() for x in results] == results, 30)
+
+
+def test_a_check_that_a_request_waits_for_is_taken_over_before_the_backlog(shared, replica, server, stall):
+    slow = stall(server, "judge")
+    with replica({"takeover_seconds": 2}, concurrency=2) as api, ThreadPoolExecutor() as pool:
+        job = api.submit("First.", "Second.", "Third.").json()
+        eventually(lambda: slow.entered)
+        shared.rows(f"UPDATE checks SET replica = 'killed' WHERE id = '{job['checks'][2]['id']}'")
+        asked = pool.submit(api.check, "Third.")
+        eventually(
+            lambda: shared.rows("SELECT 1 FROM checks JOIN waiters ON checks.id = check_id AND checks.replica IS NULL"),
+            30,
+        )
+        slow.release.set()
+        assert asked.result().json()["status"] == "done"
+        api.finished(job)
+    assert [call.claim for call in server.asked("judge")] == ["First.", "Third.", "Second."]
+
+
+def test_a_move_is_repeated_after_a_cancellation_and_refuses_an_emptied_database(shared, cli, tmp_path):
+    folder = unpacked("release-0.3/endpoint", tmp_path / "old")
+    cli("move-data", "--data", folder, *shared.flags)
+    with open_state(ServeSettings(data=str(tmp_path), **shared.serve)) as state, state.database.transaction("") as db:
+        assert len(checks.cancel_job(db, *shared.rows("SELECT id FROM jobs")[0])) == 2
+    assert cli("move-data", "--data", folder, *shared.flags, "--json").json == {"checks": 0, "jobs": 0}
+    (folder / "endpoint.sqlite").write_bytes(b"")
+    for command in ("move-data", "--data", folder, *shared.flags), ("serve", "--data", folder):
+        assert "missing or empty" in cli(*command, code=2).err
 
 
 def test_a_data_folder_of_0_3_is_moved_whole_and_left_as_it_was(shared, cli, tmp_path):

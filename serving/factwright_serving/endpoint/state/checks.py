@@ -16,6 +16,8 @@ from factwright_serving.endpoint.state.tables import checks, discarded, items, r
 
 OPEN = checks.c.ended.is_(None)
 
+_REQUESTED = exists().where(waiters.c.check_id == checks.c.id)
+
 
 class Entry(NamedTuple):
     """A row of the `checks` table."""
@@ -88,8 +90,9 @@ def queues(db: Connection) -> list[tuple[str, bool]]:
 
 
 def take_next(db: Connection, owner: str, fast: bool, replica: str) -> Entry | None:
+    """The oldest, but first one that a request is waiting for."""
     free = select(checks.c.id).where(OPEN).filter_by(replica=None, owner=owner, fast=int(fast))
-    oldest = db.scalar(free.order_by(checks.c.created).limit(1))
+    oldest = db.scalar(free.order_by(_REQUESTED.desc(), checks.c.created).limit(1))
     return None if oldest is None else take(db, oldest, replica)
 
 
@@ -120,8 +123,8 @@ def end(db: Connection, held: Entry, outcome: Result, record: str, saved: str | 
     return True
 
 
-def put_back(db: Connection, held: Entry) -> None:
-    _update_held(db, held, status="queued", replica=None)
+def put_back(db: Connection, held: Entry, crashed: bool = False) -> None:
+    _update_held(db, held, status="queued", replica=None, crashes=held.crashes + crashed)
 
 
 def amend(db: Connection, before: Entry, saved: str) -> None:
@@ -146,9 +149,7 @@ def cancel_job(db: Connection, job: str) -> list[str]:
 
 
 def drop_unwanted(db: Connection, among: ColumnElement[bool]) -> list[str]:
-    wanted = jobs.AWAITED.where(items.c.check_id == checks.c.id).exists() | exists().where(
-        waiters.c.check_id == checks.c.id
-    )
+    wanted = jobs.AWAITED.where(items.c.check_id == checks.c.id).exists() | _REQUESTED
     return _discard(db, among, OPEN, ~wanted)
 
 
@@ -162,7 +163,7 @@ def owners(db: Connection) -> Sequence[str]:
     return db.scalars(select(tables.owners.c.name)).all()
 
 
-def to_remove(db: Connection, most: int) -> Sequence[str]:
+def to_remove(db: Connection, most: int | None) -> Sequence[str]:
     return db.scalars(select(discarded.c.check_id).limit(most)).all()
 
 

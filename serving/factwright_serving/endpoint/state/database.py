@@ -53,6 +53,8 @@ class Database:
                 if owner is not None:
                     db.execute(_LOCK_OWNER, {"name": owner})
                 yield db
+        except (sa.exc.DataError, sa.exc.IntegrityError):  # our own mistakes, which no waiting would mend
+            raise
         except (sa.exc.DBAPIError, sa.exc.TimeoutError) as error:
             raise UnavailableError("database", getattr(error, "orig", error)) from None
 

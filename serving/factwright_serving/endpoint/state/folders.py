@@ -1,22 +1,29 @@
-"""Where a check's run folder is. Every method may block.
+"""Where a check's run folder is. Every method may block, so an event loop calls it through `run`.
 
 A check is always made in a folder on this machine. Without a bucket, that is also where it stays. With one, the
 folder is only a workplace, and whoever reads the check fetches a copy of its latest version.
 """
 
+import asyncio
 import contextlib
 import os
 import shutil
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import ParamSpec, TypeVar
 
 from factwright_serving.endpoint.state.bucket import Bucket
 from factwright_serving.endpoint.state.checks import Entry
 
+P = ParamSpec("P")
+T = TypeVar("T")
+
 CHECKS = "checks"
 
+_THREADS = 8
 _UNUSED = 300
 """Seconds after which a copy is removed."""
 
@@ -24,6 +31,11 @@ _UNUSED = 300
 class Folders:
     def __init__(self, root: Path, bucket: Bucket | None) -> None:
         self._root, self._copies, self._bucket = root / CHECKS, root / "copies", bucket
+        self._threads = ThreadPoolExecutor(_THREADS, "folders")
+
+    async def run(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """On threads of its own, so that storage that hangs holds up nothing that does not need it."""
+        return await asyncio.wrap_future(self._threads.submit(work, *args, **kwargs))
 
     @property
     def shared(self) -> bool:

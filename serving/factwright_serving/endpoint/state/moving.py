@@ -11,7 +11,7 @@ from sqlalchemy import Connection, Table, insert, select
 
 from factwright_core.errors import FactwrightError, InputError
 from factwright_core.settings.sections import ServeSettings
-from factwright_serving.endpoint.state import checks, database, opening, replicas, tables
+from factwright_serving.endpoint.state import checks, database, jobs, opening, replicas, tables
 from factwright_serving.endpoint.state.bucket import Bucket
 from factwright_serving.endpoint.state.database import Database
 from factwright_serving.endpoint.state.errors import UnavailableError
@@ -30,7 +30,7 @@ def move(settings: ServeSettings) -> Moved:
     folder = settings.folder
     if not (settings.database and settings.storage):
         raise InputError("Say where the data is to go: set serve.database and serve.storage.")
-    if not (folder / database.FILE).is_file():
+    if not opening.database_of(folder).is_file():
         raise InputError(f"{folder} has no {database.FILE}. Give the folder that `factwright serve` used.")
     bucket = Bucket(settings.storage)
     try:
@@ -75,6 +75,11 @@ def _move_owner(owner: str, source: Database, target: Database, folders: Path, b
                 for rows in _rows(old, table, column, ids):
                     new.execute(insert(table), rows)
             _copy_keys(old, new, owner)
+            checks.removed(new, set(checks.to_remove(new, None)).intersection(new_checks))  # they are back
+            for check in new.scalars(
+                jobs.AWAITED.where(tables.items.c.check_id.in_(own_checks.where(~checks.OPEN)))
+            ).all():
+                jobs.deliver(new, check)  # it has ended here since an earlier move
             dropped = checks.drop_unwanted(new, tables.checks.c.owner == owner)  # cancelled since an earlier move
     return Moved(len(new_checks) - len(dropped), len(new_jobs))
 

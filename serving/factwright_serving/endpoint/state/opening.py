@@ -43,7 +43,7 @@ def open_state(settings: ServeSettings) -> Iterator[State]:
         with _workplace(settings.folder) as own, contextlib.closing(database.open_postgresql(settings.database)) as db:
             yield State(db, Folders(own, bucket))
     else:
-        with locked(settings.folder), contextlib.closing(database.open_sqlite(_database_of(settings.folder))) as db:
+        with locked(settings.folder), contextlib.closing(database.open_sqlite(database_of(settings.folder))) as db:
             replicas.retire_all(db)
             yield State(db, Folders(settings.folder, None))
 
@@ -59,7 +59,7 @@ def locked(folder: Path) -> Iterator[None]:
         lock.release()
 
 
-def _database_of(folder: Path) -> Path:
+def database_of(folder: Path) -> Path:
     path = folder / database.FILE
     if not (path.exists() and path.stat().st_size) and any((folder / CHECKS).glob("*")):
         raise InputError(
