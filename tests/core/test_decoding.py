@@ -66,5 +66,5 @@ def test_a_file_of_settings_is_never_guessed_at(tmp_path):
     path.write_text(LINE, encoding="utf-16")
     assert yaml_file.read_text(path) == LINE
     path.write_text(LINE, encoding="cp1252")
-    with pytest.raises(InputError, match="Save it as UTF-8"):
+    with pytest.raises(InputError, match="Save the file as UTF-8"):
         yaml_file.read_text(path)

@@ -148,11 +148,6 @@ def test_deep_nesting_and_a_cut_utf_16_file_are_refused_by_name(cli, parent, tmp
     assert file.name in err and len(err) < 1000
 
 
-def test_a_cut_utf_16_file_names_its_line_and_its_fault(cli, tmp_path):
-    (tmp_path / "claims.csv").write_bytes(CUT_UTF_16)
-    assert "line 3: the file ends within a character" in cli("inspect", tmp_path / "claims.csv", code=2).err
-
-
 @pytest.mark.parametrize(
     ("name", "text", "labels"),
     [

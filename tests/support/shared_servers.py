@@ -79,9 +79,8 @@ class Seaweed:
         self.url, self._filer = (f"http://127.0.0.1:{ports[f'{part}.port']}" for part in ("s3", "filer"))
         eventually(self._has_a_bucket, 120)
 
-    def objects(self, prefix):
-        store = S3Store("desk", prefix=prefix, endpoint=self.url, client_options={"allow_http": True})
-        return [found["path"] for found in store.list().collect()]
+    def store(self, prefix):
+        return S3Store("desk", prefix=prefix, endpoint=self.url, client_options={"allow_http": True})
 
     def stop(self):
         self.process.kill()
@@ -102,13 +101,14 @@ class Shared:
         self.postgres, self.seaweed, self._name = postgres, seaweed, f"desk_{secrets.token_hex(4)}"
         postgres.rows(f"CREATE DATABASE {self._name}")
         self.serve = {"database": postgres.url(self._name), "storage": f"{seaweed.url}/desk/{self._name}"}
+        self.store = seaweed.store(self._name)
         self.flags = [x for name, url in self.serve.items() for x in ("--set", f"serve.{name}={url}")]
 
     def rows(self, query):
         return self.postgres.rows(query, self._name)
 
     def objects(self):
-        return self.seaweed.objects(self._name)
+        return [found["path"] for found in self.store.list().collect()]
 
 
 @contextlib.contextmanager

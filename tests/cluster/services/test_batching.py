@@ -28,8 +28,8 @@ class Passes:
 
     async def queue(self, *requests):
         tasks = []
-        for kind, items in [("a", [0]), *requests]:
-            tasks.append(asyncio.create_task(self._batcher.submit(kind, items, self.work)))
+        for kind, items, *urgent in [("a", [0]), *requests]:
+            tasks.append(asyncio.create_task(self._batcher.submit(kind, items, self.work, *urgent)))
             await asyncio.to_thread(self.begun.wait)
         return tasks
 
@@ -69,6 +69,14 @@ async def test_a_shared_pass_is_bounded():
     assert list(map(len, passes.seen)) == [1, 200, 100, 300]
 
 
+async def test_urgent_requests_have_every_other_turn():
+    passes = Passes(shares=False)
+    tasks = await passes.queue(("a", [1]), ("a", [2]), ("a", [3]), ("a", [4], True), ("a", [5], True))
+    passes.go.set()
+    await together(tasks)
+    assert passes.seen == [[0], [4], [1], [5], [2], [3]]
+
+
 async def test_claims_that_share_passes_get_their_own_scores(tmp_path, monkeypatch):
     claims, asked, rerank = [BRIDGE, JOBS, BRIDGE.replace("1931", "1958")], [], Encoders.rerank_pairs
     given = {"corpus": CORPUS, "preset": "fast", "search.passages": 3}
@@ -80,14 +88,14 @@ async def test_claims_that_share_passes_get_their_own_scores(tmp_path, monkeypat
 
     arrived, all_here, submit = [], asyncio.Event(), Batcher.submit
 
-    async def arriving_together(self, kind, items, work):
+    async def arriving_together(self, kind, items, *more):
         if kind is Rerank:
             arrived.append(items)
             if len(arrived) == len(claims):
                 all_here.set()
             async with asyncio.timeout(120):
                 await all_here.wait()
-        return await submit(self, kind, items, work)
+        return await submit(self, kind, items, *more)
 
     monkeypatch.setattr(Batcher, "submit", arriving_together)
     monkeypatch.setattr(Encoders, "rerank_pairs", noting)

@@ -116,7 +116,8 @@ def test_a_wrong_guess_shows_in_the_note(read, content, words):
     ids=["stray byte", "cut UTF-8", "cut UTF-16"],
 )
 def test_damaged_unicode_is_refused(refusal, content):
-    assert "line 3: the text is damaged" in refusal(content)
+    cause = "this is not UTF-8 text, or is damaged" if content.endswith(b"\n") else "the file ends within a character"
+    assert f"line 3: {cause}" in refusal(content)
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,4 @@
 import contextlib
-import shutil
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 
@@ -11,6 +10,7 @@ from factwright_serving.endpoint.state.opening import open_state
 from tests.serving.endpoint.running import Client, serving
 from tests.support.helpers import BRIDGE, JOBS, ROOT
 from tests.support.processes import eventually
+from tests.support.samples import unpacked
 
 
 @contextlib.contextmanager
@@ -160,8 +160,9 @@ def test_the_cache_and_the_record_each_have_their_lifetime(tmp_path):
     assert found == [404, 404, 200]
 
 
-def test_a_data_folder_of_format_1_opens_and_a_newer_one_is_refused(tmp_path):
-    shutil.copytree(ROOT / "tests" / "stored" / "endpoint-format-1", tmp_path / "data")
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_data_folder_of_any_format_opens_and_a_newer_one_is_refused(tmp_path, version):
+    unpacked(f"endpoint-format-{version}", tmp_path / "data")
     with database(tmp_path) as db:
         ended, queued = ({"id": x} for (x,) in db.execute("SELECT id FROM jobs ORDER BY created"))
     with serving(tmp_path, serve={"retention_days": 1e6}) as api:

@@ -7,6 +7,7 @@ import signal
 import sqlite3
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -17,9 +18,10 @@ from alembic.migration import MigrationContext
 from factwright_core.settings.sections import ServeSettings
 from factwright_serving.endpoint.state import checks, tables
 from factwright_serving.endpoint.state.opening import open_state
+from factwright_serving.http.listening import free_port
 from tests.serving.endpoint.running import Client, serving
 from tests.support import shared_servers
-from tests.support.helpers import BRIDGE, JOBS, ROOT
+from tests.support.helpers import BRIDGE, CORPUS, JOBS, ROOT
 from tests.support.processes import eventually
 from tests.support.samples import unpacked
 
@@ -238,6 +240,19 @@ def test_a_data_folder_of_0_3_is_moved_whole_and_left_as_it_was(shared, cli, tmp
         assert statuses(api.finished({"id": job})) == ["done", "done"]
 
 
+def test_a_database_and_a_bucket_of_format_2_open(shared, tmp_path):
+    sample = unpacked("replicas-format-2", tmp_path / "sample")
+    shared.rows((sample / "database.sql").read_text())
+    for file in sample.glob("checks/*/*.tar"):
+        shared.store.put(file.relative_to(sample).as_posix(), file)
+    ended, queued = ({"id": x} for (x,) in shared.rows("SELECT id FROM jobs ORDER BY created"))
+    with serving(tmp_path, serve=shared.serve | {"retention_days": 1e6}) as api:
+        (item,) = api.job(ended)["checks"]
+        assert item["result"]["verdict"]["label"] == "false"
+        assert api.get(f"/v1/checks/{item['id']}/trace").json()["spans"]
+        assert api.finished(queued)["checks"][0]["result"]["verdict"]["label"] == "true"
+
+
 def test_the_migrations_make_the_tables_that_the_code_expects_and_a_newer_format_is_refused(shared, cli, tmp_path):
     for serve in (shared.serve, {}):
         with open_state(ServeSettings(data=str(tmp_path), **serve)) as state, state.database.transaction() as db:
@@ -264,3 +279,32 @@ def test_wrong_addresses_are_explained_without_the_password(shared, cli, tmp_pat
     assert "cannot be written" in refusal()
     monkeypatch.delenv("AWS_ACCESS_KEY_ID")
     assert "needs credentials" in refusal()
+
+
+@pytest.mark.slow
+def test_two_replicas_on_ray_serve_are_updated_without_a_failed_request(shared, tmp_path):
+    (tmp_path / "keys").write_text(key := "k" * 20)
+    serve = shared.serve | {"data": str(tmp_path), "keys_file": str(tmp_path / "keys"), "replicas": 2}
+    port = free_port("127.0.0.1", 0)
+    command = [
+        sys.executable,
+        "-m",
+        "tests.serving.endpoint.updated",
+        port,
+        json.dumps({"corpus": str(CORPUS), "serve": serve}),
+    ]
+    with subprocess.Popen(
+        map(str, command), stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, cwd=ROOT
+    ) as host:
+        assert "deployed\n" in host.stdout
+        api, old = Client(f"http://127.0.0.1:{port}", key), set(shared.rows("SELECT id FROM replicas"))
+        print(file=host.stdin, flush=True)
+        replies, jobs, deadline = [], [], time.monotonic() + 400
+        while len(now := set(shared.rows("SELECT id FROM replicas"))) < 2 or now & old:
+            assert time.monotonic() < deadline
+            replies.append(api.check(f"The bridge opened in {1000 + len(replies)}.", effort="fast"))
+            jobs.append(api.submit(f"The ferry ran in {1000 + len(jobs)}.", effort="fast").json())
+        assert len(old) == 2
+        assert {(x.status_code, x.json()["status"]) for x in replies} == {(200, "done")}
+        assert {statuses(api.finished(job))[0] for job in jobs} == {"done"}
+        assert shared.rows("SELECT sum(crashes) FROM checks") == [(0,)]
