@@ -105,9 +105,6 @@ class JournalActor(Actor):
     def _submit(self, header: Header, request: Request | None) -> asyncio.Future[bytes]:
         job = _Job(header, request, asyncio.get_running_loop().create_future())
         self._waiting.setdefault(header.run, []).append(job)
-        self._used[header.run] = time.monotonic()
-        if self._tidier is None or self._tidier.done():
-            self._tidier = asyncio.create_task(self._tidy())
         if self._writer is None or self._writer.done():
             self._writer = asyncio.create_task(self._write())
         return job.answer
@@ -116,6 +113,9 @@ class JournalActor(Actor):
         while self._waiting:
             run = next(iter(self._waiting))
             await self._write_together(run, self._waiting.pop(run))
+            self._used[run] = time.monotonic()
+            if self._tidier is None or self._tidier.done():
+                self._tidier = asyncio.create_task(self._tidy())
 
     async def _write_together(self, run: str, jobs: list[_Job]) -> None:
         """If the transaction fails, each job is tried alone, so that only one that is at fault fails."""
