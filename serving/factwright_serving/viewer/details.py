@@ -125,15 +125,15 @@ def _so_far(claim: Claim, result: Result | None, dossier: Dossier | None) -> Res
 
 
 def _gold(record: QuickReader, case: Case) -> Gold:
-    stated = read_gold(record.path / scored_run.GOLD, [case.claim.id])
+    stated, marks = read_gold(record.path / scored_run.GOLD, [case.claim.id]), Marks.of(case)
     spellings = {page_key(url, case.result): url for one in stated for url in one.evidence}
     reasons = {page_key(x.url, case.result): x.reason for x in case.result.sources} if case.result else {}
     return Gold(
         label=case.truth.name if case.truth else None,
-        stage=diagnosis.stage(Marks.of(case)) if case.result and case.right is False else None,
+        stage=diagnosis.stage(marks) if case.result and case.right is False else None,
         sources=[
             GoldSource(spellings.get(page, page), fate, reasons.get(page, ""))
-            for page, fate in zip(case.sources, Marks.of(case).fates, strict=True)
+            for page, fate in zip(case.sources, marks.fates, strict=True)
         ],
         findings=list(zip(case.findings.items, case.held, strict=True)),
     )
