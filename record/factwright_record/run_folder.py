@@ -57,15 +57,14 @@ class _Ended(msgspec.Struct):
     status: str
 
 
-def _finished(store: Store) -> set[str]:
+def finished_ids(store: Store) -> set[str]:
+    """The claims that a resumed run would not check again."""
     return {result.id for result in store.each_result_as(_Ended) if result.status != "failed"}
 
 
 class RunFolder:
-    def __init__(self, path: Path, store: Store, setup: Setup, spec: RunSpec, claims: Sequence[Claim]) -> None:
-        self.path, self.store, self.setup, self.spec = path, store, setup, spec
-        done = _finished(store)
-        self.unfinished = [claim for claim in claims if claim.id not in done]
+    def __init__(self, path: Path, store: Store, setup: Setup, spec: RunSpec, unfinished: Sequence[Claim]) -> None:
+        self.path, self.store, self.setup, self.spec, self.unfinished = path, store, setup, spec, unfinished
         self.rewrite(self.finished())
 
     def finished(self) -> Iterator[Result]:
@@ -91,10 +90,11 @@ def open_run(
     is left in input order."""
     path = path.absolute()
     with open_record(path, small=len(claims) == 1) as store:
-        _refuse_to_lose_results(path, store)
+        _refuse_to_lose_results(path, finished := finished_ids(store))
+        unfinished = [claim for claim in wanted if claim.id not in finished]
         with _writing(path), store.transaction():
             _register(path, store, setup, spec, claims, wanted)
-            folder, recorded = RunFolder(path, store, setup, spec, wanted), for_the_record(setup)
+            folder, recorded = RunFolder(path, store, setup, spec, unfinished), for_the_record(setup)
             # Providers and the pipeline may change when a run is resumed, so each claim remembers its own.
             for name, note in ((SETUP, recorded), (PIPELINE, (pipeline.VERSION,))):
                 store.put_notes((claim.id for claim in folder.unfinished), name, Blob.of(wire.encode(note)))
@@ -113,9 +113,8 @@ def open_record(path: Path, *, small: bool = False) -> Iterator[Store]:
         yield store
 
 
-def _refuse_to_lose_results(path: Path, store: Store) -> None:
+def _refuse_to_lose_results(path: Path, finished: set[str]) -> None:
     """results.jsonl is written from the record, and never before it. If it has more, the record has lost something."""
-    finished = _finished(store)
     with _writing(path), contextlib.suppress(FileNotFoundError), (path / RESULTS).open("rb") as lines:
         for line in lines:
             with contextlib.suppress(*UNDECODABLE):  # cut short by a crash, or edited

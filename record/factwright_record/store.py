@@ -270,8 +270,10 @@ class Store:
 
 
 def unwritable(folder: Path, error: Exception) -> RecordError:
-    if isinstance(error, DamagedRecordError) or (isinstance(error, sqlite3.DatabaseError) and _is_damage(error)):
-        return RecordError(str(error if isinstance(error, DamagedRecordError) else DamagedRecordError(folder, error)))
+    if isinstance(error, sqlite3.DatabaseError) and _is_damage(error):
+        error = DamagedRecordError(folder, error)
+    if isinstance(error, DamagedRecordError):
+        return RecordError(str(error))
     why = error.strerror if isinstance(error, OSError) else error
     return RecordError(f"{folder} cannot be written: {why}. If the disk is full, make room and repeat the command.")
 

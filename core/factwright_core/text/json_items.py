@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from factwright_core.errors import InputError
+from factwright_core.errors import UNDECODABLE, InputError
 
 _OPENING = re.compile(r"""\s*(\{\s*["'}]|\[\s*([{\]]|"(\\.|[^"\\\n])*"\s*[,\]]))""")
 _GAP = re.compile(r"[\s,:]*")
@@ -62,7 +62,7 @@ class JsonItems:
                     f"{self.path}, line {self._before + error.lineno}, column {error.colno}: "
                     f"not valid JSON. {_cure(error)}"
                 ) from None
-            except (ValueError, RecursionError) as error:
+            except UNDECODABLE as error:
                 line = self._before + self.text.count("\n", 0, start) + 1
                 raise InputError(f"{self.path}, from line {line}: {error}. Correct the JSON.") from None
             yield start, value

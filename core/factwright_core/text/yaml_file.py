@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import msgspec
 import yaml
 
-from factwright_core.errors import InputError, refuse_newer
+from factwright_core.errors import UNDECODABLE, InputError, refuse_newer
 from factwright_core.text.decoding import complaint, decode
 
 T = TypeVar("T")
@@ -107,7 +107,7 @@ def read_text(path: Path) -> str:
 
 def load(path: Path) -> Document:
     text = read_text(path)
-    with contextlib.suppress(ValueError, RecursionError):
+    with contextlib.suppress(*UNDECODABLE):
         json.loads(text)
         text = text.replace("\t", " ")  # JSON may be indented with tabs, and has none in its strings.
     try:

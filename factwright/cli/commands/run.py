@@ -16,6 +16,7 @@ from factwright_bench.scoring import summary
 from factwright_core.errors import InputError, require_limit
 from factwright_formats.claims import read_claims
 from factwright_record.reader import RunReader
+from factwright_record.run_folder import finished_ids
 from factwright_record.store import FILE
 
 
@@ -54,6 +55,6 @@ def _dry_run(arguments: Namespace) -> Report:
     left = {claim.id for claim in read_claims(Path(arguments.claims), settings.cache).claims[: arguments.limit]}
     if arguments.out and (Path(arguments.out) / FILE).exists():
         with RunReader(Path(arguments.out)) as record:
-            left -= {result.id for result in record.each_result() if result.status != "failed"}
+            left -= finished_ids(record)
     estimate = dry_run.estimate(settings, len(left), figures)
     return Report(estimate, estimate.describe())

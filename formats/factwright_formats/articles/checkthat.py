@@ -11,7 +11,7 @@ from typing import Any
 
 from factwright_core.domain.articles import Document, Rating
 from factwright_core.domain.claims import Claim
-from factwright_core.errors import InputError
+from factwright_core.errors import UNDECODABLE, InputError
 from factwright_core.messages.agents import Write
 from factwright_core.text import urls
 from factwright_core.text.file_text import decode
@@ -81,7 +81,7 @@ class TaskClaim:
                 content = "\n".join(_lines(json.loads(content, strict=False)))
         except OSError as error:
             raise InputError(f"its file {name} cannot be read: {error.strerror}") from None
-        except (ValueError, RecursionError):
+        except UNDECODABLE:
             raise InputError(f"its file {name} is not valid JSON") from None
         return content[:_MAX_CHARACTERS].encode(errors="ignore").decode()
 

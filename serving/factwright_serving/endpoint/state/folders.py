@@ -44,14 +44,13 @@ class Folders:
     def workplace(self, check: str) -> Path:
         return self._root / check
 
-    def prepare(self, entry: Entry, *, afresh: bool) -> Path:
-        """The check's workplace, with what earlier tries have recorded."""
+    def prepare(self, entry: Entry, *, afresh: bool) -> None:
+        """Leaves in the check's workplace what earlier tries have recorded."""
         folder = self.workplace(entry.id)
         if afresh or self._bucket:
             _remove(folder)
         if self._bucket and entry.saved and not afresh:
             self._bucket.download(entry.id, entry.saved, folder)
-        return folder
 
     def save(self, check: str, folder: Path) -> str | None:
         """The new version, where there are versions."""
