@@ -6,20 +6,29 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, Self
 
+from msgspec.structs import replace
+
 from factwright import config as configuration
+from factwright import extraction, matching
 from factwright.background import Job
 from factwright.engine import Batch, Engine, Watcher
 from factwright.inputs import load_setup
+from factwright_core.domain.archive import Match
 from factwright_core.domain.claims import Claim, claim_text
+from factwright_core.domain.extraction import Extraction, Input
+from factwright_core.domain.input_reports import InputReport
 from factwright_core.domain.results import Result
 from factwright_core.errors import InputError
 from factwright_core.text import urls
+from factwright_formats import desk_inputs
 from factwright_formats.claims import parse_date
 
 StrPath = str | os.PathLike[str]
 Day = str | datetime.date
 Media = StrPath | Iterable[StrPath]
 """Paths or URLs of pictures and videos."""
+Source = str | os.PathLike[str]
+"""Text or a URL, or else a `Path`. A string is never taken for a file, since it may be a stranger's post."""
 
 
 class Checker:
@@ -80,6 +89,47 @@ class Checker:
     ) -> list[Result]:
         return await self._run(claims, out, limit, _telling(on_result)).result()
 
+    def extract(
+        self, source: Source, *, media: Media = (), date: Day | None = None, claimant: str | None = None
+    ) -> Extraction:
+        """The claims in a text, at a URL, or in the file at a `Path`. What cannot be read raises `InputError`."""
+        return Job(extraction.extract_one(self._engine, single_input(source, media, date, claimant))).wait()
+
+    async def aextract(
+        self, source: Source, *, media: Media = (), date: Day | None = None, claimant: str | None = None
+    ) -> Extraction:
+        return await Job(extraction.extract_one(self._engine, single_input(source, media, date, claimant))).result()
+
+    def check_from(
+        self,
+        source: Source,
+        *,
+        media: Media = (),
+        date: Day | None = None,
+        claimant: str | None = None,
+        out: StrPath | None = None,
+    ) -> InputReport:
+        """Extracts, and checks the worthiest claims together."""
+        return self._check_from(single_input(source, media, date, claimant), out).wait()
+
+    async def acheck_from(
+        self,
+        source: Source,
+        *,
+        media: Media = (),
+        date: Day | None = None,
+        claimant: str | None = None,
+        out: StrPath | None = None,
+    ) -> InputReport:
+        return await self._check_from(single_input(source, media, date, claimant), out).result()
+
+    def match(self, claim: str, *, media: Media = (), date: Day | None = None) -> list[Match]:
+        """Earlier fact-checks of the claim in the `archive`, best first."""
+        return Job(matching.match_one(self._engine, single_claim(claim, media, date, None))).wait()
+
+    async def amatch(self, claim: str, *, media: Media = (), date: Day | None = None) -> list[Match]:
+        return await Job(matching.match_one(self._engine, single_claim(claim, media, date, None))).result()
+
     def close(self) -> None:
         """Stops the actors. The next check would start them again."""
         Job(self._engine.close()).wait()
@@ -102,6 +152,9 @@ class Checker:
         claim = single_claim(text, media, date, claimant)
         return Job(self._engine.check(Batch.of([claim], self._settings), Path(out) if out else None))
 
+    def _check_from(self, given: Input, out: StrPath | None) -> Job[InputReport]:
+        return Job(extraction.check_from(self._engine, given, Path(out) if out else None))
+
     def _run(
         self, claims: StrPath | Iterable[str], out: StrPath, limit: int | None, watcher: Watcher[Result]
     ) -> Job[list[Result]]:
@@ -121,6 +174,22 @@ def _telling(on_result: Callable[[Result], object] | None) -> Watcher[Result]:
 def single_claim(text: str, media: Media, date: Day | None, claimant: str | None) -> Claim:
     day = None if date is None else parse_date(str(date), "date")
     return Claim(id="0", text=claim_text(text, "claim"), date=day, claimant=claimant, media=_located(media))
+
+
+def single_input(source: Source, media: Media, date: Day | None, claimant: str | None) -> Input:
+    if not isinstance(source, str):
+        if (found := desk_inputs.in_file(Path(source))).is_list and len(found.inputs) > 1:
+            raise InputError(f"{source} lists {len(found.inputs):,} inputs. Give one, or use `factwright extract`.")
+        return with_details(found.inputs[0], media, date, claimant)
+    if desk_inputs.names_a_file(source):
+        raise InputError(f"{source!r} looks like a file's name. Give a file as a pathlib.Path.")
+    return with_details(desk_inputs.typed(source), media, date, claimant)
+
+
+def with_details(given: Input, media: Media, date: Day | None, claimant: str | None) -> Input:
+    """What the input says of itself comes first."""
+    day = given.date or (None if date is None else parse_date(str(date), "date"))
+    return replace(given, sources=given.sources + _located(media), date=day, claimant=given.claimant or claimant)
 
 
 def _located(media: Media) -> tuple[str, ...]:
@@ -172,3 +241,17 @@ async def arun(
 ) -> list[Result]:
     async with Checker(**settings) as checker:
         return await checker.arun(claims, out, limit=limit)
+
+
+def check_from(
+    source: Source,
+    *,
+    media: Media = (),
+    date: Day | None = None,
+    claimant: str | None = None,
+    out: StrPath | None = None,
+    **settings: Any,
+) -> InputReport:
+    """`Checker.check_from`, with actors that are started for this one call."""
+    with Checker(**settings) as checker:
+        return checker.check_from(source, media=media, date=date, claimant=claimant, out=out)

@@ -1,8 +1,6 @@
 """Writes articles into a folder, for a run's results or a task's claims."""
 
 import collections
-import contextlib
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -10,7 +8,7 @@ import msgspec
 from msgspec.structs import replace
 
 from factwright import inputs
-from factwright.engine import Batch, Engine, Watcher
+from factwright.engine import Batch, Engine, Watcher, folder_or_scratch
 from factwright_cluster.runtime import actor_pools, article_driver
 from factwright_cluster.runtime.article_driver import ArticleJob, Written
 from factwright_core.domain.guidance import load_guidance
@@ -60,12 +58,12 @@ async def write(
 
 
 async def check_and_write(engine: Engine, batch: Batch, out: Path | None) -> tuple[Result, Written | None]:
-    with contextlib.nullcontext(out) if out else tempfile.TemporaryDirectory(prefix="factwright-") as folder:
-        result = await engine.check(batch, Path(folder))
+    with folder_or_scratch(out) as folder:
+        result = await engine.check(batch, folder)
         if result.verdict is None:
             return result, None
-        wanted, _ = article_requests.from_run(Path(folder))
-        return result, (await write(engine, wanted, Path(folder) / IN_A_RUN, None, Watcher()))[0]
+        wanted, _ = article_requests.from_run(folder)
+        return result, (await write(engine, wanted, folder / IN_A_RUN, None, Watcher()))[0]
 
 
 def summary(out: Path, ended: Sequence[Written]) -> Summary:

@@ -26,6 +26,7 @@ _PARENT = "the parent run"
 _PATHS = {
     "corpus",
     "knowledge_store",
+    "archive",
     "calibration",
     "guidance",
     "labels",

@@ -55,7 +55,7 @@ async def replay(parent: Parent, out: Path, watcher: Watcher[Result]) -> None:
         "encoders",
         "factwright_cluster.services.replay.ReplayActor",
         beside_driver=True,
-        stands_for=("models", "index", "web", "vision", "gate"),
+        stands_for=("models", "index", "archive", "web", "vision", "gate"),
         arguments=(str(parent.record.path.absolute()),),
     )
 

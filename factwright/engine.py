@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import logging
 import tempfile
-from collections.abc import AsyncIterator, Callable, Coroutine, Iterable, Sequence
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Generic, TypeVar
@@ -20,6 +20,7 @@ from factwright_core.errors import require_limit
 from factwright_core.settings import Settings
 from factwright_core.settings.setup import Setup
 from factwright_formats.claims import read_claims
+from factwright_formats.fact_checks import archive_updates
 from factwright_formats.gold_file import Gold, write_gold
 from factwright_record.run_folder import RunSpec, open_run
 
@@ -66,6 +67,12 @@ class Watcher(Generic[T]):
     ended: Callable[[T], object] = lambda one: None
 
 
+@contextlib.contextmanager
+def folder_or_scratch(out: Path | None) -> Iterator[Path]:
+    with contextlib.nullcontext(out) if out else tempfile.TemporaryDirectory(prefix="factwright-") as folder:
+        yield Path(folder).absolute()
+
+
 class Engine:
     """The actors start with the first claim that needs them, and stay until `close`."""
 
@@ -95,8 +102,8 @@ class Engine:
                     await driver.check_all(actors, self.setup.settings, folder, watcher.ended)
 
     async def check(self, batch: Batch, out: Path | None) -> Result:
-        with contextlib.nullcontext(out) if out else tempfile.TemporaryDirectory(prefix="factwright-") as folder:
-            return (await self.run(batch, Path(folder), None, Watcher()))[0]
+        with folder_or_scratch(out) as folder:
+            return (await self.run(batch, folder, None, Watcher()))[0]
 
     async def close(self) -> None:
         self._actors, self._prepared = None, set()
@@ -111,6 +118,8 @@ class Engine:
 
     async def actors(self, media: bool = False) -> actor_pools.Actors:
         async with self._starting:
+            if any(pool.role == "archive" for pool in self._pools):  # it may have grown since the last claim
+                await asyncio.to_thread(archive_updates.refresh, self.setup.settings)
             if self._actors is None:
                 loads = any(pool.encodes for pool in self._pools)
                 log.info("Starting.%s", " Models are downloaded, and a corpus is indexed, only the first time." * loads)

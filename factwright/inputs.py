@@ -14,6 +14,7 @@ from factwright_core.errors import InputError
 from factwright_core.settings import Settings
 from factwright_core.settings.setup import Setup, SourcePriors
 from factwright_core.text import urls, yaml_file
+from factwright_formats.fact_checks import archive_updates
 from factwright_providers.index import corpus, knowledge_store
 from factwright_providers.llm import routes
 from factwright_providers.web.service_config import missing_setup
@@ -28,8 +29,9 @@ def load_setup(settings: Settings, own_files: tuple[str, ...] = ()) -> Setup:
     verify(settings := with_servers(settings))
     if missing := missing_setup(settings):
         raise InputError("\n".join(missing))
-    if settings.uses_corpus:
+    if settings.uses_corpus or settings.archive:
         make_cache(settings)
+    archive_updates.refresh(settings)
     setup = Setup(
         settings=settings,
         guidance=load_guidance(settings.guidance),
@@ -80,6 +82,10 @@ def verify(settings: Settings) -> None:
         raise InputError("There is nowhere to search. Give --corpus, or name a provider in `providers`.")
     if settings.media.providers or settings.media.detectors:
         _verify_media(settings)
+    verify_leaks(settings)
+
+
+def verify_leaks(settings: Settings) -> None:
     if settings.leaks == "veritas" and not settings.search.fact_checkers:
         raise InputError(
             "leaks: the veritas policy needs the list of fact-checking sites. Give its file with --fact-checkers."

@@ -23,6 +23,10 @@ class MediaError(FactwrightError):
     """A claim's picture or video cannot be used. Fails that claim."""
 
 
+class UnusableError(FactwrightError):
+    """A link or a file that claims are to be taken from cannot be read. Fails that input."""
+
+
 class SearchError(FactwrightError):
     """No search could be made. Fails one claim, because "nothing found" would not be true."""
 

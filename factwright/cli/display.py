@@ -6,6 +6,7 @@ import textwrap
 from collections.abc import Iterable
 
 from factwright.cli.health import Finding
+from factwright_core.domain.archive import Match
 from factwright_core.domain.articles import Article
 from factwright_core.domain.labels import Scheme
 from factwright_core.domain.results import Evidence, Result, Usage, Verdict
@@ -14,19 +15,21 @@ from factwright_formats.claims import ClaimFile
 
 _QUOTES, _CLAIMS = 4, 20
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+_RELATIONS = {"same": "This claim", "opposite": "The opposite claim", "related": "A related claim"}
 _STANCES = {"supports": "for the claim", "refutes": "against the claim"}
 
 
 def result(shown: Result, scheme: Scheme) -> str:
-    blocks = [_wrap(shown.claim, "Claim    ")]
+    blocks = [wrap(shown.claim, "Claim    ")]
+    blocks += [match(x, "Archive  ") for x in shown.matches]
     if (verdict := shown.verdict) is None:
-        return "\n".join([*blocks, _wrap(shown.error or "", "Failed   ")])
+        return printable("\n".join([*blocks, wrap(shown.error or "", "Failed   ")]))
     blocks += [
-        _wrap(_verdict(verdict, scheme), "Verdict  "),
-        _wrap(verdict.rationale, "Why      "),
+        wrap(_verdict(verdict, scheme), "Verdict  "),
+        wrap(verdict.rationale, "Why      "),
     ]
-    blocks += [_wrap(shown.reading, "Read as  ")] if shown.reading else []
-    blocks += [_wrap(notice.message, "Note     ") for notice in shown.notices]
+    blocks += [wrap(shown.reading, "Read as  ")] if shown.reading else []
+    blocks += [wrap(notice.message, "Note     ") for notice in shown.notices]
 
     cited = [item for item in shown.evidence if re.search(rf"\b{item.id}\b", verdict.rationale)]
     quoted = cited + [item for item in shown.evidence if item not in cited][: max(0, _QUOTES - len(cited))]
@@ -37,7 +40,7 @@ def result(shown: Result, scheme: Scheme) -> str:
     blocks += ["\nChecks"] if shown.checks else []
     for check in shown.checks:
         blocks.append(
-            _wrap(_cites(f"{check.description} {check.answer}".strip(), check.evidence), f"  {check.status:<10} ")
+            wrap(_cites(f"{check.description} {check.answer}".strip(), check.evidence), f"  {check.status:<10} ")
         )
     read = sum(source.outcome in ("read", "used") for source in shown.sources)
     made_by = "the local reasoner" if shown.judge == "local" else shown.judge
@@ -48,10 +51,17 @@ def result(shown: Result, scheme: Scheme) -> str:
     return _CONTROL.sub(" ", "\n".join(blocks))  # a page must not be able to drive the terminal
 
 
+def match(found: Match, label: str) -> str:
+    rated = f"was rated {found.rating.rstrip('.')}" if found.rating else "was checked"
+    when, picture = f" on {found.published}" * bool(found.published), ", with this picture," * found.same_picture
+    said = f"{_RELATIONS[found.relation]}{picture} {rated}{when}: “{found.claim}”"
+    return f"{wrap(said, label)}\n{' ' * len(label)}{found.url}"
+
+
 def article(shown: Article) -> str:
-    blocks = [_wrap(shown.headline, ""), *(_wrap(x, "") for x in pages.plain(shown))]
+    blocks = [wrap(shown.headline, ""), *(wrap(x, "") for x in pages.plain(shown))]
     listed = [f"[{number}] {source.url}" for number, source in enumerate(shown.references, 1)]
-    notes = [_wrap(notice.message, "Note     ") for notice in shown.notices]
+    notes = [wrap(notice.message, "Note     ") for notice in shown.notices]
     return printable("\n\n".join(filter(None, [*blocks, "\n".join(listed), "\n".join(notes)])))
 
 
@@ -71,9 +81,9 @@ def claim_file(file: ClaimFile) -> str:
     labels = f", labelled in the {file.scheme} scheme" if file.scheme and file.gold else ""
     lines = [f"{len(records):,} claims, read as {file.format}{labels}.\n"]
     for record in records[:_CLAIMS]:
-        lines.append(_wrap(record["claim"], f"{record['id']!s:>5}  "))
+        lines.append(wrap(record["claim"], f"{record['id']!s:>5}  "))
         if details := [f"{name}: {x}" for name, x in record.items() if x and name not in ("id", "claim")]:
-            lines.append(_wrap("; ".join(details), " " * 7))
+            lines.append(wrap("; ".join(details), " " * 7))
     if len(records) > _CLAIMS:
         lines.append(f"\nand {len(records) - _CLAIMS:,} more (see --json)")
     return _CONTROL.sub(" ", "\n".join(lines))
@@ -83,7 +93,7 @@ def health(findings: Iterable[Finding]) -> str:
     lines = []
     for finding in findings:
         label = f"{'ok' if finding.ok else 'FIX':<4}{finding.name:<10} "
-        lines += [_wrap(line, " " * len(label) if n else label) for n, line in enumerate(finding.detail.splitlines())]
+        lines += [wrap(line, " " * len(label) if n else label) for n, line in enumerate(finding.detail.splitlines())]
     return "\n".join(lines)
 
 
@@ -99,7 +109,7 @@ def _verdict(verdict: Verdict, scheme: Scheme) -> str:
 def _evidence(item: Evidence) -> str:
     label = f"  [{item.id}]".ljust(8)
     if item.url is None:  # a tool's finding, not a quote
-        return _wrap(f"{item.quote} ({item.takeaway})" if item.takeaway else item.quote, label)
+        return wrap(f"{item.quote} ({item.takeaway})" if item.takeaway else item.quote, label)
     about = [
         str(item.published or ""),
         f"{item.match} match for {item.media}" if item.match else "",
@@ -111,14 +121,14 @@ def _evidence(item: Evidence) -> str:
         f"archived {item.archived}" if item.archived else "",
     ]
     source = item.url + (f"  ({', '.join(filter(None, about))})" if any(about) else "")
-    return f"{_wrap(f'“{item.quote}”', label)}\n        {source}"
+    return f"{wrap(f'“{item.quote}”', label)}\n        {source}"
 
 
 def _cites(text: str, evidence: tuple[str, ...]) -> str:
     return f"{text} [{', '.join(evidence)}]" if evidence else text
 
 
-def _wrap(text: str, label: str) -> str:
+def wrap(text: str, label: str) -> str:
     width = min(100, shutil.get_terminal_size((100, 0)).columns)
     return textwrap.fill(
         text,

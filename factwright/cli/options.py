@@ -38,6 +38,7 @@ def add_settings(
         action="append",
     )
     flag("knowledge-store", "FOLDER", "search each claim's own file of an AVeriTeC knowledge store, and not the web")
+    flag("archive", "PATH", "the desk's earlier fact-checks, to look the claim up in; repeatable", action="append")
     flag("web", None, "search the web as well as the corpus")
     flag(
         "provider",

@@ -15,10 +15,10 @@ from factwright_record.reader import RunReader
 
 _WHOLE = (
     *("corpus", "knowledge_store", "web", "providers", "model", "search_model", "judge", "guidance", "leaks"),
-    *("planner", "llm", "max_iterations", "search", "ranking", "routing", "claim_budget"),
+    *("planner", "llm", "max_iterations", "search", "ranking", "routing", "claim_budget", "archive"),
 )
 _ENCODERS = ("embedder", "reranker", "nli_english", "nli_other")
-_MEDIA = ("providers", "key_frames", "encoder", "candidates", "geolocator")
+_MEDIA = ("providers", "key_frames", "encoder", "candidates", "geolocator", "transcriber", "heard_seconds")
 UNKNOWN_CORPUS = "the parent's corpus"
 """Stands for a corpus whose path was not recorded."""
 

@@ -1,4 +1,7 @@
-"""The leak policies. Every result, link, redirect, page and archived copy passes through here."""
+"""The leak policies. Every result, link, redirect, page and archived copy passes through here.
+
+Under any policy, the input that a claim was taken from is kept out.
+"""
 
 import datetime
 import re
@@ -7,7 +10,7 @@ from urllib.parse import unquote
 
 from factwright_actors.common import source_quality
 from factwright_core import text
-from factwright_core.domain.claims import Claim
+from factwright_core.domain.claims import Claim, Origin
 from factwright_core.domain.pages import Hit
 from factwright_core.domain.results import Notice
 from factwright_core.messages.retrieval import Fetched
@@ -17,6 +20,8 @@ from factwright_core.text import archive_links, urls
 _SHORTEST_SLUG = 12
 _SAME_CLAIM = 0.5
 _OWN_REVIEW = "the claim's own review"
+_OWN_INPUT = "the claim was taken from this page"
+_SHORTEST_INPUT, _COPIED, _LONGER = 25, 0.8, 1.5
 _UNKNOWN_ORIGINAL = "an archive link whose original is not known"
 
 
@@ -27,6 +32,7 @@ class LeakGuard:
         policy = setup.settings.leaks
         self._claim, self._veritas = claim, policy == "veritas"
         self._dated = policy in ("claim-date", "veritas")
+        self._origin = claim.origin or Origin()
         self._drop_undated = setup.settings.search.undated == "drop"
         self._reviews = [_parts(url) for url in claim.review_urls if policy != "off"]
         self._scopes = [_parts(scope)[:2] for scope in setup.fact_checkers if self._veritas]
@@ -47,6 +53,8 @@ class LeakGuard:
         return bool(self._reviews or self._scopes or self.cutoff)
 
     def address(self, url: str) -> str | None:
+        if urls.canonical(url) in map(urls.canonical, self._origin.urls):
+            return _OWN_INPUT
         name, path, query = _parts(url)
         for review_name, review_path, review_query in self._reviews:
             if (name, path) == (review_name, review_path) and review_query <= query:
@@ -83,6 +91,8 @@ class LeakGuard:
     def page(self, hit: Hit, fetched: Fetched) -> str | None:
         assert fetched.page is not None
         page = fetched.page
+        if self._is_the_input(page.text):
+            return _OWN_INPUT
         if self._dated and any(text.share_in(self._claim.text, x) >= _SAME_CLAIM for x in page.reviewed_claims):
             return "a fact-check of this claim"
         if self.changed(fetched):
@@ -99,6 +109,13 @@ class LeakGuard:
         if fetched.archived:
             return bool(self._late(fetched.archived))
         return bool(self._late(page.modified) or (self.cutoff and urls.within(page.url, "wikipedia.org")))
+
+    def _is_the_input(self, page: str) -> bool:
+        """A longer page that quotes it is not, and nor is one that shares a single sentence with it."""
+        origin = self._origin
+        if origin.words < _SHORTEST_INPUT or len(text.keywords(page)) > _LONGER * origin.words:
+            return False
+        return text.share_in(origin.sample, page) >= _COPIED
 
     def _timing(self, day: datetime.date | None, is_review: bool) -> str | None:
         if self.cutoff is None:

@@ -16,6 +16,7 @@ LIKENESS = {
 }
 
 _TAG_OPENING = regex.compile(r"[<＜﹤](?![\s=]*[\d$€£])")
+_RELATIONS = {"same": "this same claim", "opposite": "the opposite of this claim"}
 _MATCHES = {"exact": "the same", "partial": "an edited copy or a part", "unconfirmed": "at most a lookalike"}
 
 
@@ -70,6 +71,7 @@ def _evidence(item: Evidence, context: bool, page: object) -> str:
         title=item.title[:120],
         published=item.published,
         caution="a search snippet; the page could not be read" if item.kind == "snippet" else None,
+        our_earlier_fact_check_of=item.relation and _RELATIONS[item.relation],
         row_of_table=item.headers or None,
         verified_to_have_no_entry_for=item.lacks,
         researcher_note=item.takeaway,

@@ -10,10 +10,10 @@ from factwright_actors.media import llm, observations, provenance
 from factwright_actors.media.provenance import Appearance
 from factwright_core.domain.dossiers import Findings
 from factwright_core.domain.media import Attachment
-from factwright_core.domain.results import Evidence
+from factwright_core.domain.results import Evidence, Notice
 from factwright_core.errors import ClaimBudgetError
 from factwright_core.messages.agents import Examine
-from factwright_core.messages.media import InspectMedia, LocateStill
+from factwright_core.messages.media import InspectMedia, LocateStill, Transcribe
 from factwright_core.runtime.context import Context
 from factwright_core.settings import Settings
 from factwright_core.settings.presets import LOCAL
@@ -56,6 +56,13 @@ async def _examine(
         *observations.of_origin(media, copies, searched),
         *observations.of_file(media, await ctx.call(InspectMedia(digest=media.digest))),
     ]
+    if media.is_video and (model := settings.media.transcriber) and (seconds := settings.media.heard_seconds):
+        speech = await ctx.call(Transcribe(digest=media.digest, model=model, seconds=seconds))
+        evidence += observations.of_speech(media, speech)
+        if speech.problem:
+            log.notices.append(
+                Notice("speech_not_heard", f"The speech in {media.name} was not heard: {speech.problem}")
+            )
     if copies:
         return evidence
     evidence += _matches(media, [x for x in appearances if x.caption][:_LOOKALIKES])

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from factwright_actors.media.provenance import Appearance
 from factwright_core.domain.media import Attachment, Credentials, Metadata, Place, Region
 from factwright_core.domain.results import Evidence, Topic
-from factwright_core.messages.media import Inspection
+from factwright_core.messages.media import Inspection, Speech
 from factwright_core.text import urls
 
 _RELEVANCE: dict[Topic, float] = {"origin": 0.98, "altered": 0.98, "description": 0.91, "answer": 0.91, "place": 0.4}
@@ -63,6 +63,14 @@ def of_file(media: Attachment, inspection: Inspection) -> Iterator[Evidence]:
     for x in inspection.detections:
         score = "" if x.score is None else f" scores it {x.score:.2f}, from 0 (untouched) to 1 (manipulated)"
         yield observe(media, "detector", f"the detector {x.detector}{score}. {x.detail}".strip())
+
+
+def of_speech(media: Attachment, speech: Speech) -> Iterator[Evidence]:
+    if speech.lines:
+        said = " ".join(line.text for line in speech.lines)
+        rest = "" if speech.next is None else f" What follows after {speech.next:.0f} s was not listened to."
+        text = f"speech recognition, which can mishear, has: “{said}”{rest}"
+        yield observe(media, "speech", text, speech.lines[0].seconds, lead=said[:120])
 
 
 def of_places(media: Attachment, places: Sequence[Place]) -> Iterator[Evidence]:

@@ -4,6 +4,8 @@ from msgspec.structs import replace
 
 from factwright_actors.common import ledger
 from factwright_actors.common.prompting import Model
+from factwright_actors.matcher import evidence
+from factwright_actors.matcher.agent import look_up
 from factwright_actors.planner import router
 from factwright_actors.planner.absent import NoPlanner
 from factwright_actors.planner.llm import LlmPlanner
@@ -34,6 +36,11 @@ async def investigate(ctx: Context, setup: Setup, task: Investigate) -> Dossier:
     state = task.state or _first_state(setup, empty, Opening(blueprint=setup.guidance.fallback))
     try:
         if task.state is None:
+            if setup.settings.archive:
+                async with ctx.step("archive") as step:
+                    found = await look_up(step, setup, claim, task.media)
+                    empty = evidence.added(empty, found, setup.settings.search.evidence)
+                    state = _first_state(setup, empty, Opening(blueprint=setup.guidance.fallback))
             async with ctx.step("opening") as step:
                 opening = await reasoner.open(step, empty, await router.shortlist(step, setup, claim))
                 state = _first_state(setup, empty, opening)

@@ -48,7 +48,11 @@ def first_round(dossier: Dossier, likely_sites: Sequence[str]) -> list[Search]:
     def aimed(words: str) -> Search:
         return Search(shortened(f"{words} {claim.text}"))
 
-    searches = [Search(shortened(x.lead)) if x.topic == "text" else aimed(x.lead) for x in dossier.evidence if x.lead]
+    searches = [
+        Search(shortened(x.lead)) if x.topic in ("text", "speech") else aimed(x.lead)
+        for x in dossier.evidence
+        if x.lead
+    ]
     if likely_sites:
         searches.append(Search(shortened(claim.text), site=" ".join(likely_sites[:_SITES])))
     if claim.claimant:

@@ -27,6 +27,8 @@ def recount(dossier: Dossier, votes: Sequence[Vote]) -> list[Vote]:
         item = vote.item
         if item.topic == "altered":
             return Vote(item, mixed=_ALTERED) if described >= DECISIVE else Vote(item, refute=_ALTERED)
+        if item.relation and item.picture == "same":  # the desk has rated this claim about this picture
+            return vote
         if item in origins:
             # A copy that is no older than the claim may be the claim's own post.
             older = not (claim.date and item.published and item.published >= claim.date)

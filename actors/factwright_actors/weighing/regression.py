@@ -1,4 +1,4 @@
-"""The small fitted models in `weights.json`, which `scripts/fit_weights.py` writes."""
+"""The small fitted models in this folder's JSON files. training/README.md says how they are made."""
 
 import functools
 import math
@@ -25,5 +25,5 @@ def shares(weights: Weights, signals: Signals) -> dict[str, float]:
 
 
 @functools.cache
-def fitted() -> dict[str, Weights]:
-    return msgspec.json.decode(FILE.read_bytes(), type=dict[str, Weights])
+def fitted(file: Path = FILE) -> dict[str, Weights]:
+    return msgspec.json.decode(file.read_bytes(), type=dict[str, Weights])

@@ -37,6 +37,13 @@ async def rulings(
     return {item: ruling for item, review in nearest.items() if (ruling := found[review])}
 
 
+def as_reading(review: Review, *, opposite: bool) -> Reading:
+    """Of a rating that is known to be of this claim, or of its opposite."""
+    support, refute, mixed = _SHARES[review.meaning or "unproven"]
+    support, refute = (refute, support) if opposite else (support, refute)
+    return Reading(support=support, refute=refute, mixed=mixed, bearing=1, review=review)
+
+
 def repeats_rated_claim(item: Evidence) -> bool:
     return any(x.meaning != "true" and text.share_in(x.claim, item.quote) >= _REPEATS for x in item.reviews)
 

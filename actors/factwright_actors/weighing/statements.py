@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import regex
+import wordfreq
 
 from factwright_actors.common import names
 from factwright_actors.weighing import periods
 from factwright_core import text
 from factwright_core.domain.claims import Claim
+from factwright_core.text import languages
 
 MOST = 6
 """What a claim says after that many statements is tested as one more."""
@@ -36,6 +38,10 @@ _NEGATION = regex.compile(
     regex.I,
 )
 _FEWEST_WORDS = 3
+_COMMON = 5.3
+"""On the Zipf scale, where "true" is 5.4."""
+_UNSPACED = ("zh", "ja", "ko")
+"""wordfreq needs other packages to split these."""
 
 _QUESTION = regex.compile(r"^¿|[?？؟][\s?!]*$")
 _IS_IT_TRUE = regex.compile(
@@ -69,21 +75,43 @@ def of(claim: Claim) -> list[Statement]:
     """None, if the claim only asks an open question. A caption, or a claim that quotes someone, stays whole."""
     language = claim.language or "en"
     sentences = [claim.text[start:end].strip() for start, end in text.sentence_spans(claim.text, language)]
-    if not claim.media and not any(map(_asserted, sentences)):
+    if not claim.media and not any(map(asserted, sentences)):
         return []
-    told = [x for x in sentences if len(text.keywords(_asserted(x))) >= _FEWEST_WORDS]
+    told = [x for x in sentences if len(text.keywords(asserted(x))) >= _FEWEST_WORDS]
     if claim.media or not told or _QUOTATION.search(claim.text):
-        return [Statement(claim.text, " ".join(filter(None, map(_asserted, sentences))) or claim.text)]
+        return [Statement(claim.text, " ".join(filter(None, map(asserted, sentences))) or claim.text)]
     found: list[Statement] = []
     for sentence in told:
-        clauses = list(_clauses(_asserted(sentence))) if language == "en" else [_asserted(sentence)]
-        for clause in clauses:
+        parts = list(clauses(asserted(sentence))) if language == "en" else [asserted(sentence)]
+        for clause in parts:
             whole = _resolved(clause, found[-1].hypothesis) if found else clause
-            found.append(Statement(sentence if len(clauses) == 1 else _as_sentence(whole), _as_sentence(whole)))
+            found.append(Statement(sentence if len(parts) == 1 else as_sentence(whole), as_sentence(whole)))
     if len(found) > MOST:
         rest = found[MOST - 1 :]
         found[MOST - 1 :] = [Statement(" ".join(x.words for x in rest), " ".join(x.hypothesis for x in rest))]
     return found
+
+
+def as_told(claim: str) -> str:
+    """With a statement in place of a question."""
+    return asserted(claim) or claim
+
+
+def asserts_something(words: str) -> bool:
+    """ "Is what he says true?" does not: it has only the commonest words, and points elsewhere."""
+    said = text.keywords(asserted(words))
+    if not _QUESTION.search(words):
+        return bool(said)
+    language = languages.detect(words)
+    if language not in wordfreq.available_languages("small") or language in _UNSPACED:
+        return len(said) >= _FEWEST_WORDS
+    telling = [x for x in said if x[0].isdigit() or wordfreq.zipf_frequency(x, language, "small") < _COMMON]
+    return len(said) >= _FEWEST_WORDS and len(telling) > 1 - bool(names.find(asserted(words)[1:]))
+
+
+def main_verb(statement: str) -> str:
+    """The first that is not an auxiliary, if one is found."""
+    return next((verb for verb in _VERB.findall(statement) if not _is_auxiliary(verb)), "")
 
 
 def is_negative(statement: str) -> bool:
@@ -98,7 +126,7 @@ def is_present(statement: str) -> bool:
     )
 
 
-def _asserted(sentence: str) -> str:
+def asserted(sentence: str) -> str:
     """The statement that a yes would affirm. Empty for a question that no yes or no can answer."""
     if not _QUESTION.search(sentence):
         return sentence
@@ -115,7 +143,7 @@ def _asserted(sentence: str) -> str:
     return _SUBJECT.sub(lambda subject: f"{subject[0]} {verb}", rest, count=1)
 
 
-def _clauses(sentence: str) -> Iterator[str]:
+def clauses(sentence: str) -> Iterator[str]:
     """Parts that each have a verb. One that starts with its verb gets the subject of the part before."""
     for joint in _JOINT.finditer(sentence):
         before, after = sentence[: joint.start()], sentence[joint.end() :]
@@ -129,14 +157,14 @@ def _clauses(sentence: str) -> Iterator[str]:
         leans = _is_auxiliary(first[0]) and not _is_auxiliary(second[0])
         if (_OPENS_CLAUSE.match(lead) and not _EMBEDS.search(lead)) if lead else (before[first.end() :] and not leans):
             yield before
-            yield from _clauses(after if lead else f"{_subject(before)} {after}")
+            yield from clauses(after if lead else f"{subject_of(before)} {after}")
             return
     yield sentence
 
 
 def _resolved(clause: str, before: str) -> str:
     """With a name for the pronoun that opens it. After "Ada Lund built the Ness Bridge", "it" is the bridge."""
-    if not ((pronoun := _PRONOUN.match(clause)) and (subject := _subject(before))):
+    if not ((pronoun := _PRONOUN.match(clause)) and (subject := subject_of(before))):
         return clause
     named = names.find(before)
     is_object = pronoun[0].lower() == "it" and named[:1] == [subject] and " " in subject and len(named) > 1
@@ -147,9 +175,9 @@ def _is_auxiliary(verb: str) -> bool:
     return verb in _AUXILIARY.split("|")
 
 
-def _subject(clause: str) -> str:
+def subject_of(clause: str) -> str:
     return clause[: verb.start()].strip() if (verb := _VERB.search(clause)) else ""
 
 
-def _as_sentence(words: str) -> str:
+def as_sentence(words: str) -> str:
     return words[:1].upper() + words[1:] + "." * words[-1:].isalnum()

@@ -193,7 +193,7 @@ class AgentActor(Actor):
                 return await agent(ctx, self.setup_at(ctx.header.effort), message)
 
         self._handlers[kind.__name__] = kind, run
-        if role in ("planner", "search"):
+        if role in ("planner", "search", "extractor"):
             self._thread.submit(languages.detect, "")  # loads the identifier while the encoders load
 
 

@@ -28,6 +28,8 @@ class Pool:
     """It may run encoders, and so wants threads or a GPU."""
     for_media: bool = False
     """It starts only when the actors are prepared for pictures and video."""
+    on_demand: bool = False
+    """It starts with the driver's first message to it. Until then, no other actor may call it."""
     stands_for: tuple[str, ...] = ()
     """Other roles whose messages it takes."""
     bundled: tuple[str, ...] = ()
@@ -53,6 +55,7 @@ _AGENTS = {
     "judge": "factwright_actors.judge.agent.judge",
     "planner": "factwright_actors.planner.agent.investigate",
     "writer": "factwright_actors.writer.agent.write",
+    "extractor": "factwright_actors.extractor.agent.extract",
 }
 CHECKING_AGENTS = ("media", "search", "judge", "planner")
 
@@ -81,23 +84,37 @@ def services(settings: Settings, *, lazy: bool = False) -> list[Pool]:
     return [JOURNAL, GATE, encoders, *([models] if settings.language_models else [])]
 
 
-def retrieval(settings: Settings) -> list[Pool]:
+def readers(settings: Settings, *, searching: bool = False) -> list[Pool]:
+    """Of pages, documents, pictures and recordings. Unless agents are `searching` the web, only inputs are fetched."""
     size = settings.workers
-    index = Pool("index", f"{_SERVICES}.index.IndexActor", beside_driver=True, prepares=True, encodes=True)
-    web = Pool("web", f"{_SERVICES}.web.WebActor", size, cores_each=8)
-    vision = Pool("vision", f"{_SERVICES}.vision.VisionActor", size, cores_each=8, encodes=True, for_media=True)
-    return [*([index] if settings.uses_corpus else []), *([web] if settings.uses_web else []), vision]
-
-
-def agents(settings: Settings, *roles: str) -> list[Pool]:
     return [
-        Pool(role, _AGENT, settings.workers, for_media=role == "media", arguments=(role, _AGENTS[role]))
+        Pool("web", f"{_SERVICES}.web.WebActor", size, cores_each=8, on_demand=not searching),
+        Pool("vision", f"{_SERVICES}.vision.VisionActor", size, cores_each=8, encodes=True, for_media=True),
+    ]
+
+
+def archive(settings: Settings) -> list[Pool]:
+    pool = Pool("archive", f"{_SERVICES}.archive.ArchiveActor", beside_driver=True, prepares=True, encodes=True)
+    return [pool] if settings.archive else []
+
+
+def retrieval(settings: Settings) -> list[Pool]:
+    index = Pool("index", f"{_SERVICES}.index.IndexActor", beside_driver=True, prepares=True, encodes=True)
+    corpus = [index] if settings.uses_corpus else []
+    return [*corpus, *archive(settings), *readers(settings, searching=settings.uses_web)]
+
+
+def agents(settings: Settings, *roles: str, on_demand: bool = False) -> list[Pool]:
+    size = settings.workers
+    return [
+        Pool(role, _AGENT, size, for_media=role == "media", on_demand=on_demand, arguments=(role, _AGENTS[role]))
         for role in roles
     ]
 
 
 def checking(settings: Settings) -> list[Pool]:
-    return [*services(settings), *retrieval(settings), *agents(settings, *CHECKING_AGENTS)]
+    checkers, extractor = agents(settings, *CHECKING_AGENTS), agents(settings, "extractor", on_demand=True)
+    return [*services(settings), *retrieval(settings), *checkers, *extractor]
 
 
 def assemble(

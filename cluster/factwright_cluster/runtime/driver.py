@@ -130,7 +130,12 @@ async def check(run: Context, settings: Settings, claim: Claim, spec: RunSpec, s
 
 def _with_dossier(result: Result, dossier: Dossier) -> Result:
     return replace(
-        result, blueprint=dossier.blueprint, reading=dossier.reading, checks=dossier.checks, sources=dossier.sources
+        result,
+        blueprint=dossier.blueprint,
+        matches=dossier.matches,
+        reading=dossier.reading,
+        checks=dossier.checks,
+        sources=dossier.sources,
     )
 
 

@@ -103,7 +103,7 @@ async def start_actors(setup: Setup, pools: Sequence[Pool]) -> AsyncIterator[Act
         handles = [(pool, cast(RayHandle, handle)) for pool in pools for handle in actors.handles[pool.role]]
         try:
             for pool, handle in handles:
-                if not pool.for_media:
+                if not (pool.for_media or pool.on_demand):
                     handle.start()
             yield actors
         finally:

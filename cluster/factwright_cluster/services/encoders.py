@@ -32,7 +32,7 @@ class EncoderActor(Actor):
         return ()
 
     async def on_embed(self, ctx: Context, message: Embed) -> Vectors:
-        embed = self._embed if message.query else self._embed_or_recall
+        embed = self._embed if message.query or message.model else self._embed_or_recall
         return await self.record(ctx, message, lambda: embed(ctx, message))
 
     async def on_embed_for_index(self, ctx: Context, message: EmbedForIndex) -> Vectors:
@@ -56,9 +56,9 @@ class EncoderActor(Actor):
 
     async def _embed(self, ctx: Context, message: Embed | EmbedForIndex) -> Vectors:
         def embed(texts: Sequence[str]) -> list[Any]:
-            return list(self._encoders.embed(texts, message.query))
+            return list(self._encoders.embed(texts, message.query, message.model))
 
-        rows = await self._batcher.submit((Embed, message.query), message.texts, embed, _urgent(ctx))
+        rows = await self._batcher.submit((Embed, message.query, message.model), message.texts, embed, _urgent(ctx))
         return vectors.pack(np.array(rows))
 
     async def _embed_or_recall(self, ctx: Context, message: Embed) -> Vectors:

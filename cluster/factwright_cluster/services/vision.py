@@ -1,4 +1,4 @@
-"""The actor that holds the tools for pictures and video. Each tool loads when it is first needed."""
+"""The actor that holds the tools for pictures, video and sound. Each tool loads when it is first needed."""
 
 import functools
 from collections.abc import Callable
@@ -15,10 +15,14 @@ from factwright_core.messages.media import (
     DownloadMedia,
     Inspection,
     InspectMedia,
+    Lettering,
     LocateStill,
     Opened,
     OpenMedia,
+    ReadLettering,
     SearchStill,
+    Speech,
+    Transcribe,
 )
 from factwright_core.runtime.context import Context
 
@@ -67,6 +71,21 @@ class VisionActor(Actor):
 
     async def on_inspect(self, ctx: Context, message: InspectMedia) -> Inspection:
         return await self.record(ctx, message, lambda: self._use(ctx, self._tools.inspect, message.digest))
+
+    async def on_read(self, ctx: Context, message: ReadLettering) -> tuple[Lettering, ...]:
+        return await self.record(ctx, message, lambda: self._use(ctx, self._tools.lettering, message.digest))
+
+    async def on_transcribe(self, ctx: Context, message: Transcribe) -> Speech:
+        def transcribe(data: bytes) -> Speech:
+            return self._tools.transcribe(data, message.model, message.start, message.seconds)
+
+        async def live() -> Outcome[Speech]:
+            try:
+                return Outcome(await self._use(ctx, transcribe, message.digest))
+            except InputError as error:
+                return Outcome(Speech(problem=str(error)), problem=str(error))
+
+        return await self.perform(ctx, message, live)
 
     async def on_compare(self, ctx: Context, message: CompareMedia) -> Comparison:
         files = message.digest, message.candidate

@@ -1,12 +1,13 @@
-"""The actor that searches and fetches the web."""
+"""The actor that searches and fetches the web, and reads documents."""
 
 import functools
 
 from factwright_cluster.runtime.actor import Actor, Outcome
 from factwright_cluster.services.gate import GatePacer
 from factwright_core.messages.journal import Spend
-from factwright_core.messages.retrieval import Fetched, FetchPage, Results, SearchWeb
+from factwright_core.messages.retrieval import Fetched, FetchPage, ReadFile, Results, SearchWeb
 from factwright_core.runtime.context import Context
+from factwright_providers.reading import UnreadableError, worker
 from factwright_providers.web.client import Web
 
 _SEARCH, _FETCH = Spend(searches=1), Spend(fetches=1)
@@ -32,5 +33,15 @@ class WebActor(Actor):
 
         return await self.perform(ctx, message, live, _FETCH)
 
+    async def on_read(self, ctx: Context, message: ReadFile) -> Fetched:
+        async def live() -> Fetched:
+            try:
+                return Fetched(page=await worker.read(await ctx.load(message.digest), f"file{message.suffix}", ""))
+            except UnreadableError as error:
+                return Fetched(problem=str(error))
+
+        return await self.record(ctx, message, live)
+
     async def close(self) -> None:
-        await self._web.close()
+        if "_web" in vars(self):
+            await self._web.close()

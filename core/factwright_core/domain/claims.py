@@ -9,6 +9,15 @@ from factwright_core.errors import InputError
 MAX_CLAIM_CHARACTERS = 5_000
 
 
+class Origin(msgspec.Struct, frozen=True, kw_only=True):
+    """The input that a claim was taken from, known only so that it can be kept out of the evidence."""
+
+    urls: tuple[str, ...] = ()
+    sample: str = ""
+    """How its text begins. With `words`, this tells a copy at another address."""
+    words: int = 0
+
+
 class Claim(msgspec.Struct, frozen=True, kw_only=True):
     id: str
     text: str
@@ -21,6 +30,7 @@ class Claim(msgspec.Struct, frozen=True, kw_only=True):
     review_urls: tuple[str, ...] = ()
     """Published fact-checks of this very claim, known only so that they can be kept out."""
     review_date: datetime.date | None = None
+    origin: Origin | None = None
 
 
 def claim_text(text: str, place: str) -> str:
@@ -31,7 +41,7 @@ def claim_text(text: str, place: str) -> str:
     if len(text) > MAX_CLAIM_CHARACTERS:
         raise InputError(
             f"{place}: the claim has {len(text):,} characters and the limit is {MAX_CLAIM_CHARACTERS:,}. "
-            "Keep the statement to check, or split it into several claims."
+            "Keep the statement to check, or have `check --from` find the claims in it."
         )
     try:
         text.encode()

@@ -2,6 +2,7 @@
 
 import msgspec
 
+from factwright_core.domain.archive import Match
 from factwright_core.domain.blueprints import Action, Blueprint
 from factwright_core.domain.claims import Claim
 from factwright_core.domain.media import Attachment
@@ -23,6 +24,7 @@ class Dossier(msgspec.Struct, frozen=True, kw_only=True):
     claim: Claim
     media: tuple[Attachment, ...] = ()
     blueprint: str
+    matches: tuple[Match, ...] = ()
     reading: str | None = None
     checks: tuple[Check, ...] = ()
     evidence: tuple[Evidence, ...] = ()

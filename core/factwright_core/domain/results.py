@@ -8,11 +8,12 @@ from typing import Literal
 import msgspec
 
 from factwright_core import text
+from factwright_core.domain.archive import Match, Relation
 from factwright_core.domain.ratings import Review
 
 Status = Literal["unchecked", "supported", "refuted", "unclear"]
 Outcome = Literal["blocked", "skipped", "failed", "read", "used"]
-Topic = Literal["origin", "altered", "file", "text", "place", "detector", "description", "answer"]
+Topic = Literal["origin", "altered", "file", "text", "speech", "place", "detector", "description", "answer"]
 Stance = Literal["supports", "refutes", "context"]
 Likeness = Literal["same", "different", "not compared"]
 
@@ -53,10 +54,11 @@ class Reading(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 class Evidence(msgspec.Struct, frozen=True, kw_only=True):
     id: str
-    kind: Literal["page", "snippet", "media_match", "observation", "calculation", "absence"]
+    kind: Literal["page", "snippet", "media_match", "observation", "calculation", "absence", "earlier_check"]
     url: str | None
     quote: str
-    """With a `url`, it is verbatim: code has taken it from what was fetched."""
+    """With a `url`, it is verbatim: code has taken it from what was fetched. An `earlier_check` has the archive's
+    claim and its rating."""
     context: str | None = None
     """The heading, table header and neighbouring lines, without which the quote could mislead."""
     headers: str = ""
@@ -92,6 +94,8 @@ class Evidence(msgspec.Struct, frozen=True, kw_only=True):
     """For a claim with media: how the page's own picture compares with it."""
     still: str | None = None
     """The digest of the page's picture in the record."""
+    relation: Relation | None = None
+    """For an `earlier_check`: how the claim that it rated stands to this one."""
 
     @property
     def in_context(self) -> str:
@@ -188,6 +192,8 @@ class Result(msgspec.Struct, frozen=True, kw_only=True):
     reasoner: str
     """`local`, or the name of the language model that planned."""
     judge: str = "local"
+    matches: tuple[Match, ...] = ()
+    """Earlier fact-checks in the archive, best first."""
     verdict: Verdict | None = None
     reading: str | None = None
     """How a language model understood the claim, and what it found ambiguous."""

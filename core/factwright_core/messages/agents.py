@@ -4,10 +4,19 @@ from factwright_core.domain.articles import Article, Document, Investigation, Ra
 from factwright_core.domain.blueprints import Action
 from factwright_core.domain.claims import Claim
 from factwright_core.domain.dossiers import Dossier, Findings, Ruling, State
+from factwright_core.domain.extraction import Extraction, Material
 from factwright_core.domain.labels import Scheme
 from factwright_core.domain.media import Attachment
 from factwright_core.domain.results import Notice
 from factwright_core.messages.wire import Message
+
+
+class Extract(Message[Extraction], frozen=True, kw_only=True):
+    """In the reply, a claim's media go by the names that they have in the material."""
+
+    role = "extractor"
+
+    material: Material
 
 
 class Investigate(Message[Dossier], frozen=True, kw_only=True):

@@ -19,6 +19,8 @@ class Embed(Effect[Vectors], frozen=True, kw_only=True):
 
     texts: tuple[str, ...]
     query: bool = False
+    model: str | None = None
+    """For weights that were fitted on one embedder, whichever the settings name."""
 
     def span(self) -> tuple[str, dict[str, str]]:
         return "embeddings", {"gen_ai.operation.name": "embeddings"}
@@ -31,6 +33,7 @@ class EmbedForIndex(Message[Vectors], frozen=True, kw_only=True):
 
     texts: tuple[str, ...]
     query: bool = False
+    model: str | None = None
 
 
 class Rerank(Effect[tuple[float, ...]], frozen=True, kw_only=True):

@@ -24,6 +24,17 @@ class Lettering(msgspec.Struct, frozen=True):
     seconds: float | None = None
 
 
+class Speech(msgspec.Struct, frozen=True, kw_only=True):
+    """What is said in a stretch of a recording."""
+
+    lines: tuple[Lettering, ...] = ()
+    length: float = 0
+    """Of the whole recording, in seconds, if its file says."""
+    next: float | None = None
+    """Where the following stretch begins, unless this was the last."""
+    problem: str = ""
+
+
 class Inspection(msgspec.Struct, frozen=True, kw_only=True):
     metadata: Metadata
     credentials: Credentials
@@ -59,6 +70,25 @@ class InspectMedia(Effect[Inspection], frozen=True, kw_only=True):
     scope = "run"
 
     digest: str
+
+
+class ReadLettering(Effect[tuple[Lettering, ...]], frozen=True, kw_only=True):
+    """The text of a picture or of some key frames, line for line, with an empty line between blocks."""
+
+    role = "vision"
+    scope = "run"
+
+    digest: str
+
+
+class Transcribe(Effect[Speech], frozen=True, kw_only=True):
+    role = "vision"
+    scope = "run"
+
+    digest: str
+    model: str
+    start: float = 0
+    seconds: float
 
 
 class CompareMedia(Effect[Comparison], frozen=True, kw_only=True):

@@ -41,6 +41,8 @@ class Fetched(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     """Those of a page that the index holds, so that they need not be embedded again."""
     passing: bool = False
     """Whether the problem may pass, so that a later request could get more."""
+    not_text: bool = False
+    """The problem is that it is no document. It may be a picture or a recording."""
 
 
 class SearchWeb(Effect[Results], frozen=True, kw_only=True):
@@ -66,6 +68,16 @@ class FetchPage(Effect[Fetched], frozen=True, kw_only=True):
     url: str
     as_of: datetime.date | None = None
     """Read the page as it stood at the end of this day, from an archive or a revision history."""
+
+
+class ReadFile(Effect[Fetched], frozen=True, kw_only=True):
+    """A document in the record."""
+
+    role = "web"
+    scope = "run"
+
+    digest: str
+    suffix: str
 
 
 class SearchCorpus(Effect[Results], frozen=True, kw_only=True):

@@ -11,6 +11,7 @@ from factwright_core.settings.sections import (
     Budget,
     Count,
     EncoderSettings,
+    ExtractSettings,
     HttpSettings,
     LearnSettings,
     LlmSettings,
@@ -27,13 +28,14 @@ from factwright_core.settings.sections import (
     WriteSettings,
 )
 
-ModelRole = Literal["planner", "search", "judge", "learner", "writer"]
+ModelRole = Literal["planner", "search", "judge", "learner", "writer", "extractor"]
 
 
 class Settings(Section, frozen=True, kw_only=True):
     preset: Literal["paper", "plain", "fast", "thorough"] | None = None
     corpus: tuple[str, ...] = ()
     knowledge_store: str | None = None
+    archive: tuple[str, ...] = ()
     web: bool = False
     providers: tuple[Provider, ...] = ("ddgs", "wikipedia")
     model: str = LOCAL
@@ -61,6 +63,7 @@ class Settings(Section, frozen=True, kw_only=True):
     media: MediaSettings = MediaSettings()
     learn: LearnSettings = LearnSettings()
     routing: RoutingSettings = RoutingSettings()
+    extract: ExtractSettings = ExtractSettings()
     write: WriteSettings = WriteSettings()
     serve: ServeSettings = ServeSettings()
     claim_budget: Budget = Budget()

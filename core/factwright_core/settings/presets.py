@@ -43,6 +43,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         "ranking.scored": 4,
         "ranking.weighed": 4,
         "encoders.nli_size": "small",
+        "media.heard_seconds": 0,
     },
     "thorough": {
         "search.turns": 14,

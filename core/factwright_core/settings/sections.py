@@ -12,6 +12,8 @@ Positive = Annotated[float, Meta(gt=0)]
 
 
 _ENGLISH_NLI = {"base": "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli", "small": "cross-encoder/nli-MiniLM2-L6-H768"}
+GRANITE = "ibm-granite/granite-embedding-107m-multilingual"
+"""The extractor's weights and the archive's thresholds hold for this embedder alone, so those two always use it."""
 
 
 class Section(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -50,6 +52,7 @@ class LlmSettings(Section, frozen=True, kw_only=True):
     judge_tokens: Count = 1024
     learner_tokens: Count = 4096
     writer_tokens: Count = 4096
+    extractor_tokens: Count = 4096
     thinking: Thinking | None = None
     """For each role that has no value of its own. None leaves it to the model."""
     planner_thinking: Thinking | None = None
@@ -57,6 +60,7 @@ class LlmSettings(Section, frozen=True, kw_only=True):
     judge_thinking: Thinking | None = None
     learner_thinking: Thinking | None = None
     writer_thinking: Thinking | None = None
+    extractor_thinking: Thinking | None = None
     judge_samples: Count = 3
     judge_basis: Literal["auto", "samples"] = "auto"
     judge_asks: bool = True
@@ -69,7 +73,7 @@ class LlmSettings(Section, frozen=True, kw_only=True):
 
 
 class EncoderSettings(Section, frozen=True, kw_only=True):
-    embedder: str = "ibm-granite/granite-embedding-107m-multilingual"
+    embedder: str = GRANITE
     reranker: str = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
     nli_english: str = _ENGLISH_NLI["base"]
     nli_other: str = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
@@ -167,6 +171,10 @@ class MediaSettings(Section, frozen=True, kw_only=True):
     """How many of the index's nearest files are compared with a query."""
     geolocator: str = "google/siglip-base-patch16-224"
     """A Hugging Face image-text encoder. `geolocal/StreetCLIP` is for non-commercial use only. Empty is off."""
+    transcriber: str = "openai/whisper-small"
+    """A Whisper model on Hugging Face. Empty is off."""
+    heard_seconds: Annotated[float, Meta(ge=0)] = 180
+    """How much of a claim's video a check listens to."""
     device: Literal["auto", "cpu", "cuda", "mps"] = "auto"
     trust_anchors: str | None = None
     """A PEM file of the authorities whose Content Credentials count as trusted."""
@@ -198,6 +206,13 @@ class RoutingSettings(Section, frozen=True, kw_only=True):
     method: Literal["auto", "probe", "model", "hybrid", "checks"] = "auto"
     confidence: Share = 0.8
     checks: Count = 4
+
+
+class ExtractSettings(Section, frozen=True, kw_only=True):
+    claims: Count = 5
+    """How many of an input's claims are checked."""
+    max_characters: Count = 500_000
+    max_seconds: Positive = 7200
 
 
 class WriteSettings(Section, frozen=True, kw_only=True):

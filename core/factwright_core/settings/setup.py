@@ -11,7 +11,7 @@ from factwright_core.settings import Settings
 SourcePriors = dict[str, dict[str, float]]
 """For each blueprint's name, or `*` for all: a weight in [0, 1] for each domain."""
 
-_MEDIA_IDENTITY = ("key_frames", "encoder", "candidates", "geolocator", "detectors")
+_MEDIA_IDENTITY = ("key_frames", "encoder", "candidates", "geolocator", "detectors", "transcriber", "heard_seconds")
 
 
 class Setup(msgspec.Struct, frozen=True, kw_only=True):
@@ -58,6 +58,7 @@ class Setup(msgspec.Struct, frozen=True, kw_only=True):
             "max_iterations": settings.max_iterations,
             "corpus": self.corpus_digest,
             "corpus_format": 2,  # Without it, `corpus` is the digest of 0.3.
+            "archive": bool(settings.archive),  # not its content, since it grows
             "web": settings.uses_web,
             "leaks": settings.leaks,
             "search": {

@@ -17,7 +17,7 @@ def repeats(text: str, other: str) -> bool:
 
     Nothing looser will do, because any one word can turn a statement into its opposite.
     """
-    return _wording(text) == _wording(other)
+    return wording(text) == wording(other)
 
 
 def share_in(text: str, other: str) -> float:
@@ -27,8 +27,9 @@ def share_in(text: str, other: str) -> float:
 
 
 @functools.lru_cache(maxsize=4096)
-def _wording(text: str) -> list[str]:
-    return _TOKEN.findall(fold(_AGENCY_CREDIT.sub("", text)))
+def wording(text: str) -> tuple[str, ...]:
+    """Equal for texts that repeat one another."""
+    return tuple(_TOKEN.findall(fold(_AGENCY_CREDIT.sub("", text))))
 
 
 def _shingles(text: str) -> frozenset[tuple[str, ...]]:

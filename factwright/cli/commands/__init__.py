@@ -4,7 +4,9 @@ Only the module of the command that was typed is imported, which keeps `factwrig
 """
 
 SUMMARIES = {
-    "check": "check one claim",
+    "check": "check one claim, or with --from the claims in a post, link or file",
+    "extract": "find the claims in a post, link, document, picture or recording",
+    "match": "find earlier fact-checks of claims in the desk's archive",
     "run": "check a file of claims; repeat the command to resume",
     "inspect": "show how a claims file is read",
     "doctor": "show what is configured, what is missing, and the cure",

@@ -55,7 +55,7 @@ def request(claim: Claim, result: Result, label: Label, dossier: Dossier | None 
         not_found=tuple(what for report in (dossier.reports if dossier else ()) for what in report.not_found),
     )
     return Write(
-        claim=replace(claim, review_urls=()),
+        claim=replace(claim, review_urls=(), origin=None),
         rating=ratings.of_label(label),
         investigation=investigation,
         notices=result.notices,

@@ -41,10 +41,10 @@ class Encoders:
 
     def __init__(self, settings: EncoderSettings) -> None:
         self._settings = settings
-        self._nli = functools.cache(self._load_nli)
+        self._embedder, self._nli = functools.cache(self._load_embedder), functools.cache(self._load_nli)
 
     def load(self) -> None:
-        _ = self._embedder, self._reranker, self._nli(self._settings.nli(english=True))
+        _ = self._embedder(self._settings.embedder), self._reranker, self._nli(self._settings.nli(english=True))
 
     @property
     def shares_batches(self) -> bool:
@@ -53,12 +53,11 @@ class Encoders:
         wanted = self._settings.batches
         return wanted == "shared" or (wanted == "auto" and self._hardware[0] != "cpu")
 
-    def embed(self, texts: Sequence[str], query: bool = False) -> Matrix:
-        encode = self._embedder.encode_query if query else self._embedder.encode_document
-        rows = encode(
-            list(map(numbers_apart, texts)),
-            batch_size=_batch_size(self._embedder, len(texts)),
-            normalize_embeddings=True,
+    def embed(self, texts: Sequence[str], query: bool = False, name: str | None = None) -> Matrix:
+        """`name` is the model's, if it is not the one of the settings."""
+        model = self._embedder(name or self._settings.embedder)
+        rows = (model.encode_query if query else model.encode_document)(
+            list(map(numbers_apart, texts)), batch_size=_batch_size(model, len(texts)), normalize_embeddings=True
         )
         return np.asarray(rows, np.float32)
 
@@ -79,9 +78,8 @@ class Encoders:
         device = hardware.device(self._settings.device, "encoders.device")
         return device, hardware.precision(self._settings.precision, device)
 
-    @functools.cached_property
-    def _embedder(self) -> Any:
-        model = self._load("SentenceTransformer", "embedder", self._settings.embedder)
+    def _load_embedder(self, name: str) -> Any:
+        model = self._load("SentenceTransformer", "embedder", name)
         model.max_seq_length = min(model.max_seq_length or _MAX_TOKENS, _MAX_TOKENS)
         return model
 

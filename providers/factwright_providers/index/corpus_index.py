@@ -1,9 +1,7 @@
 """A corpus's passages in Qdrant, searchable by meaning and by keyword. Calls block."""
 
-import collections
 import datetime
 import itertools
-import zlib
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,6 +14,7 @@ from factwright_core.messages import wire
 from factwright_core.messages.retrieval import EmbeddedPassages, SearchCorpus
 from factwright_core.messages.vectors import Matrix, pack
 from factwright_core.settings import Settings
+from factwright_providers.index import keywords, qdrant
 from factwright_providers.index.passage_store import Passage, PassageStore
 from factwright_providers.index.qdrant import Point, Points, Sparse
 
@@ -26,7 +25,6 @@ FORMAT = 1
 """Of the points, and part of every collection's name. An index is derived from its corpus, so a new format builds
 it again."""
 
-_K1, _B, _USUAL_LENGTH = 1.2, 0.75, 40
 _KEYWORD_WEIGHT = 0.05
 _CANDIDATES_PER_HIT = 5
 _RARE = 5
@@ -40,24 +38,15 @@ def collection_name(settings: Settings) -> str:
 
 
 def connect(settings: Settings) -> Points:
-    if settings.qdrant_url:
-        from factwright_providers.index.qdrant import client
-
-        return client.Collection(client.at_server(settings.qdrant_url), collection_name(settings))
-    from factwright_providers.index.qdrant.embedded import Shard
-
-    return Shard(_folder(settings))
+    return qdrant.connect(settings.qdrant_url, _folder(settings))
 
 
 def connect_for_media(settings: Settings) -> "QdrantClient":
     """Call it after `connect`, which has taken over any passages that an older release kept beside the media."""
-    from factwright_providers.index.qdrant import client
-
-    if settings.qdrant_url:
-        return client.at_server(settings.qdrant_url)
-    local = client.in_folder(_folder(settings))
-    local.delete_collection(collection_name(settings))  # or they would be loaded at every start
-    return local
+    client = qdrant.connect_client(settings.qdrant_url, _folder(settings))
+    if not settings.qdrant_url:
+        client.delete_collection(collection_name(settings))  # or they would be loaded at every start
+    return client
 
 
 def _folder(settings: Settings) -> Path:
@@ -78,7 +67,8 @@ class CorpusIndex:
     def add(self, passages: Sequence[Passage], vectors: Matrix) -> None:
         def point(passage: Passage, vector: Matrix) -> Point:
             day = (passage.published or datetime.date.min).toordinal()
-            return Point(passage.id, vector.tolist(), _weights(passage.indexed), passage.url, day)
+            words = keywords.of_text(text.keywords(passage.indexed))
+            return Point(passage.id, vector.tolist(), words, passage.url, day)
 
         self._points.add([point(*pair) for pair in zip(passages, vectors, strict=True)])
 
@@ -103,8 +93,7 @@ class CorpusIndex:
         self, wanted: SearchCorpus, vector: Matrix, nearest: Callable[[list[float] | Sparse], _Scores]
     ) -> list[Passage]:
         def by_words(query: str) -> _Scores:
-            terms = sorted(set(map(_term, text.keywords(query))))
-            return nearest(Sparse(terms, [1] * len(terms))) if terms else {}
+            return nearest(keywords.of_query(words)) if (words := text.keywords(query)) else {}
 
         meaning, words = nearest(vector.tolist()), by_words(wanted.query)
         # A passage that only the keywords found is taken to be as close in meaning as the last that meaning found.
@@ -146,14 +135,3 @@ def _pages(scores: _Scores) -> list[Passage]:
     for passage in sorted(scores, key=lambda passage: (-scores[passage], passage.id)):
         best.setdefault(passage.url, passage)
     return list(best.values())
-
-
-def _term(word: str) -> int:
-    return zlib.crc32(word.encode()) >> 1
-
-
-def _weights(passage: str) -> Sparse:
-    """BM25's weights for a passage; Qdrant supplies the inverse document frequencies."""
-    counts = collections.Counter(map(_term, text.keywords(passage)))
-    damping = _K1 * (1 - _B + _B * counts.total() / _USUAL_LENGTH)
-    return Sparse(list(counts), [count * (_K1 + 1) / (count + damping) for count in counts.values()])

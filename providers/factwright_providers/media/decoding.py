@@ -47,7 +47,7 @@ def _decode(data: bytes, settings: MediaSettings) -> Media:
     if formats.is_cut_short(data, mime):
         raise EOFError
     if mime.startswith("video/"):
-        with video.open_video(data, mime) as container:
+        with video.open_recording(data) as container:
             seconds = (container.duration or 0) / 1e6
             _check_length(seconds, settings)
             for stream in container.streams.video[:1]:

@@ -1,5 +1,7 @@
 """What kind of file some bytes are, and whether all of it is there."""
 
+import re
+
 _SIGNATURES = {
     b"\xff\xd8\xff": "image/jpeg",
     b"\x89PNG\r\n\x1a\n": "image/png",
@@ -11,6 +13,15 @@ _BRANDS = {
     "image/avif": {b"avif", b"avis"},
     "image/heic": {b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1"},
     "video/quicktime": {b"qt  "},
+}
+_SOUND = {
+    rb"RIFF....WAVE": "wav",
+    rb"FORM....AIF[FC]": "aiff",
+    rb"OggS": "ogg",
+    rb"fLaC": "flac",
+    rb"#!AMR": "amr",
+    rb"\xff[\xf0\xf1\xf8\xf9]": "aac",
+    rb"ID3[\2-\4]|\xff[\xe2\xe3\xf2\xf3\xfa\xfb]": "mp3",
 }
 _BOXES = (b"moov", b"mdat", b"moof", b"meta", b"wide", b"free")
 _SEGMENT = b"\x18\x53\x80\x67"
@@ -31,6 +42,14 @@ def sniff(data: bytes) -> str | None:
     if data[4:8] in _BOXES and int.from_bytes(data[:4]) <= len(data):
         return "video/quicktime"
     return None
+
+
+def demuxer(data: bytes) -> str | None:
+    """FFmpeg's name for the format of a recording. With it named, FFmpeg cannot take the file for a playlist and open
+    what that lists."""
+    if (mime := sniff(data)) is not None:
+        return "matroska" if mime == "video/webm" else "mov" if mime.startswith("video/") else None
+    return next((name for signature, name in _SOUND.items() if re.match(signature, data, re.DOTALL)), None)
 
 
 def is_cut_short(data: bytes, mime: str) -> bool:

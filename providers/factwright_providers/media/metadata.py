@@ -11,7 +11,7 @@ from PIL.ExifTags import GPS, IFD, Base
 
 from factwright_core.domain.media import Media, Metadata
 from factwright_providers.media.pictures import exif, open_picture
-from factwright_providers.media.video import open_video
+from factwright_providers.media.video import open_recording
 
 _AI_SOURCE = re.compile(r"digitalsourcetype/((?:compositeWithT|t)rainedAlgorithmicMedia)\b")
 _ISO_6709 = re.compile(r"([+-]\d{1,2}(?:\.\d+)?)([+-]\d{1,3}(?:\.\d+)?)(?![\d.])")
@@ -58,7 +58,7 @@ def _of_picture(media: Media) -> Metadata:
 
 
 def _of_video(media: Media) -> Metadata:
-    with open_video(media.data, media.mime) as container:
+    with open_recording(media.data) as container:
         tags = {name.lower().removeprefix(_APPLE): value for name, value in container.metadata.items()}
     place = _ISO_6709.match(tags.get("location.iso6709") or tags.get("location", ""))
     return Metadata(

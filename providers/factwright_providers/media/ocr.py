@@ -1,7 +1,9 @@
 """The text in a picture."""
 
 import functools
+import itertools
 import math
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,6 +16,8 @@ from factwright_providers.media import pictures
 
 _SIDE = 1280
 _MIN_CONFIDENCE = 0.8
+_BLOCK_GAP, _OTHER_SIZE = 0.7, 1.6
+"""In heights of a line."""
 _MODELS = {
     "Det": "PP-OCRv6_det_small.onnx",
     "Cls": "ch_ppocr_mobile_v2.0_cls_mobile.onnx",
@@ -51,6 +55,20 @@ def read_text(jpeg: bytes) -> tuple[TextLine, ...]:
             region = Region(*(round(float(edge), 3) for edge in edges))
             lines.append(TextLine(text.strip(), round(float(score), 3), region))
     return tuple(lines)
+
+
+def as_laid_out(lines: Sequence[TextLine]) -> str:
+    """A line of text for each row, and an empty one where a block ends: at a gap, or a change in the size of type."""
+    text = lines[0].text if lines else ""
+    for before, line in itertools.pairwise(lines):
+        above, box = before.region, line.region
+        low, high = sorted((above.bottom - above.top, box.bottom - box.top))
+        if box.top < above.bottom - low / 2:
+            text += " "
+        else:
+            text += "\n" if box.top - above.bottom < _BLOCK_GAP * low and high < _OTHER_SIZE * low else "\n\n"
+        text += line.text
+    return text
 
 
 def read_page(picture: Image.Image, part: tuple[int, int, int, int]) -> list[PageLine]:

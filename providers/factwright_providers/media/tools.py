@@ -1,10 +1,11 @@
 """The media tools behind one object, on the bytes of files. Its plain methods block."""
 
 import functools
+from collections.abc import Callable
 
 import aiohttp
 
-from factwright_core.domain.media import Candidates, Comparison, Frame, Place
+from factwright_core.domain.media import Candidates, Comparison, Frame, Media, Place, TextLine
 from factwright_core.errors import InputError
 from factwright_core.messages.gate import Pacer
 from factwright_core.messages.media import Inspection, Lettering
@@ -14,6 +15,7 @@ from factwright_providers.media import credentials, decoding, matching, metadata
 from factwright_providers.media.detectors import Detectors
 from factwright_providers.media.geolocation import Geolocator
 from factwright_providers.media.reverse_search import ReverseSearch
+from factwright_providers.media.speech import Transcriber
 from factwright_providers.web.client import Web
 
 _FRAMES_READ = 4
@@ -29,6 +31,7 @@ class MediaTools:
         self._decode = functools.lru_cache(maxsize=4)(lambda data: decoding.decode(data, "", settings.media))
         self.web = Web(settings)
         self.read_text = ocr.read_text
+        self.transcribe = Transcriber(settings.media).transcribe
 
     async def close(self) -> None:
         await self._session.close()
@@ -41,16 +44,16 @@ class MediaTools:
         return [Frame(pictures.small_jpeg(frame.jpeg), frame.seconds) for frame in self._decode(data).frames]
 
     def inspect(self, data: bytes) -> Inspection:
-        media, lettering = self._decode(data), dict[str, Lettering]()
-        for frame in media.frames[:: -(-len(media.frames) // _FRAMES_READ)]:
-            if words := " ".join(line.text for line in self.read_text(frame.jpeg) if line.confidence >= _LEGIBLE):
-                lettering.setdefault(words, Lettering(words, frame.seconds))
+        media = self._decode(data)
         return Inspection(
             metadata=metadata.read_metadata(media),
             credentials=credentials.read_credentials(media, self._settings),
-            lettering=tuple(lettering.values()),
+            lettering=self._lettering(media, lambda lines: " ".join(line.text for line in lines)),
             detections=self._detectors.run(media),
         )
+
+    def lettering(self, data: bytes) -> tuple[Lettering, ...]:
+        return self._lettering(self._decode(data), ocr.as_laid_out)
 
     def compare(self, data: bytes, candidate: bytes) -> Comparison:
         try:
@@ -61,3 +64,10 @@ class MediaTools:
 
     def locate(self, jpeg: bytes) -> tuple[Place, ...]:
         return self._geolocator.locate(jpeg)
+
+    def _lettering(self, media: Media, joined: Callable[[list[TextLine]], str]) -> tuple[Lettering, ...]:
+        found: dict[str, Lettering] = {}
+        for frame in media.frames[:: -(-len(media.frames) // _FRAMES_READ)]:
+            if words := joined([line for line in self.read_text(frame.jpeg) if line.confidence >= _LEGIBLE]):
+                found.setdefault(words, Lettering(words, frame.seconds))
+        return tuple(found.values())

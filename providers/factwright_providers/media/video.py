@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageSequence
 
 from factwright_core.errors import InputError
+from factwright_providers.media import formats
 from factwright_providers.media.pictures import open_picture, upright
 
 if TYPE_CHECKING:
@@ -39,16 +40,16 @@ class Moment:
     picture: Callable[[], Image.Image]
 
 
-def open_video(data: bytes, mime: str) -> "InputContainer":
+def open_recording(data: bytes) -> "InputContainer":
     import av
 
-    # With the format named, FFmpeg cannot take the file for a playlist and open what that lists.
-    demuxer = "matroska" if mime == "video/webm" else "mov"
+    if (demuxer := formats.demuxer(data)) is None:
+        raise InputError("the file is not a recording.")
     return av.open(io.BytesIO(data), "r", format=demuxer, metadata_errors="replace")
 
 
 def moments(data: bytes, mime: str) -> Iterator[Moment]:
-    return _video_moments(data, mime) if mime.startswith("video/") else _animation_moments(data)
+    return _video_moments(data) if mime.startswith("video/") else _animation_moments(data)
 
 
 def key_moments(stream: Iterable[Moment], limit: int, sampled: bool = True) -> list[Moment]:
@@ -77,8 +78,8 @@ def _distance(a: NDArray[np.float32], b: NDArray[np.float32]) -> float:
     return float(np.abs(a - b).mean())
 
 
-def _video_moments(data: bytes, mime: str) -> Iterator[Moment]:
-    with open_video(data, mime) as container:
+def _video_moments(data: bytes) -> Iterator[Moment]:
+    with open_recording(data) as container:
         if not container.streams.video or container.streams.video[0].codec_context is None:
             raise InputError("the file holds no video that can be decoded. Give a picture or a video.")
         stream = container.streams.video[0]

@@ -7,7 +7,7 @@ from typing import Literal
 
 from factwright_core.domain.pages import Page
 from factwright_core.text.decoding import OF_PAGES, decode
-from factwright_providers.reading.errors import UnreadableError
+from factwright_providers.reading.errors import NotTextError, UnreadableError
 
 Kind = Literal["html", "markdown", "csv", "text"]
 
@@ -69,7 +69,7 @@ def _read(data: bytes, url: str, content_type: str, deadline: float) -> Page:
 
     media_type = content_type.partition(";")[0].strip().lower()
     if media_type.startswith(_NOT_TEXT):
-        raise UnreadableError(f"{media_type} is not text")
+        raise NotTextError(f"{media_type} is not text")
     text = _text(data, content_type)
     readers = {"html": read_html, "markdown": read_markdown, "csv": read_csv, "text": read_text}
     return readers[_kind(text[:4096], url, media_type)](text, url)
@@ -82,7 +82,7 @@ def _text(data: bytes, content_type: str) -> str:
     try:
         text = decode(data, charset[1] if charset else None, OF_PAGES, errors="replace").text
     except UnicodeError:
-        raise UnreadableError("it is not text, a PDF or an Office file") from None
+        raise NotTextError("it is not text, a PDF or an Office file") from None
     return without_controls(text)
 
 

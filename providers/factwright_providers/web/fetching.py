@@ -11,7 +11,7 @@ from factwright_core.messages.retrieval import Fetched, FetchPage
 from factwright_core.settings.sections import HttpSettings
 from factwright_core.text.urls import unwrap
 from factwright_providers.reading import worker
-from factwright_providers.reading.errors import ShellError, UnreadableError, WallError
+from factwright_providers.reading.errors import NotTextError, ShellError, UnreadableError, WallError
 from factwright_providers.web import captures, posts, revisions, walls, wayback
 from factwright_providers.web.browser import Browser
 from factwright_providers.web.errors import OutageError, UnavailableError, WebError
@@ -34,7 +34,7 @@ class Fetcher:
         try:
             fetched = await self._route(request.url, request.as_of, pacer, trail)
         except (WebError, UnreadableError) as error:
-            fetched = Fetched(problem=str(error), passing=_may_pass(error))
+            fetched = Fetched(problem=str(error), passing=_may_pass(error), not_text=isinstance(error, NotTextError))
         return msgspec.structs.replace(fetched, redirects=tuple(trail)) if len(trail) > 1 else fetched
 
     async def _route(self, url: str, as_of: datetime.date | None, pacer: Pacer, trail: list[str]) -> Fetched:

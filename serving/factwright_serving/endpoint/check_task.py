@@ -1,4 +1,4 @@
-"""Checks the claim of one request, in its own folder."""
+"""Checks the claim of one request, or finds the claims in its input, in its own folder."""
 
 import contextlib
 import logging
@@ -9,6 +9,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from factwright_core.domain.claims import Claim
+from factwright_core.domain.extraction import Extraction, Input
 from factwright_core.domain.results import Result
 from factwright_core.errors import FactwrightError
 from factwright_core.settings import Settings
@@ -23,15 +24,27 @@ async def run(runner: ClaimRunner, folder: Path, request: AcceptedRequest, due: 
     """Whatever goes wrong is a failed result. After a restart, this goes on from the record."""
     try:
         async with (
-            in_thread(_claim_with_files(folder, request)) as claim,
-            runner.attempt(folder, claim, request.effort) as attempt,
+            in_thread(_uploads(folder, request)),
+            runner.attempt(folder, _claim(folder, request), request.effort) as attempt,
         ):
             result, record = await by_deadline(runner, attempt, due) if due else (await attempt.result(), folder)
     except Exception as error:
-        log.exception("Check %s failed.", folder.name)
-        why = str(error) if isinstance(error, FactwrightError) else "The server failed. Its log has the reason."
-        result, record = failed(runner.config.setup.at(request.effort).settings, folder.name, request, why), folder
+        settings = runner.config.setup.at(request.effort).settings
+        result, record = failed(settings, folder.name, request, _why(error, folder)), folder
     return CheckOutcome(replace(result, error=result.error and result.error.replace(f"{folder}/", "")), record)
+
+
+async def extract(runner: ClaimRunner, folder: Path, request: AcceptedRequest) -> Extraction:
+    """Whatever goes wrong is its `error`."""
+    given = Input(
+        id=folder.name, text=request.claim, sources=(*request.sources,), date=request.date, claimant=request.claimant
+    )
+    try:
+        async with in_thread(_uploads(folder, request)):
+            found = await runner.extract(folder, given, request.effort)
+    except Exception as error:
+        found = Extraction(id=given.id, error=_why(error, folder))
+    return replace(found, error=found.error and found.error.replace(f"{folder}/", ""))
 
 
 def failed(settings: Settings, check: str, request: AcceptedRequest, why: str) -> Result:
@@ -39,18 +52,33 @@ def failed(settings: Settings, check: str, request: AcceptedRequest, why: str) -
     return Result(id=check, claim=request.claim, status="failed", error=why, reasoner=settings.model, judge=judge)
 
 
+def _why(error: Exception, folder: Path) -> str:
+    log.exception("Check %s failed.", folder.name)
+    return str(error) if isinstance(error, FactwrightError) else "The server failed. Its log has the reason."
+
+
+def _claim(folder: Path, request: AcceptedRequest) -> Claim:
+    return Claim(
+        id=folder.name,
+        text=request.claim,
+        date=request.date,
+        claimant=request.claimant,
+        media=tuple(request.sources),
+        origin=request.origin,
+    )
+
+
 @contextlib.contextmanager
-def _claim_with_files(folder: Path, request: AcceptedRequest) -> Iterator[Claim]:
-    """The claim, with its uploads as files. They are needed only until the record has them, and are named within the
-    folder, so that the claim is the same wherever its check goes on."""
+def _uploads(folder: Path, request: AcceptedRequest) -> Iterator[None]:
+    """As files. They are needed only until the record has them, and are named within the folder, so that the claim is
+    the same wherever its check goes on."""
     shutil.rmtree(folder / FALLBACKS, ignore_errors=True)
     folder.mkdir(parents=True, exist_ok=True)
-    uploads = {folder / f"upload-{n}": data for n, (url, data) in enumerate(request.media, 1) if not url}
+    uploads = {folder / name: data for name, (url, data) in zip(request.sources, request.media, strict=True) if not url}
     try:
         for path, data in uploads.items():
             path.write_bytes(data)
-        media = tuple(url or f"upload-{n}" for n, (url, _) in enumerate(request.media, 1))
-        yield Claim(id=folder.name, text=request.claim, date=request.date, claimant=request.claimant, media=media)
+        yield
     finally:
         for path in uploads:
             path.unlink(missing_ok=True)

@@ -13,17 +13,18 @@ from typing import TypeVar
 import aiohttp
 from msgspec.structs import replace
 
-from factwright_cluster.runtime import actor_pools, driver, ray_actors
+from factwright_cluster.runtime import actor_pools, driver, extraction_driver, ray_actors
 from factwright_core.domain import pipeline
 from factwright_core.domain.claims import Claim
 from factwright_core.domain.dossiers import Dossier, StartingPoint
+from factwright_core.domain.extraction import Extraction, Input
 from factwright_core.domain.results import Evidence, Result
 from factwright_core.messages import wire
 from factwright_core.messages.wire import Effort, Header
 from factwright_core.runtime.context import Context, Peers
 from factwright_core.settings import Settings
 from factwright_core.settings.setup import Setup
-from factwright_record.run_folder import RunFolder, RunSpec, open_run
+from factwright_record.run_folder import RunFolder, RunSpec, open_record, open_run
 
 T = TypeVar("T")
 
@@ -78,6 +79,14 @@ class ClaimRunner:
             run = Context(self.actors, Header(run=str(folder.path), effort=effort, new_run=folder.store.is_new()))
             try:
                 yield Attempt(run, setup, folder, claim)
+            finally:
+                await driver.close_record(run)
+
+    async def extract(self, path: Path, given: Input, effort: Effort) -> Extraction:
+        async with in_thread(open_record(path, small=True)) as store:
+            run = Context(self.actors, Header(run=str(path), effort=effort, new_run=store.is_new()))
+            try:
+                return await extraction_driver.extract(run, self.config.setup.at(effort).settings, given)
             finally:
                 await driver.close_record(run)
 

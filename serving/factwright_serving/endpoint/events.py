@@ -40,9 +40,14 @@ async def stream(service: Service, owner: str, job: str, delivered: int) -> Asyn
             going_on = await database.run(jobs.is_open, job)
             ended, running = await database.run(checks.of_job, job, delivered)
             for entry in ended:
-                result = await database.run(checks.result, entry.id)
+                if entry.extracts:
+                    events = _event("extraction", await database.run(checks.extraction, entry.id), delivered + 1)
+                else:
+                    events = await news(entry) + _event(
+                        "result", await database.run(checks.result, entry.id), delivered + 1
+                    )
                 delivered += 1
-                yield await news(entry) + _event("result", result, delivered)
+                yield events
             if not going_on:
                 if now := await database.run(jobs.read, owner, job):
                     yield _event("end", now)

@@ -7,6 +7,7 @@ import time
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
+from factwright_core.domain.extraction import Extraction
 from factwright_core.domain.results import Result
 from factwright_core.errors import InputError
 from factwright_core.runtime.tasks import cancel
@@ -19,6 +20,8 @@ from factwright_serving.endpoint.requests import AcceptedRequest
 from factwright_serving.endpoint.state import checks
 from factwright_serving.endpoint.state.checks import Entry
 from factwright_serving.endpoint.state.errors import PAUSE, UnavailableError
+from factwright_serving.endpoint.state.input_jobs import InputJobs
+from factwright_serving.endpoint.state.intake import Intake
 from factwright_serving.endpoint.state.opening import State
 
 T = TypeVar("T")
@@ -45,7 +48,24 @@ class HeldCheck:
         if request is None:
             return
         self._begun = True
-        result, record = await self._outcome(runner, request, due)
+        if request.extracting:
+            await self._extract(runner, request, metrics)
+        else:
+            await self._check(runner, request, due, metrics)
+
+    async def _extract(self, runner: ClaimRunner, request: AcceptedRequest, metrics: Metrics) -> None:
+        entry, config = self.entry, runner.config
+        if why := self._given_up:
+            found = Extraction(id=entry.id, error=why)
+        else:
+            found = await check_task.extract(runner, self._folder, request)
+        end = InputJobs(Intake(config.setup.settings, config.digest, entry.replica or "")).end_extraction
+        saved = await _patiently(self._upload)
+        self._ended = await _patiently(lambda: self._database.change(entry.owner, end, entry, found, saved))
+        metrics.used(found.usage)
+
+    async def _check(self, runner: ClaimRunner, request: AcceptedRequest, due: float | None, metrics: Metrics) -> None:
+        entry, (result, record) = self.entry, await self._outcome(runner, request, due)
 
         def answer() -> None:
             if not self.answer.done():
@@ -74,9 +94,14 @@ class HeldCheck:
             if self._folders.shared:
                 await self._remove_old_versions()
 
+    @property
+    def _given_up(self) -> str | None:
+        crashes = self.entry.crashes
+        why = f"The server went down {crashes} times while checking this claim, and has given it up."
+        return why if crashes >= _MOST_CRASHES else None
+
     async def _outcome(self, runner: ClaimRunner, request: AcceptedRequest, due: float | None) -> CheckOutcome:
-        if self.entry.crashes >= _MOST_CRASHES:
-            why = f"The server went down {self.entry.crashes} times while checking this claim, and has given it up."
+        if why := self._given_up:
             return CheckOutcome(
                 check_task.failed(runner.config.setup.settings, self.entry.id, request, why), self._folder
             )

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector, generate_latest
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from factwright_core.domain.results import Result
+from factwright_core.domain.results import Result, Usage
 from factwright_core.messages.wire import Effort
 from factwright_serving.endpoint.admission import Slots
 
@@ -41,8 +41,11 @@ class Metrics:
     def ended(self, effort: Effort, result: Result) -> None:
         self._checks.labels(effort, result.status).inc()
         self._check_seconds.labels(effort).observe(result.usage.seconds)
-        self._tokens.labels("input").inc(result.usage.input_tokens)
-        self._tokens.labels("output").inc(result.usage.output_tokens)
+        self.used(result.usage)
+
+    def used(self, usage: Usage) -> None:
+        self._tokens.labels("input").inc(usage.input_tokens)
+        self._tokens.labels("output").inc(usage.output_tokens)
 
     def text(self) -> bytes:
         return generate_latest(self._all)

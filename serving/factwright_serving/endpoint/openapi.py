@@ -7,20 +7,22 @@ import msgspec
 from fastapi import FastAPI
 from fastapi.openapi.utils import get_openapi
 
+from factwright_core.domain.extraction import Extraction
 from factwright_core.domain.results import Result
 from factwright_serving.endpoint import replies, requests
 from factwright_serving.http import problems
 from factwright_serving.http.guards import PROBES
 
 _TYPES = (
-    *(requests.CheckRequest, requests.BatchRequest, Result, problems.Problem),
+    *(requests.CheckRequest, requests.BatchRequest, requests.InputRequest, requests.ChoiceRequest),
+    *(Result, Extraction, problems.Problem),
     *(replies.Job, replies.Progress, replies.Trace, replies.WrittenArticle, replies.Health),
 )
 _PLACE = "#/components/schemas/{name}"
-_FORM = "CheckForm"
+_FORMS = {requests.CheckRequest: "CheckForm", requests.InputRequest: "InputForm"}
 _LINKS = {
     ("/v1/checks", "200"): ("check", ("get_result", "get_trace", "get_article")),
-    ("/v1/jobs", "202"): ("job", ("get_job", "follow_a_job", "cancel_a_job")),
+    ("/v1/jobs", "202"): ("job", ("get_job", "follow_a_job", "cancel_a_job", "check_chosen_claims")),
 }
 """The operations that take the `id` of a reply."""
 _LATER = {"Retry-After": {"description": "Seconds.", "required": True, "schema": {"type": "integer", "minimum": 1}}}
@@ -42,17 +44,25 @@ def gives(kind: type | str, meaning: str, status: int = 200) -> dict[int | str, 
     }
 
 
-def takes_claims(*, batch: bool) -> dict[str, Any]:
-    one = schema(requests.CheckRequest)
-    as_json = {"oneOf": [one, schema(requests.BatchRequest)]} if batch else one
-    content = {requests.JSON: {"schema": as_json}, requests.FORM: {"schema": schema(_FORM)}}
+def takes_claims(*, job: bool) -> dict[str, Any]:
+    as_json: dict[str, Any] = schema(requests.CheckRequest)
+    as_form: dict[str, Any] = schema(_FORMS[requests.CheckRequest])
+    if job:
+        as_json = {"oneOf": [as_json, schema(requests.BatchRequest), schema(requests.InputRequest)]}
+        as_form = {"oneOf": [as_form, schema(_FORMS[requests.InputRequest])]}
+    content = {requests.JSON: {"schema": as_json}, requests.FORM: {"schema": as_form}}
     return {"requestBody": {"required": True, "content": content}}
+
+
+def takes_choices() -> dict[str, Any]:
+    return {"requestBody": {"required": True, "content": {requests.JSON: {"schema": schema(requests.ChoiceRequest)}}}}
 
 
 def document(app: FastAPI, *, locked: bool) -> dict[str, Any]:
     whole = get_openapi(title=app.title, version=app.version, summary=app.summary, routes=app.routes)
     _, schemas = msgspec.json.schema_components(_TYPES, ref_template=_PLACE)
-    whole["components"] = {"schemas": {**schemas, _FORM: _as_form(schemas[requests.CheckRequest.__name__])}}
+    forms = {name: _as_form(schemas[kind.__name__], name) for kind, name in _FORMS.items()}
+    whole["components"] = {"schemas": schemas | forms}
     for (path, status), (parameter, targets) in _LINKS.items():
         whole["paths"][path]["post"]["responses"][status]["links"] = {
             name: {"operationId": name, "parameters": {parameter: "$response.body#/id"}} for name in targets
@@ -65,9 +75,9 @@ def document(app: FastAPI, *, locked: bool) -> dict[str, Any]:
     return whole
 
 
-def _as_form(request: dict[str, Any]) -> dict[str, Any]:
+def _as_form(request: dict[str, Any], title: str) -> dict[str, Any]:
     """A form has no nulls, and its media are files."""
-    form: dict[str, Any] = copy.deepcopy(request) | {"title": _FORM}
+    form: dict[str, Any] = copy.deepcopy(request) | {"title": title}
     for field in form["properties"].values():
         if "anyOf" in field:
             field.update(next(x for x in field.pop("anyOf") if x.get("type") != "null"))

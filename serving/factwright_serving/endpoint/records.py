@@ -100,7 +100,7 @@ class OwnedRuns(Mapping[str, Path]):
     def __getitem__(self, check: str) -> Path:
         with self._service.state.database.transaction() as db:
             entry = checks.entry(db, self._owner, check) if ID.fullmatch(check) else None
-        if entry is None:
+        if entry is None or entry.extracts:
             raise KeyError(check)
         return self._service.record(entry)
 

@@ -6,6 +6,7 @@ from typing import Any, Literal
 import msgspec
 
 from factwright_core.domain.articles import Article
+from factwright_core.domain.input_reports import InputReport
 from factwright_core.domain.results import Check, Evidence, Result
 from factwright_core.messages.journal import Span
 
@@ -26,6 +27,9 @@ class Job(msgspec.Struct, frozen=True):
     status: Literal["queued", "running", "done", "cancelled"]
     created: datetime.datetime
     checks: tuple[JobItem, ...]
+    """For an input, none until its claims have been found."""
+    report: InputReport | None = None
+    """For an input, once the job has ended, but not in events."""
 
     @property
     def ended(self) -> bool:

@@ -124,6 +124,8 @@ class RequestQueue:
             # Half of a deadline may go on waiting. With less than that left, the client is better served by a refusal.
             await slots.acquire(place, due and (due - time.time()) / 2)
             await check.run(self.runner, due, self._metrics)
+            if check.entry.extracts:  # its claims are now queued
+                self.feed((check.entry.owner, fast) for fast in (False, True))
         except Exception as error:
             if not check.answer.done():
                 check.answer.set_exception(error)

@@ -5,23 +5,27 @@ import base64
 import contextlib
 import datetime
 import functools
+import mimetypes
+import re
 import unicodedata
 from collections.abc import Iterator
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 import msgspec
 from msgspec import Meta
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
-from factwright_core.domain.claims import MAX_CLAIM_CHARACTERS
+from factwright_core.domain.claims import MAX_CLAIM_CHARACTERS, Origin
+from factwright_core.errors import UNDECODABLE
 from factwright_core.messages import wire
 from factwright_core.messages.wire import Effort
 from factwright_core.text import urls
 
 JSON, FORM = "application/json", "multipart/form-data"
 
-_MOST_MEDIA, _MOST_CLAIMS, _LONGEST_DEADLINE = 8, 1000, 86_400
+_MOST_MEDIA, _MOST_CLAIMS, _MOST_CHOSEN, _LONGEST_DEADLINE = 8, 1000, 50, 86_400
+_SUFFIX = re.compile(r"\.[a-z0-9]{1,8}\Z")
 _NOT_BLANK = r"[^\s\x1c-\x1f\x85\ufeff]"
 """Python and JSON Schema differ on whether those others are space."""
 _NO_FILES = "Give an http(s) URL or a base64 data: URL, or upload the file in a multipart form."
@@ -46,6 +50,44 @@ class BatchRequest(msgspec.Struct, forbid_unknown_fields=True):
     claims: Annotated[tuple[CheckRequest, ...], Meta(min_length=1, max_length=_MOST_CLAIMS)]
 
 
+class InputRequest(msgspec.Struct, kw_only=True, forbid_unknown_fields=True, rename={"words": "from"}):
+    """A post, a link or a file, whose claims are to be found and checked."""
+
+    words: Annotated[str, Meta(description="Text or a URL. It may be empty if there is a file.")]
+    media: Annotated[
+        tuple[Address, ...], Meta(max_length=_MOST_MEDIA, description="Documents, pictures and recordings.")
+    ] = ()
+    date: Annotated[datetime.date | None, Meta(description="When it was said.")] = None
+    claimant: Annotated[str, Meta(max_length=300)] | None = None
+    check: Annotated[int, Meta(ge=0, le=_MOST_CHOSEN, description="How many claims. 0 only finds them.")] | None = None
+    effort: Effort = "standard"
+    deadline: Annotated[float, Meta(gt=0, le=_LONGEST_DEADLINE, description="In seconds, for each.")] | None = None
+
+
+class Choice(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    number: Annotated[int, Meta(ge=0, description="Its place among the report's claims, counted from 0.")]
+    claim: Annotated[str, Meta(max_length=MAX_CLAIM_CHARACTERS, pattern=_NOT_BLANK)] | None = None
+    """In other words than the extractor's."""
+
+
+class ChoiceRequest(msgspec.Struct, forbid_unknown_fields=True):
+    """The claims to check, of those that a job has found."""
+
+    claims: Annotated[tuple[Choice, ...], Meta(min_length=1, max_length=_MOST_CHOSEN)]
+
+
+class Extracting(msgspec.Struct, frozen=True, kw_only=True):
+    """What makes a request one to find claims. Stored: only ever add fields, with defaults."""
+
+    most: int | None = None
+    """How many to check. None leaves it to the settings."""
+    suffixes: tuple[str, ...] = ()
+    """Of the media's names. They tell plain text from CSV."""
+    deadline: float | None = None
+    """For each check."""
+    afresh: bool = False
+
+
 class AcceptedRequest(msgspec.Struct, frozen=True, kw_only=True, dict=True):
     """A request that has been accepted. Stored: only ever add fields, with defaults."""
 
@@ -56,35 +98,62 @@ class AcceptedRequest(msgspec.Struct, frozen=True, kw_only=True, dict=True):
     """For each, a URL or else the file."""
     effort: Effort = "standard"
     deadline: float | None = None
+    origin: Origin | None = None
+    extracting: Extracting | None = None
+    """With it, `claim` is an input's text."""
 
     @functools.cached_property
     def fingerprint(self) -> str:
         """Equal only for the very same question: no more is forgiven than spacing and Unicode composition."""
         text = " ".join(unicodedata.normalize("NFC", self.claim).split())
         media = [url or wire.digest(data) for url, data in self.media]
-        return wire.digest(wire.encode((text, self.date, self.claimant, media, self.effort)))
+        more = [x for x in (self.origin, self.extracting) if x]
+        return wire.digest(wire.encode((text, self.date, self.claimant, media, self.effort, *more)))
+
+    @property
+    def sources(self) -> list[str]:
+        """For each of the media, its URL or the name of its file in the check's folder."""
+        suffixes = self.extracting.suffixes if self.extracting else [""] * len(self.media)
+        return [url or f"upload-{n}{suffixes[n - 1]}" for n, (url, _) in enumerate(self.media, 1)]
 
 
-async def read(request: Request, *, batch: bool = False) -> list[AcceptedRequest]:
-    kind = request.headers.get("content-type", "").partition(";")[0].strip().lower()
-    if kind == FORM:
-        return [await asyncio.to_thread(_from_form, *await _form(request))]
-    if kind == JSON:
-        return await asyncio.to_thread(_from_json, await request.body(), batch)
+class _Upload(NamedTuple):
+    name: str
+    data: bytes
+
+
+async def read(request: Request, *, job: bool = False) -> list[AcceptedRequest]:
+    """Only a job may have several claims, or an input."""
+    if _kind(request) == FORM:
+        return [await asyncio.to_thread(_from_form, *await _form(request), job)]
+    if _kind(request) == JSON:
+        return await asyncio.to_thread(_from_json, await request.body(), job)
     raise HTTPException(415, f"Send {JSON} or {FORM}, and say which in the Content-Type header.")
 
 
-async def _form(request: Request) -> tuple[dict[str, Any], list[bytes]]:
+async def read_choices(request: Request) -> tuple[Choice, ...]:
+    if _kind(request) != JSON:
+        raise HTTPException(415, f"Send {JSON}, and say so in the Content-Type header.")
+    with _explained():
+        return msgspec.json.decode(await request.body(), type=ChoiceRequest).claims
+
+
+def _kind(request: Request) -> str:
+    return request.headers.get("content-type", "").partition(";")[0].strip().lower()
+
+
+async def _form(request: Request) -> tuple[dict[str, Any], list[_Upload]]:
     fields: dict[str, Any] = {"media": []}
     files = []
     async with request.form(
-        max_files=_MOST_MEDIA, max_fields=_MOST_MEDIA + len(CheckRequest.__struct_fields__)
+        max_files=_MOST_MEDIA, max_fields=_MOST_MEDIA + len(InputRequest.__struct_fields__)
     ) as form:
         for name, value in form.multi_items():
-            if name != "media" and (name in fields or not isinstance(value, str)):
+            if name != "media" and (name in fields or not (isinstance(value, str) or name == "from")):
                 raise HTTPException(422, f"{name}: give it once, as text. Only `media` takes files, or may repeat.")
             if not isinstance(value, str):
-                files.append(await value.read())
+                files.append(_Upload(value.filename or "", await value.read()))
+                fields |= {name: ""} if name == "from" else {}
             elif name == "media":
                 fields[name].append(value)
             else:
@@ -92,33 +161,50 @@ async def _form(request: Request) -> tuple[dict[str, Any], list[bytes]]:
     return fields, files
 
 
-def _from_form(fields: dict[str, Any], files: list[bytes]) -> AcceptedRequest:
+def _from_form(fields: dict[str, Any], files: list[_Upload], job: bool) -> AcceptedRequest:
     if len(files) + len(fields["media"]) > _MOST_MEDIA:
         raise HTTPException(422, f"media: a claim may have {_MOST_MEDIA} pictures and videos.")
-    with contextlib.suppress(KeyError, ValueError):
-        fields["deadline"] = float(fields["deadline"])
+    for name, number in (("deadline", float), ("check", int)):
+        with contextlib.suppress(KeyError, ValueError):
+            fields[name] = number(fields[name])
     with _explained():
-        return _accept(msgspec.convert(fields, CheckRequest), files)
+        return _accept(_typed(fields, job), files)
 
 
-def _from_json(body: bytes, batch: bool) -> list[AcceptedRequest]:
+def _from_json(body: bytes, job: bool) -> list[AcceptedRequest]:
     with _explained():
         given = msgspec.json.decode(body)
-        if batch and isinstance(given, dict) and "claims" in given:
+        if job and isinstance(given, dict) and "claims" in given:
             return [_accept(one, []) for one in msgspec.convert(given, BatchRequest).claims]
-        return [_accept(msgspec.convert(given, CheckRequest), [])]
+        return [_accept(_typed(given, job), [])]
 
 
-def _accept(asked: CheckRequest, files: list[bytes]) -> AcceptedRequest:
+def _typed(given: object, job: bool) -> CheckRequest | InputRequest:
+    if not (isinstance(given, dict) and "from" in given):
+        return msgspec.convert(given, CheckRequest)
+    if not job:
+        raise HTTPException(422, "from: an input with several claims is a job. Send it to /v1/jobs.")
+    return msgspec.convert(given, InputRequest)
+
+
+def _accept(asked: CheckRequest | InputRequest, files: list[_Upload]) -> AcceptedRequest:
     linked = [(x, b"") if urls.is_web(x) else ("", base64.b64decode(x.partition(",")[2] + "==")) for x in asked.media]
     accepted = AcceptedRequest(
-        claim=asked.claim.strip(),
+        claim=asked.words if isinstance(asked, InputRequest) else asked.claim.strip(),
         date=asked.date,
         claimant=asked.claimant or None,
-        media=(*(("", data) for data in files), *linked),
+        media=(*(("", file.data) for file in files), *linked),
         effort=asked.effort,
         deadline=asked.deadline,
     )
+    if isinstance(asked, InputRequest):
+        names = [
+            *(file.name for file in files),
+            *(mimetypes.guess_extension(x[5:].partition(";")[0]) for x in asked.media),
+        ]
+        suffixes = tuple("".join(_SUFFIX.findall((name or "").lower())) for name in names)
+        extracting = Extracting(most=asked.check, suffixes=suffixes, deadline=asked.deadline)
+        accepted = msgspec.structs.replace(accepted, deadline=None, extracting=extracting)
     assert accepted.fingerprint  # hashes the files here, and not on the event loop
     return accepted
 
@@ -134,5 +220,5 @@ def _explained() -> Iterator[None]:
         else:
             problem += ". /openapi.json describes the fields."
         raise HTTPException(422, f"{place.strip('`$.')}: {problem}" if place else problem) from None
-    except (ValueError, RecursionError) as error:
+    except UNDECODABLE as error:
         raise HTTPException(400, f"The body cannot be read: {error}.") from None

@@ -18,9 +18,9 @@ from factwright_core.messages import wire
 from factwright_core.runtime.tasks import cancel
 from factwright_serving.endpoint import events, records, requests
 from factwright_serving.endpoint.keys import Authenticator
-from factwright_serving.endpoint.openapi import gives, takes_claims
+from factwright_serving.endpoint.openapi import gives, takes_choices, takes_claims
 from factwright_serving.endpoint.replies import Health, Job, Trace, WrittenArticle
-from factwright_serving.endpoint.requests import AcceptedRequest
+from factwright_serving.endpoint.requests import AcceptedRequest, Choice
 from factwright_serving.endpoint.service import Service
 from factwright_serving.endpoint.state import checks, jobs
 from factwright_serving.endpoint.state.checks import Entry
@@ -53,7 +53,7 @@ def add_checks(app: FastAPI, service: Service) -> None:
             raise HTTPException(409, f"This check is still {entry.status}. Follow its job, or ask again later.")
         return entry
 
-    @app.post("/v1/checks", responses=gives(Result, "The result."), openapi_extra=takes_claims(batch=False))
+    @app.post("/v1/checks", responses=gives(Result, "The result."), openapi_extra=takes_claims(job=False))
     async def check_a_claim(
         request: Request, owner: Owner, idempotency_key: KeyHeader = "", cache_control: CacheControl = ""
     ) -> Response:
@@ -87,14 +87,23 @@ def add_checks(app: FastAPI, service: Service) -> None:
 def add_jobs(app: FastAPI, service: Service) -> None:
     accepted = gives(Job, "The job is stored.", 202)
 
-    @app.post("/v1/jobs", status_code=202, responses=accepted, openapi_extra=takes_claims(batch=True))
+    @app.post("/v1/jobs", status_code=202, responses=accepted, openapi_extra=takes_claims(job=True))
     async def submit_a_job(
         request: Request, owner: Owner, idempotency_key: KeyHeader = "", cache_control: CacheControl = ""
     ) -> Response:
-        """One claim or several. A deadline counts from when its claim's turn comes."""
-        wanted = await requests.read(request, batch=True)
+        """One claim, several, or an input to find them in. A deadline counts from when its claim's turn comes."""
+        wanted = await requests.read(request, job=True)
         job = await service.submit(_caller(owner, idempotency_key, cache_control, "job", wanted), wanted)
         return _json(job, 202, {"Location": f"/v1/jobs/{job.id}"})
+
+    @app.post("/v1/jobs/{job}/checks", status_code=202, responses=accepted, openapi_extra=takes_choices())
+    async def check_chosen_claims(
+        request: Request, owner: Owner, job: str, idempotency_key: KeyHeader = "", cache_control: CacheControl = ""
+    ) -> Response:
+        """A new job, for some of the claims that this one has found, in their words or in yours."""
+        choices = await requests.read_choices(request)
+        made = await service.choose(_caller(owner, idempotency_key, cache_control, job, choices), job, choices)
+        return _json(made, 202, {"Location": f"/v1/jobs/{made.id}"})
 
     @app.get("/v1/jobs/{job}", responses=gives(Job, "The job, with its results once it has ended."))
     async def get_job(owner: Owner, job: str) -> Response:
@@ -108,7 +117,7 @@ def add_jobs(app: FastAPI, service: Service) -> None:
     async def follow_a_job(
         owner: Owner, job: str, last_event_id: Annotated[int, Header(ge=0, lt=2**31)] = 0
     ) -> Response:
-        """The events hold a `Progress`, a `Result` and the `Job`."""
+        """The events hold a `Progress`, a `Result` and the `Job`. For an input, an `Extraction` comes first."""
         stream = events.stream(service, owner, (await service.job(owner, job, results=False)).id, last_event_id)
         headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
         return StreamingResponse(stream, headers=headers, media_type=events.MEDIA_TYPE)
@@ -135,8 +144,9 @@ def add_operations(app: FastAPI, service: Service) -> None:
         return Response(service.metrics.text(), media_type=CONTENT_TYPE_LATEST)
 
 
-def _caller(owner: str, key: str, cache_control: str, route: str, wanted: Sequence[AcceptedRequest]) -> Caller:
-    digest = wire.digest(wire.encode((route, [(x.fingerprint, x.deadline) for x in wanted])))
+def _caller(owner: str, key: str, cache_control: str, route: str, wanted: Sequence[AcceptedRequest | Choice]) -> Caller:
+    asked = [x if isinstance(x, Choice) else (x.fingerprint, x.deadline) for x in wanted]
+    digest = wire.digest(wire.encode((route, asked)))
     return Caller(owner, IdempotencyKey(key, digest) if key else None, "no-cache" in cache_control.lower())
 
 

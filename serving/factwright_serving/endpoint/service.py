@@ -20,11 +20,12 @@ from factwright_serving.endpoint.claim_runner import EndpointConfig, in_thread
 from factwright_serving.endpoint.metrics import Metrics
 from factwright_serving.endpoint.replies import Job
 from factwright_serving.endpoint.request_queue import Lanes, RequestQueue
-from factwright_serving.endpoint.requests import AcceptedRequest
+from factwright_serving.endpoint.requests import AcceptedRequest, Choice
 from factwright_serving.endpoint.state import checks, jobs, rates, replicas, tables
 from factwright_serving.endpoint.state.checks import Entry
 from factwright_serving.endpoint.state.errors import UnavailableError
-from factwright_serving.endpoint.state.intake import Caller, Intake, Origin
+from factwright_serving.endpoint.state.input_jobs import InputJobs
+from factwright_serving.endpoint.state.intake import Accepted, Caller, Intake, Origin
 from factwright_serving.endpoint.state.opening import State, open_state
 from factwright_serving.endpoint.upkeep import Upkeep
 from factwright_serving.http.problems import Busy
@@ -72,8 +73,8 @@ class Service:
         """A lone server accepts jobs, and serves stored checks, while its actors are starting. One of several waits
         for them, since Serve sends requests to a replica as soon as this has been entered."""
         async with in_thread(open_state(self._settings)) as self.state:
-            self._intake = Intake(self._settings, self.config.digest, self.state.replica)
-            self._upkeep = Upkeep(self.state, self._settings, self._catch_up)
+            self._intake = Intake(self.config.setup.settings, self.config.digest, self.state.replica)
+            self._upkeep = Upkeep(self.state, self.config.setup.settings, self._catch_up)
             tasks = [asyncio.create_task(self._serve()), *self._upkeep.start()]
             try:
                 if self.state.folders.shared:
@@ -142,7 +143,24 @@ class Service:
 
     async def submit(self, caller: Caller, requests: Sequence[AcceptedRequest]) -> Job:
         """Returns once the job is in the database."""
-        job, accepted = await self.state.database.change(caller.owner, self._intake.job, caller, requests)
+        database, first = self.state.database, requests[0]
+        if not first.extracting:
+            return await self._queued(caller, *await database.change(caller.owner, self._intake.job, caller, requests))
+        if len(first.claim) > (most := self.config.setup.settings.extract.max_characters):
+            raise HTTPException(413, f"The text has {len(first.claim):,} characters, and the limit is {most:,}.")
+        return await self._queued(
+            caller, *await database.change(caller.owner, InputJobs(self._intake).begin, caller, first)
+        )
+
+    async def choose(self, caller: Caller, parent: str, choices: Sequence[Choice]) -> Job:
+        """A job that checks some of the claims which the job `parent` has found."""
+        await self.job(caller.owner, parent, results=False)
+        choose = InputJobs(self._intake).choose
+        return await self._queued(
+            caller, *await self.state.database.change(caller.owner, choose, caller, parent, choices)
+        )
+
+    async def _queued(self, caller: Caller, job: str, accepted: Sequence[Accepted]) -> Job:
         for _, origin in accepted:
             self.metrics.lookups.labels(origin).inc()
         if self._queue:
@@ -161,7 +179,8 @@ class Service:
         return await self.job(owner, job)
 
     async def entry(self, owner: str, check: str) -> Entry:
-        if not ID.fullmatch(check) or (found := await self.state.database.run(checks.entry, owner, check)) is None:
+        found = await self.state.database.run(checks.entry, owner, check) if ID.fullmatch(check) else None
+        if found is None or found.extracts:
             raise HTTPException(404, "There is no such check for this key. It may have been cancelled, or expired.")
         return found
 

@@ -8,11 +8,11 @@ from factwright_providers.reading.html import schema
 
 
 def read(tree: HtmlElement) -> tuple[Review, ...]:
-    found = (_review(item) for item in schema.items_with(tree, "claimReviewed"))
+    found = (of_item(item) for item in schema.items_with(tree, "claimReviewed"))
     return tuple(dict.fromkeys(review for review in found if review and review.claim and review.rating))
 
 
-def _review(item: dict[str, object]) -> Review | None:
+def of_item(item: dict[str, object]) -> Review | None:
     given = item.get("reviewRating")
     if not isinstance(rating := given[0] if isinstance(given, list) and given else given, dict):
         return None

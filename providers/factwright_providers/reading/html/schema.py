@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from lxml import etree
 from lxml.html import HtmlElement
 
+from factwright_core.errors import UNDECODABLE
 from factwright_providers.reading.markup import text_of, tidy
 
 # The properties that lead to the page's own article. Any other leads to something else, such as the
@@ -34,7 +35,7 @@ def own_values(tree: HtmlElement, name: str) -> list[str]:
         try:
             nodes = list(_own_nodes(json.loads(script, strict=False)))
             typed += [(str(node.get("@type")), value) for node in nodes if isinstance(value := node.get(name), str)]
-        except (ValueError, RecursionError):
+        except UNDECODABLE:
             if "itemReviewed" not in script and len(found := set(_scan(script, name))) == 1:
                 typed.append(("", found.pop()))
     for element in _microdata(tree, name):
@@ -47,19 +48,20 @@ def own_values(tree: HtmlElement, name: str) -> list[str]:
 
 def items_with(tree: HtmlElement, name: str) -> Iterator[dict[str, object]]:
     """Each item that has the property, at any depth. Its items are dictionaries too."""
-
-    def within(value: object) -> Iterator[dict[str, object]]:
-        if isinstance(value, dict) and name in value:
-            yield value
-        elif isinstance(value, dict | list):
-            for inner in value.values() if isinstance(value, dict) else value:
-                yield from within(inner)
-
     for script in _scripts(tree):
-        with contextlib.suppress(ValueError, RecursionError):
-            yield from within(json.loads(script, strict=False))
+        with contextlib.suppress(*UNDECODABLE):
+            yield from within(json.loads(script, strict=False), name)
     scopes = (scope for x in _microdata(tree, name) for scope in x.xpath("ancestor::*[@itemscope][1]"))
     yield from map(_item, dict.fromkeys(scopes))
+
+
+def within(value: object, name: str) -> Iterator[dict[str, object]]:
+    """The objects in parsed JSON that have the key."""
+    if isinstance(value, dict) and name in value:
+        yield value
+    elif isinstance(value, dict | list):
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from within(inner, name)
 
 
 def text(value: object) -> str:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import msgspec
 from sqlalchemy import ColumnElement, Connection, delete, exists, insert, select, update
 
+from factwright_core.domain.extraction import Extraction
 from factwright_core.domain.results import Result
 from factwright_core.messages import wire
 from factwright_serving.endpoint.replies import CheckStatus
@@ -39,19 +40,20 @@ class Entry(NamedTuple):
     """The one that holds it, or that ended it."""
     saved: str | None = None
     """The latest version of its folder in the storage."""
+    extracts: int = 0
 
     @classmethod
     def new(cls, owner: str, request: AcceptedRequest, setup: str, created: float) -> "Entry":
-        fast = int(request.effort == "fast")
-        return cls(
-            tables.new_id(), owner, request.fingerprint, request.deadline, setup, "queued", 0, created, fast=fast
-        )
+        extracts = bool(request.extracting)
+        fast = request.effort == "fast" and not (extracts and request.media)  # a recording may take an hour
+        entry = cls(tables.new_id(), owner, request.fingerprint, request.deadline, setup, "queued", 0, created)
+        return entry._replace(fast=int(fast), extracts=int(extracts))
 
 
 def add(db: Connection, new: Sequence[tuple[Entry, AcceptedRequest]]) -> None:
     if new:
         db.execute(insert(checks), [one._asdict() for one, _ in new])
-        db.execute(insert(requests), [{"check_id": one.id, "body": wire.encode(request)} for one, request in new])
+        db.execute(insert(requests), [{"check_id": one.id, "body": wire.encode(asked)} for one, asked in new])
 
 
 def entries(db: Connection, *conditions: ColumnElement[bool]) -> list[Entry]:
@@ -78,9 +80,18 @@ def result(db: Connection, check: str) -> Result:
     return msgspec.json.decode(db.scalars(select(results.c.json).filter_by(check_id=check)).one(), type=Result)
 
 
+def extraction(db: Connection, check: str) -> Extraction:
+    return msgspec.json.decode(db.scalars(select(results.c.json).filter_by(check_id=check)).one(), type=Extraction)
+
+
+def request(db: Connection, check: str) -> AcceptedRequest:
+    return wire.decode(db.scalars(select(requests.c.body).filter_by(check_id=check)).one(), AcceptedRequest)
+
+
 def ended(db: Connection, owner: str) -> list[str]:
     """Newest first."""
-    return list(db.scalars(select(checks.c.id).where(checks.c.owner == owner, ~OPEN).order_by(checks.c.created.desc())))
+    own = select(checks.c.id).where(~OPEN).filter_by(owner=owner, extracts=0)
+    return list(db.scalars(own.order_by(checks.c.created.desc())))
 
 
 def queues(db: Connection) -> list[tuple[str, bool]]:
@@ -105,7 +116,7 @@ def begin(db: Connection, held: Entry, setup: str) -> AcceptedRequest | None:
     saved = held.saved if held.setup == setup else None
     if not _update_held(db, held, status="running", setup=setup, saved=saved):
         return None
-    return wire.decode(db.scalars(select(requests.c.body).filter_by(check_id=held.id)).one(), AcceptedRequest)
+    return request(db, held.id)
 
 
 def save(db: Connection, held: Entry, saved: str | None) -> None:
@@ -120,6 +131,14 @@ def end(db: Connection, held: Entry, outcome: Result, record: str, saved: str | 
     for table in (requests, waiters):
         db.execute(delete(table).filter_by(check_id=held.id))
     jobs.deliver(db, held.id)
+    return True
+
+
+def end_extraction(db: Connection, held: Entry, found: Extraction, saved: str | None) -> bool:
+    """As `end`, but the caller delivers it, once its job has the claims to check."""
+    if not _update_held(db, held, status="failed" if found.error else "done", ended=time.time(), saved=saved):
+        return False
+    db.execute(insert(results).values(check_id=held.id, json=msgspec.json.encode(found)))
     return True
 
 

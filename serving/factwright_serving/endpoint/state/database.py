@@ -20,7 +20,7 @@ from factwright_serving.endpoint.state.errors import UnavailableError
 P = ParamSpec("P")
 T = TypeVar("T")
 
-FORMAT = 2
+FORMAT = 3
 FILE = "endpoint.sqlite"
 
 _APPLICATION_ID = int.from_bytes(b"FcWe")

@@ -8,7 +8,8 @@ from typing import Literal, NamedTuple
 from sqlalchemy import ColumnElement, Connection, func, insert, select
 from starlette.exceptions import HTTPException
 
-from factwright_core.settings.sections import ServeSettings
+from factwright_core.settings import Settings
+from factwright_providers.index import archive_snapshot
 from factwright_serving.endpoint.requests import AcceptedRequest
 from factwright_serving.endpoint.state import checks, jobs, tables
 from factwright_serving.endpoint.state.checks import Entry
@@ -46,7 +47,7 @@ class Accepted(NamedTuple):
 
 @dataclass(frozen=True)
 class Intake:
-    settings: ServeSettings
+    settings: Settings
     setup: str
     replica: str
 
@@ -54,8 +55,8 @@ class Intake:
         self, db: Connection, caller: Caller, request: AcceptedRequest, waiter: str, refusal: Busy | None
     ) -> Accepted:
         """A check that nobody holds goes to this replica, unless that has a `refusal` for more work."""
-        known = checks.entry(db, caller.owner, earlier) if (earlier := _made_earlier(db, caller)) else None
-        (accepted,) = [_known(known)] if known else self._checks(db, caller, [request], refusal)
+        known = checks.entry(db, caller.owner, earlier) if (earlier := made_earlier(db, caller)) else None
+        (accepted,) = [_known(known)] if known else self.checks_for(db, caller, [request], refusal)
         entry = accepted.entry
         if not entry.ended:
             if entry.replica is None:
@@ -64,29 +65,34 @@ class Intake:
                 entry = checks.take(db, entry.id, self.replica)
             checks.add_waiter(db, waiter, entry.id, self.replica)
         if not earlier:
-            _remember(db, caller, check_id=entry.id)
+            remember(db, caller, check_id=entry.id)
         return Accepted(entry, accepted.origin)
 
     def job(self, db: Connection, caller: Caller, requests: Sequence[AcceptedRequest]) -> tuple[str, list[Accepted]]:
-        if earlier := _made_earlier(db, caller):
+        if earlier := made_earlier(db, caller):
             return earlier, []
-        if len(requests) > self.settings.queued:
-            raise HTTPException(413, f"A job may have {self.settings.queued:,} claims. Split it.")
-        if jobs.backlog(db, caller.owner) + len(requests) > self.settings.queued:
-            raise Busy(429, f"A key's jobs may have {self.settings.queued:,} claims unfinished.", _BACKLOG)
-        accepted = self._checks(db, caller, requests)
+        self.require_room(db, caller.owner, len(requests))
+        accepted = self.checks_for(db, caller, requests)
         claims = [(x.claim, one.id, bool(one.ended)) for x, (one, _) in zip(requests, accepted, strict=True)]
-        _remember(db, caller, job=(job := jobs.add(db, caller.owner, claims)))
+        remember(db, caller, job=(job := jobs.add(db, caller.owner, claims)))
         return job, accepted
 
-    def _checks(
+    def require_room(self, db: Connection, owner: str, claims: int) -> None:
+        most = self.settings.serve.queued
+        if claims > most:
+            raise HTTPException(413, f"A job may have {most:,} claims. Split it.")
+        if jobs.backlog(db, owner) + claims > most:
+            raise Busy(429, f"A key's jobs may have {most:,} claims unfinished.", _BACKLOG)
+
+    def checks_for(
         self, db: Connection, caller: Caller, requests: Sequence[AcceptedRequest], refusal: Busy | None = None
     ) -> list[Accepted]:
         """For each, a whole answer that is young enough, or else the same request under way, or else a new check."""
         now, column = time.time(), tables.checks.c
         usable: ColumnElement[bool] = checks.OPEN
-        if self.settings.cache_seconds and not caller.afresh:
-            usable |= (column.status == "done") & (column.ended > now - self.settings.cache_seconds)
+        if (seconds := self.settings.serve.cache_seconds) and not caller.afresh:
+            since = max(now - seconds, archive_snapshot.changed(self.settings))
+            usable |= (column.status == "done") & (column.ended > since)
         same = column.fingerprint.in_({request.fingerprint for request in requests})
         found = checks.entries(db, column.owner == caller.owner, same, column.setup == self.setup, usable)
         cached = {x.fingerprint: x for x in sorted(found, key=lambda x: x.ended or 0) if x.ended}
@@ -110,7 +116,7 @@ def _known(entry: Entry) -> Accepted:
     return Accepted(entry, "hit" if entry.ended else "shared")
 
 
-def _made_earlier(db: Connection, caller: Caller) -> str | None:
+def made_earlier(db: Connection, caller: Caller) -> str | None:
     """The check or job that this idempotency key has made already."""
     if (key := caller.idempotency_key) is None:
         return None
@@ -123,7 +129,7 @@ def _made_earlier(db: Connection, caller: Caller) -> str | None:
     return str(found[1])
 
 
-def _remember(db: Connection, caller: Caller, **made: str) -> None:
+def remember(db: Connection, caller: Caller, **made: str) -> None:
     if key := caller.idempotency_key:
         row = {"owner": caller.owner, "name": key.name, "request": key.request_digest, **made}
         db.execute(insert(idempotency_keys).values(row))

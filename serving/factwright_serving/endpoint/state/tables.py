@@ -25,14 +25,17 @@ checks = Table(
     Column("fast", Integer, nullable=False),
     Column("replica", Text),
     Column("saved", Text),
+    Column("extracts", Integer, nullable=False),
 )
+"""Finding an input's claims is queued, held and kept as a check is. Such a row `extracts`, and its result is an
+`Extraction`."""
 requests = Table(
     "orders",
     metadata,
     Column("check_id", Text, ForeignKey(checks.c.id, ondelete="CASCADE"), primary_key=True),
     Column("body", LargeBinary, nullable=False),
 )
-"""What was asked, until its check has ended."""
+"""What was asked, until its check has ended. An input stays, since more of its claims may be checked."""
 results = Table(
     "results",
     metadata,
@@ -63,7 +66,9 @@ items = Table(
     "items",
     metadata,
     Column("job", Text, ForeignKey(jobs.c.id, ondelete="CASCADE"), primary_key=True),
-    Column("position", Integer, primary_key=True),
+    Column(
+        "position", Integer, primary_key=True
+    ),  # for an input, -1 is its extraction and the rest its claims' numbers
     Column("check_id", Text, nullable=False),
     Column("claim", LargeBinary, nullable=False),  # PostgreSQL's text cannot hold every character
     Column("turn", Integer),  # its place among the job's results, once it has one

@@ -12,7 +12,7 @@ function viewNamed(name) {
     trace: ClaimView,
     compare: CompareView,
     blueprints: BlueprintsView,
-    ...(boot.checking && { job: JobView }),
+    ...(boot.checking && { job: JobView, input: InputView }),
   };
   return Object.hasOwn(views, name) ? views[name] : NoSuchView;
 }
@@ -43,7 +43,7 @@ function sections() {
   if (boot.archive?.claim != null)
     return [["Check", "#/", reading], ...(boot.archive.runs.length > 1 ? [compare] : [])];
   return [
-    ...(boot.checking ? [["Check", "#/", ["", "job"]]] : []),
+    ...(boot.checking ? [["Check", "#/", ["", "job", "input"]]] : []),
     [boot.checking ? "History" : "Runs", link("runs"), reading],
     compare,
     ["Blueprints", link("blueprints"), ["blueprints"]],

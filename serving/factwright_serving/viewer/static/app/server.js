@@ -11,7 +11,7 @@ class Refusal extends Error {
 }
 
 async function request(path, options = {}) {
-  const headers = apiKey.get() ? { Authorization: `Bearer ${apiKey.get()}` } : {};
+  const headers = { ...options.headers, ...(apiKey.get() && { Authorization: `Bearer ${apiKey.get()}` }) };
   let response;
   try {
     response = await fetch(path, { ...options, headers });

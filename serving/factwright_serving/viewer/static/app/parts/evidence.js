@@ -25,6 +25,7 @@ function EvidenceItem({ item, chosen, pageLink, remark }) {
             item.published && day(item.published),
             item.archived && `archived ${day(item.archived)}`,
             item.kind === "snippet" && "a search snippet only",
+            item.relation && "from the archive",
             item.match && MATCHES[item.match],
             !item.match && item.picture === "different" && "its picture is another",
             item.lacks && `has no entry for ${item.lacks}`,
@@ -68,7 +69,7 @@ function EvidenceList({ evidence, rationale = "", chosen, pageLink, remark, fewe
 }
 
 function hasStoredPage(item) {
-  return item.url && item.kind !== "snippet" && (!boot.archive || boot.archive.pages);
+  return item.url && item.kind !== "snippet" && !item.relation && (!boot.archive || boot.archive.pages);
 }
 
 function PageDialog({ of, item, closed }) {

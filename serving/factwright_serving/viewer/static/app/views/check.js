@@ -1,4 +1,4 @@
-// The form that takes a claim.
+// The form that takes a claim, or an input to find claims in.
 "use strict";
 
 const EFFORTS = { fast: "Fast", standard: "Standard", thorough: "Thorough" };
@@ -27,6 +27,16 @@ function Thumbnail({ file, remove }) {
   </li>`;
 }
 
+/** Whether it can be checked as it stands. In anything else, the claims are found first. */
+function isOneClaim({ claim, files }) {
+  const words = claim.trim();
+  const sentences = [...new Intl.Segmenter(undefined, { granularity: "sentence" }).segment(words.slice(0, 400))];
+  const asks = /[?？؟]\W*$/.test(words);
+  const shown = files.every(({ type, name }) => /^(image|video)\//.test(type) || /\.hei[cf]$/i.test(name));
+  const linked = /https?:\/\/|www\./i.test(words);
+  return sentences.length === 1 && words.length <= 400 && !linked && shown && !(files.length && asks);
+}
+
 function CheckForm() {
   const [form, setForm] = useState(draft);
   const [sending, setSending] = useState({});
@@ -53,9 +63,14 @@ function CheckForm() {
   const submit = async (event) => {
     event.preventDefault();
     if (sending.busy) return;
-    if (!draft.claim.trim()) return setSending({ error: new Refusal("Type the statement to check.") });
-    const { files, ...fields } = draft;
+    if (!draft.claim.trim() && !draft.files.length) {
+      return setSending({ error: new Refusal("Type a claim, paste a post or a link, or add a file.") });
+    }
+    const { files, claim, ...fields } = draft;
+    const finding = event.submitter?.name === "find" || !isOneClaim(draft);
     const body = new FormData();
+    body.append(finding ? "from" : "claim", claim);
+    if (finding) body.append("check", 0);
     for (const [name, value] of Object.entries(fields)) if (value) body.append(name, value);
     for (const file of files) body.append("media", file);
     setSending({ busy: true });
@@ -63,12 +78,13 @@ function CheckForm() {
       const job = await requestJson("v1/jobs", { method: "POST", body });
       sentDrafts.set(job.id, draft);
       draft = { ...draft, claim: "", date: "", claimant: "", files: [] };
-      location.hash = link("job", { job: job.id });
+      location.hash = link(finding ? "input" : "job", { job: job.id });
     } catch (error) {
       setSending({ error });
     }
   };
 
+  const single = isOneClaim(form) || !(form.claim.trim() || form.files.length);
   return html`<form
     class="card ask ${dragging ? "dragging" : ""}"
     onSubmit=${submit}
@@ -79,10 +95,9 @@ function CheckForm() {
       ...${field("claim")}
       dir="auto"
       rows="4"
-      required
-      aria-label="The claim"
+      aria-label="The claim, post or link"
       ref=${claimField}
-      placeholder="Type or paste one statement, in any language"
+      placeholder="A claim, a post, a speech or a link, in any language"
     />
     ${
       form.files.length > 0 &&
@@ -99,13 +114,12 @@ function CheckForm() {
     }
     <div class="actions">
       <button type="button" onClick=${() => picker.current.click()}>
-        <${Icon} name="picture" />Add a picture or video
+        <${Icon} name="picture" />Add a file
       </button>
-      <span class="note">or drop or paste it here</span>
+      <span class="note">A picture, video, recording or document. You can also drop or paste it here.</span>
       <input
         ref=${picker}
         type="file"
-        accept="image/*,video/*,.heic"
         multiple
         hidden
         onChange=${({ target }) => (add(target.files), (target.value = ""))}
@@ -120,7 +134,10 @@ function CheckForm() {
           ${Object.entries(EFFORTS).map(([value, name]) => html`<option value=${value}>${name}</option>`)}
         </select></label
       >
-      <button class="primary" aria-disabled=${Boolean(sending.busy)}>${sending.busy ? "Sending…" : "Check it"}</button>
+      <button class="primary" aria-disabled=${Boolean(sending.busy)}>
+        ${sending.busy ? "Sending…" : single ? "Check it" : "Find the claims"}
+      </button>
+      ${single && form.claim.trim() && html`<button name="find">Find the claims first</button>`}
     </div>
     ${sending.error && html`<${Notice} tone="false" role="alert">${sending.error.message}<//>`}
   </form>`;

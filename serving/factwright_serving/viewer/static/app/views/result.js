@@ -44,6 +44,7 @@ function ResultView({ of, at, detail, decisive }) {
   const pages = new Set(evidence.map((item) => item.url).filter(Boolean)).size;
   return html`<div class="with-side result">
     <div class="stack">
+      <${EarlierChecks} matches=${result.matches} />
       <${VerdictCard} detail=${detail} linkTo=${linkTo} />
       <${GoldVerdict} detail=${detail} callLink=${callLink} />
     </div>

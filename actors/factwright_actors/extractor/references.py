@@ -1,0 +1,104 @@
+"""Names for the pronouns that open English clauses. A wrong name makes a false claim, so in doubt the pronoun stays."""
+
+from dataclasses import dataclass, field
+
+import regex
+import wordfreq
+
+from factwright_actors.weighing import statements
+
+_LEAD = r"(?:(?:In|On|Since|By|Last|This) [\w ]{0,12}?(?:\d{4}|year|month|week|day),? )?"
+"""A time that comes before the subject."""
+_PRONOUN = regex.compile(rf"^({_LEAD})(I|we|he|she|they|it)(?:['’](ve|m|re))? (\w+)", regex.I)
+_TIME = regex.compile(rf"^{_LEAD}", regex.I)
+_PHRASE = regex.compile(
+    r"(?i)(?!(?:i|we|you|he|she|it|they|there|that|what|who|if|when)\b|this$)[\w.'’-]+(?: [\w.'’-]+){0,5}"
+)
+_PERSON = regex.compile(r"(?!The |A |An )\p{Lu}[\w.'’-]+(?: (?:(?:de|van|von|al) )?\p{Lu}[\w'’-]+){1,3}")
+_TAKES_AN_OBJECT = regex.compile(
+    r"(?:(?:has|have|had) )?(?!(?:is|are|was|were|has|have|will|cost)\b)\w+ (?:the|an?|all|its|their|\d|\p{Lu})"
+)
+_OWN = regex.compile(r"(?:this|our|my) ", regex.I)
+_THIRD_PERSON = {
+    "ve": "has",
+    "m": "is",
+    "re": "is",
+    "have": "has",
+    "am": "is",
+    "are": "is",
+    "were": "was",
+    "do": "does",
+}
+_REMEMBERED = 4
+"""Clauses."""
+_FUNCTION_WORD = 6.0
+
+
+@dataclass(frozen=True)
+class _Subject:
+    words: str
+    acts: bool
+    """It does something to something, as a council does and a tax does not."""
+
+    @property
+    def is_person(self) -> bool:
+        return bool(_PERSON.fullmatch(self.words))
+
+    @property
+    def is_plural(self) -> bool:
+        return bool(regex.search(r"\b\p{Ll}+[^su]s$", regex.split(r" (?:of|in|on|at) ", self.words)[0]))
+
+
+@dataclass
+class References:
+    """Takes one speaker's clauses in order."""
+
+    speaker: str | None
+    _recent: list[_Subject | None] = field(default_factory=list)
+
+    def resolved(self, clause: str) -> str:
+        if (opening := _PRONOUN.match(clause)) and (meant := self._meant(opening[2].lower(), opening[4])):
+            clause = _replaced(opening, meant) or clause
+        self._recent = [_subject(clause), *self._recent[: _REMEMBERED - 1]]
+        return clause
+
+    def _meant(self, pronoun: str, verb: str) -> _Subject | None:
+        recent = list(dict.fromkeys(filter(None, self._recent)))
+        match pronoun:
+            case "i":
+                return _Subject(self.speaker, acts=True) if self.speaker else None
+            case "we":
+                fitting = [x for x in recent if _OWN.match(x.words) and x.acts]
+            case "he" | "she":
+                fitting = [x for x in recent if x.is_person]
+            case "they":
+                fitting = [x for x in recent if not x.is_person and (x.acts or x.is_plural)]
+            case _:  # "it is said that" has no referent
+                last = self._recent[0] if self._recent else None
+                is_thing = last and not (last.is_person or last.is_plural or last.acts)
+                fitting = [last] if last and is_thing and statements.main_verb(f"It {verb}") else []
+        return fitting[0] if len({x.words.lower() for x in fitting}) == 1 else None
+
+
+def _subject(clause: str) -> _Subject | None:
+    clause = _TIME.sub("", clause)
+    words = statements.subject_of(clause)
+    if not _PHRASE.fullmatch(words):
+        return None
+    return _Subject(words, bool(_TAKES_AN_OBJECT.match(clause[len(words) :].lstrip())))
+
+
+def _replaced(opening: regex.Match[str], meant: _Subject) -> str | None:
+    """None if the verb would need an ending that is not known, as in "I believe"."""
+    lead, pronoun, short, verb = opening.groups()
+    if pronoun.lower() in ("i", "we", "they") and not meant.is_plural:
+        if not (short or verb in _THIRD_PERSON or statements.subject_of(f"It {verb}")):
+            return None
+        verb = f"{_THIRD_PERSON[short.lower()]} {verb}" if short else _THIRD_PERSON.get(verb, verb)
+    elif short:
+        verb = f"{'have' if short.lower() == 've' else 'are'} {verb}"
+    first = meant.words.split()[0]
+    is_common = wordfreq.zipf_frequency(first, "en", "small") >= _FUNCTION_WORD
+    name = meant.words[0].lower() + meant.words[1:] if lead and is_common else meant.words
+    whole = f"{lead}{name} {verb}{opening.string[opening.end() :]}"
+    return whole[:1].upper() + whole[1:]

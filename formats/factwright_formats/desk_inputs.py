@@ -1,0 +1,95 @@
+"""What a person gives `extract`: words, a link, a file, or a file that lists several inputs."""
+
+import mimetypes
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from factwright_core.domain.extraction import Input
+from factwright_core.errors import InputError
+from factwright_core.text import posts
+from factwright_core.text.cells import normalise
+from factwright_core.text.dates import read_dates
+from factwright_formats.claims import values
+from factwright_formats.claims.detection import read_table
+from factwright_formats.claims.ids import read_ids
+from factwright_formats.claims.rows import Row, match_columns
+
+_LISTS = (".jsonl", ".ndjson", ".json")
+_TEXT = ("text", "post", "claim", "content", "body")
+"""The names that an input's words go by, best first."""
+_FILE_NAME = re.compile(r"[^\n]{1,250}(\.[A-Za-z][A-Za-z0-9]{1,4})")
+_SHAPE = 'Write one {"id": ..., "text": ...} a line.'
+
+
+@dataclass(frozen=True)
+class Inputs:
+    inputs: list[Input]
+    integer_ids: bool = False
+    is_list: bool = False
+
+
+def names_a_file(words: str) -> bool:
+    """Whether it looks like a file's name, and not like something that was said."""
+    named = _FILE_NAME.fullmatch(words.strip())
+    if not named or posts.links(words):
+        return False
+    suffix = named[1].lower()
+    kinds = (*_LISTS, ".docx", ".xlsx", ".pptx", ".md", ".webp", ".m4a", ".ogg", ".mkv")
+    return suffix in kinds or suffix in mimetypes.MimeTypes().types_map[True]
+
+
+def typed(words: str) -> Input:
+    if not words.strip():
+        raise InputError("The input is empty. Give text, a link or a file.")
+    if re.search("[\ud800-\udfff]", words):
+        raise InputError("The input holds bytes that are not text. Save it as UTF-8.")
+    return Input(text=words)
+
+
+def in_file(path: Path) -> Inputs:
+    if path.is_dir():
+        raise InputError(f"{path} is a folder. Give one file, or JSON Lines that lists several inputs.")
+    if not path.exists():
+        raise InputError(f"{path}: there is no such file. Check the path.")
+    if path.suffix.lower() not in _LISTS:
+        return Inputs([Input(sources=(str(path.absolute()),))])
+    if not (table := read_table(path)).rows:
+        raise InputError(f"{path}: the file holds no inputs. {_SHAPE}")
+    rows = [Row(row.place, _fields(row)) for row in table.rows]
+    ids, integer_ids = read_ids(rows, table.typed)
+    written = {n: (x, row.place) for n, row in enumerate(rows) if (x := _optional(row, "date"))}
+    dates = dict(zip(written, read_dates(list(written.values())), strict=True))
+    inputs = [
+        Input(
+            id=ids[n],
+            text=_words(row),
+            sources=values.media(row.values.get("media"), row.place, path.absolute().parent),
+            title=_optional(row, "title") or "",
+            date=dates.get(n),
+            claimant=_optional(row, "claimant"),
+        )
+        for n, row in enumerate(rows)
+    ]
+    return Inputs(inputs, integer_ids, is_list=True)
+
+
+def _fields(row: Row) -> dict[str, object]:
+    """A `url` stands in for missing words."""
+    named = {normalise(name): value for name, value in row.values.items()}
+    fields = row.fields(match_columns(row.values, row.place))
+    keys = [key for key in (*_TEXT, "url") if key in named]
+    if not (keys or fields.get("media")):
+        found = ", ".join(map(repr, list(row.values)[:8])) or "nothing"
+        raise InputError(f"{row.place}: there is no 'text' (found {found}). {_SHAPE}")
+    return fields | {"text": next((named[key] for key in keys if named[key]), ""), "title": named.get("title")}
+
+
+def _words(row: Row) -> str:
+    """As they are, so that a quote can be found in them."""
+    cleaned = values.text_of(given := row.values["text"], row.place, "text")  # for its refusals
+    return given if isinstance(given, str) else cleaned
+
+
+def _optional(row: Row, name: str) -> str | None:
+    return values.optional_text(row.values.get(name), row.place, name)

@@ -1,0 +1,1 @@
+"""Files of published fact-checks, for `learn` and for the archive."""

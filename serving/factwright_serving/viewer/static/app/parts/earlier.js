@@ -1,0 +1,17 @@
+// What the desk's archive holds on a claim.
+"use strict";
+
+const RELATIONS = { same: "This claim", opposite: "The opposite claim", related: "A related claim" };
+
+function EarlierChecks({ matches = [] }) {
+  return matches.map(
+    ({ url, claim, rating, relation, published, same_picture: samePicture }) =>
+      html`<${Notice} tone="unknown">
+        <strong>
+          ${RELATIONS[relation]}${samePicture && ", with this picture,"}${" "}
+          ${rating ? html`was rated <bdi>${rating}</bdi>` : "was checked"}${published && ` on ${day(published)}`}:
+        </strong>
+        ${" "}<${External} url=${url}>${claim}<//>
+      <//>`,
+  );
+}

@@ -1,0 +1,203 @@
+// A post, link or file: the claims that were found in it, to edit and tick, and then the verdict on each.
+"use strict";
+
+const INPUT_POLL_MILLISECONDS = 600;
+const TICKED_AT_FIRST = 5;
+const SHOWN_AT_FIRST = 12;
+const MOST_CHOSEN = 50;
+
+function jobPath(id) {
+  return `v1/jobs/${encodeURIComponent(id)}`;
+}
+
+/** The job, which is asked for again until it has ended, through any loss of the server. */
+function useInputJob(id) {
+  const [state, setState] = useState({});
+  useEffect(() => {
+    const leaving = new AbortController();
+    const ask = async () => {
+      if (leaving.signal.aborted) return;
+      try {
+        const job = await requestJson(jobPath(id), { signal: leaving.signal });
+        setState({ id, job });
+        if (["done", "cancelled"].includes(job.status)) return;
+      } catch (error) {
+        if (leaving.signal.aborted) return;
+        setState((before) => ({ id, job: before.id === id ? before.job : undefined, error }));
+        if ([401, 403, 404].includes(error.status)) return;
+      }
+      setTimeout(ask, INPUT_POLL_MILLISECONDS);
+    };
+    ask();
+    return () => leaving.abort();
+  }, [id]);
+  return state.id === id ? state : {};
+}
+
+function placeInWords({ part, line, seconds }) {
+  if (seconds != null) return `at ${timecode(seconds)}`;
+  return part === "text" ? `line ${line}` : `${part}, line ${line}`;
+}
+
+/** Where a claim is from, and in which words. */
+function ClaimSource({ found }) {
+  const { claim, quote, speaker, place, repeats } = found;
+  return html`${quote && quote !== claim && html`<p class="note"><q dir="auto">${quote}</q></p>`}
+    <${Facts}
+      of=${[speaker, place ? placeInWords(place) : "in the picture", repeats.length > 0 && `said ${repeats.length + 1} times`]}
+    />`;
+}
+
+/** Its child is a function of one of `items`. A long list is folded. */
+function FoundList({ items, children }) {
+  const [unfolded, setUnfolded] = useState(false);
+  const shown = unfolded ? items : items.slice(0, SHOWN_AT_FIRST);
+  return html`<ol class="found">
+      ${shown.map(children)}
+    </ol>
+    ${
+      shown.length < items.length &&
+      html`<button type="button" onClick=${() => setUnfolded(true)}>Show ${items.length - shown.length} more</button>`
+    }`;
+}
+
+function ChoiceForm({ job }) {
+  const { claims } = job.report;
+  const [choices, setChoices] = useState(() => {
+    const ticked = claims.filter((found) => found.checkable).slice(0, TICKED_AT_FIRST);
+    return claims.map((found, number) => ({ number, claim: found.claim, ticked: ticked.includes(found) }));
+  });
+  const [sending, setSending] = useState({});
+  const change = (number, changes) =>
+    setChoices((before) => before.map((one) => (one.number === number ? { ...one, ...changes } : one)));
+  const chosen = choices.filter(({ ticked }) => ticked).map(({ number, claim }) => ({ number, claim }));
+
+  const submit = async (event) => {
+    event.preventDefault();
+    if (sending.busy) return;
+    const refuse = (why) => setSending({ error: new Refusal(why) });
+    if (!chosen.length) return refuse("Tick at least one claim.");
+    if (chosen.length > MOST_CHOSEN) return refuse(`Tick at most ${MOST_CHOSEN} claims at a time.`);
+    if (chosen.some(({ claim }) => !claim.trim())) return refuse("A ticked claim is empty. Type it, or untick it.");
+    setSending({ busy: true });
+    try {
+      const [body, headers] = [JSON.stringify({ claims: chosen }), { "Content-Type": "application/json" }];
+      const made = await requestJson(`${jobPath(job.id)}/checks`, { method: "POST", body, headers });
+      location.hash = link("input", { job: made.id, from: job.id });
+    } catch (error) {
+      setSending({ error });
+    }
+  };
+
+  const row = ({ number, claim, ticked }) =>
+    html`<li key=${number}>
+      <input
+        type="checkbox"
+        checked=${ticked}
+        aria-label="Check claim ${number + 1}"
+        onChange=${({ target }) => change(number, { ticked: target.checked })}
+      />
+      <div>
+        <textarea
+          value=${claim}
+          dir="auto"
+          rows="2"
+          maxlength="5000"
+          aria-label="Claim ${number + 1}"
+          onInput=${({ target }) => change(number, { claim: target.value })}
+        />
+        ${claims[number].reason && html`<p class="note"><strong>Not checkable.</strong> <bdi>${claims[number].reason}</bdi></p>`}
+        <${ClaimSource} found=${claims[number]} />
+      </div>
+    </li>`;
+  return html`<form class="stack" onSubmit=${submit}>
+    <p class="muted">Tick the claims to check, and mend their wording. Each is checked by itself.</p>
+    <${FoundList} items=${choices}>${row}<//>
+    <button class="primary" aria-disabled=${Boolean(sending.busy)}>
+      ${sending.busy ? "Sending…" : `Check ${count(chosen.length, "claim")}`}
+    </button>
+    ${sending.error && html`<${Notice} tone="false" role="alert">${sending.error.message}<//>`}
+  </form>`;
+}
+
+function InputVerdicts({ job, from }) {
+  const { claims, summary } = job.report;
+  const checked = claims.filter(({ result }) => result);
+  const scheme = useData("claim", checked.length ? { run: checked[0].result.id } : null).data?.scheme;
+  const verdict = (found) => {
+    const { id, claim, verdict, error, matches } = found.result;
+    return html`<li>
+      <div>
+        <div class="spread">
+          <a href=${link("result", { run: id })} dir="auto">${claim}</a>
+          ${verdict ? html`<${Label} scheme=${scheme} name=${verdict.label} />` : html`<${Outcome} of="failed" />`}
+        </div>
+        <${EarlierChecks} matches=${matches.filter(({ relation }) => relation !== "related")} />
+        <p dir="auto">${verdict ? verdict.rationale.replace(/ ?\[E\d+(?:[,;]? E\d+)*\]/g, "") : error}</p>
+        <${ClaimSource} found=${found} />
+      </div>
+    </li>`;
+  };
+  const left = (found) =>
+    html`<li>
+      <div>
+        <p dir="auto">${found.claim}</p>
+        <p class="note" dir="auto">${found.unchecked}</p>
+      </div>
+    </li>`;
+  const unchecked = claims.filter(({ result }) => !result);
+  return html`<p class="rationale" role="status">${summary}</p>
+    <ol class="found verdicts">
+      ${checked.map(verdict)}
+    </ol>
+    ${
+      unchecked.length > 0 &&
+      html`<${Section}
+        title="Not checked"
+        aside=${from && html`<a href=${link("input", { job: from })}>Choose again</a>`}
+        ><${FoundList} items=${unchecked}>${left}<//
+      ><//>`
+    }`;
+}
+
+function InputProgress({ job, error }) {
+  const open = job.checks.filter(({ status }) => status === "queued" || status === "running");
+  const ended = job.checks.length - open.length;
+  const doing = job.checks.length
+    ? `${ended} of ${count(job.checks.length, "claim")} checked`
+    : "Reading it, and finding its claims";
+  const cancel = () => request(`${jobPath(job.id)}/cancel`, { method: "POST" });
+  return html`<div class="card stack">
+    <div class="spread">
+      <p class="working" role="status"><span class="spinner" />${error ? `${error.message} Trying again…` : doing}</p>
+      <div class="actions">
+        <${Elapsed} since=${job.created} /><${ActionButton} icon="cross" work=${cancel} done="Cancelling">Cancel<//>
+      </div>
+    </div>
+    <${Bar} share=${ended / job.checks.length} />
+  </div>`;
+}
+
+function InputView({ at }) {
+  const { job, error } = useInputJob(at.job);
+  const title = job?.checks.length ? "Verdicts" : "The claims in it";
+  useTitle(title);
+  if (!job || error?.status === 404) return html`<${Loaded} from=${{ error }} />`;
+  const { report } = job;
+  const back = html`<a href="#/" onClick=${() => (draft = sentDrafts.get(job.id) ?? draft)}>Edit what you gave</a>`;
+  let content;
+  if (job.status === "queued" || job.status === "running") content = html`<${InputProgress} job=${job} error=${error} />`;
+  else if (!report) content = html`<${Empty} title="It was cancelled">${back}<//>`;
+  else if (report.error) {
+    content = html`<${Empty} title="It could not be read"><p role="alert" dir="auto">${report.error}</p>${back}<//>`;
+  } else if (!report.claims.length) content = html`<${Empty} title="No claim was found in it">${back}<//>`;
+  else if (job.checks.length) content = html`<${InputVerdicts} job=${job} from=${at.from} />`;
+  else content = html`<${ChoiceForm} key=${job.id} job=${job} />`;
+  return html`<div class="narrow sections">
+    <header class="title">
+      <h1>${title}</h1>
+      ${report?.title && html`<p class="muted" dir="auto">${report.title}</p>`}
+    </header>
+    ${report?.notices.map((notice) => html`<${Notice}>${notice.message}<//>`)} ${content}
+  </div>`;
+}
