@@ -1,35 +1,44 @@
-"""Fits the extractor's weights on `training/worth_*.jsonl`, and writes them into the package. It takes a minute.
+"""Fits the extractor's weights, and writes them into the package. It takes a minute.
 
-python -m scripts.fit_worth
+    python -m scripts.fit_worth DATA
+
+It reads `training/worth_*.jsonl` and, for plain facts, claims of FoolMeTwice in `DATA/open_entailment`.
 """
 
 import json
+import sys
+from pathlib import Path
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
-from sklearn.model_selection import StratifiedKFold, cross_val_predict
+from sklearn.model_selection import GroupKFold, cross_val_predict
 
 from factwright_actors.extractor import worth
 from factwright_core.settings.sections import EncoderSettings
 from factwright_providers.encoders.text import Encoders
 from scripts.fit_weights import TRAINING, lines
 
-HIGHEST = 3
+HIGHEST, FOOL_ME_TWICE = 3, 300
+NEIGHBOURS = 16
+"""So many lines in a row are held out together, since they may share a subject."""
 
 
 def regression() -> LogisticRegression:
     return LogisticRegression(C=10, max_iter=2000)
 
 
-def main() -> None:
+def main(data: Path) -> None:
     rows = [row for file in sorted(TRAINING.glob("worth_*.jsonl")) for row in lines(file)]
+    rows += [
+        {"text": x["claim"], "kind": "fact", "worth": 2} for x in lines(data / "fool_me_twice.jsonl", FOOL_ME_TWICE)
+    ]
     texts, kinds = [row["text"] for row in rows], np.array([row["kind"] for row in rows])
     shares = np.array([row["worth"] for row in rows]) / HIGHEST
-    signals = worth.signals(texts, Encoders(EncoderSettings()).embed(texts))
+    signals = worth.signals(texts, Encoders(EncoderSettings()).embed(list(map(worth.to_embed, texts))))
 
     by_kind = regression().fit(signals, kinds)
-    folds = StratifiedKFold(shuffle=True, random_state=0)
+    folds = GroupKFold().split(signals, groups=np.arange(len(rows)) // NEIGHBOURS)
     held_out = cross_val_predict(regression(), signals, kinds, cv=folds, method="predict_proba")
     right = (by_kind.classes_[held_out.argmax(axis=1)] == kinds).mean()
     auc = roc_auc_score(kinds == "fact", held_out[:, list(by_kind.classes_).index("fact")])
@@ -49,4 +58,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    main(Path(sys.argv[1]) / "open_entailment")

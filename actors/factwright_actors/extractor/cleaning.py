@@ -5,6 +5,9 @@ import wordfreq
 
 from factwright_core.text import posts
 
+LONG = 40
+"""Words."""
+
 _CLOSING_TAGS = regex.compile(r"(?r)(?:\s?[#@][\p{L}_]\w*)++\W*$")
 _OPENINGS = regex.compile(
     r"^(?:[-*–—•▪‣●>\s]+|\d{1,2}[.)] |(?:RT )?(?:@\w+:? ){2,}|RT @\w+: "
@@ -16,6 +19,10 @@ _OPENINGS = regex.compile(
 )
 """A bullet, a dateline, or words that only tie a sentence to the one before."""
 _TAIL = regex.compile(r",? (?:and|but) ((?:[\p{L}'’]+ ?){1,3})[.!]*$")
+_ASIDE = regex.compile(r" \([^()]*\)| [–—] [^–—]+ [–—](?= )|, (?:who|which) [^,]+,(?= )")
+_ADDITION = regex.compile(r", (?:and|which|who|where|as|after|while|including|according to|with|\w+ing) |; | [–—] ")
+_TAKES_BACK = regex.compile(r"\b(?:if|unless|except|but|though|although)\b", regex.I)
+_QUOTATION_MARK = regex.compile(r'["“”]')
 _CAPITALS = regex.compile(r"\b\p{Lu}{2,}(?:['’]\p{Lu}+)?\b")
 _EXCLAMATIONS = regex.compile(r"!+(?=\W*$)")
 _ORDINARY, _EMPTY, _LONGEST_ACRONYM = 4.0, 5.5, 4
@@ -32,6 +39,19 @@ def cleaned(sentence: str, language: str, whole: str) -> str:
         if (tail := _TAIL.search(words)) and " " in tail[1] and all(map(_is_empty, tail[1].split())):
             words = words[: tail.start()] + "."  # "and that's it"
     return words[:1].upper() + words[1:]
+
+
+def shortened(sentence: str) -> str:
+    """A sentence that is too long to check, without its asides and then without its last added clauses. Only what
+    leaves the rest true is cut, so it may stay long."""
+    if len(sentence.split()) <= LONG:
+        return sentence
+    sentence = _ASIDE.sub("", sentence)
+    if len(sentence.split()) <= LONG or _TAKES_BACK.search(sentence):
+        return sentence
+    heads = (sentence[: joint.start()] for joint in _ADDITION.finditer(sentence))
+    fitting = [x for x in heads if LONG // 3 <= len(x.split()) <= LONG and len(_QUOTATION_MARK.findall(x)) % 2 == 0]
+    return f"{fitting[-1]}." if fitting else sentence
 
 
 def _unshouted(word: str, whole: str) -> str:

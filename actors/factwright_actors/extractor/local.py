@@ -8,9 +8,9 @@ import numpy as np
 import regex
 
 from factwright_actors.common import names
-from factwright_actors.extractor import cleaning, relative_dates, worth
+from factwright_actors.extractor import cleaning, prominence, relative_dates, worth
 from factwright_actors.extractor.reasoner import Candidate
-from factwright_actors.extractor.references import References
+from factwright_actors.extractor.references import References, full_names, with_full_names
 from factwright_actors.extractor.sentences import Sentence
 from factwright_actors.weighing import statements
 from factwright_core import text
@@ -18,22 +18,19 @@ from factwright_core.domain.extraction import Kind, Material
 from factwright_core.domain.results import Notice
 from factwright_core.messages import vectors
 from factwright_core.messages.encoders import Embed
-from factwright_core.messages.vectors import Matrix
 from factwright_core.runtime.context import Context
 from factwright_core.runtime.tasks import together
 from factwright_core.settings.sections import GRANITE
 from factwright_core.text import languages
 
-_FEWEST_WORDS, _LONG = 3, 40
+_FEWEST_WORDS = 3
 _BATCH = 256
 _FACTUAL = 0.3
 """From this probability on, a sentence counts as a fact. To refuse a check costs more than to make one in vain."""
-_ARTICLE = range(8, 200)
-"""A text of so many clauses is taken to have a main point. A shorter one is all point, and a longer one a speech."""
-_BY_PLACE, _BY_SUBJECT, _TOO_LONG = 0.35, 0.35, 0.7
 _POST = 1_500
 """Characters."""
 _SHOWS = regex.compile(r"\b(?:this|these|the) (?:\w+ )?(?:photo|picture|pic|image|video|footage|clip)", regex.I)
+_EXCLAIMS = regex.compile(r"What an? ")
 _OTHER_KINDS: tuple[Kind, ...] = ("opinion", "prediction", "joke")
 
 
@@ -57,10 +54,16 @@ class LocalExtractor:
         if not (clauses := list(_clauses(material, said, language, whole))):
             return [], []
         texts = [x.words for x in clauses]
-        batches = (Embed(texts=tuple(texts[n : n + _BATCH]), model=GRANITE) for n in range(0, len(texts), _BATCH))
+        embedded = tuple(map(worth.to_embed, texts))
+        batches = (Embed(texts=embedded[n : n + _BATCH], model=GRANITE) for n in range(0, len(texts), _BATCH))
         rows = np.vstack([vectors.unpack(x) for x in await together(map(ctx.call, batches))])
-        appraised = zip(clauses, worth.appraise(texts, rows), _prominence(clauses, rows), strict=True)
-        kept = [(x, kind, one.worth * share) for x, one, share in appraised if (kind := _kind(one))]
+        appraisals = worth.appraise(texts, rows)
+        worths = [x.worth for x in appraisals]
+        if prominence.is_article(said):
+            worths = prominence.weighted([x.claim for x in clauses], worths)
+        kept = [
+            (x, kind, share) for x, one, share in zip(clauses, appraisals, worths, strict=True) if (kind := _kind(one))
+        ]
 
         topic = _topic(whole) if len(whole) <= _POST and language == "en" else None
         captions = [x for x, kind, _ in kept if kind == "fact" and x.sentence.part.form in ("typed", "page")]
@@ -82,16 +85,22 @@ class LocalExtractor:
 
 
 def _clauses(material: Material, said: Sequence[Sentence], language: str, whole: str) -> Iterator[_Clause]:
-    references = References(material.claimant)
+    references, surnames = References(material.claimant), full_names(whole)
     for sentence in said:
         if (speaker := sentence.speaker or material.claimant) != references.speaker:
             references = References(speaker)
         clean = cleaning.cleaned(sentence.words, language, whole)
-        if len(text.keywords(clean)) < _FEWEST_WORDS or not statements.asserts_something(clean):
+        if (
+            len(text.keywords(clean)) < _FEWEST_WORDS
+            or _EXCLAIMS.match(clean)
+            or not statements.asserts_something(clean)
+        ):
             continue
         told = statements.asserted(clean)
         for words in map(statements.as_sentence, statements.clauses(told) if language == "en" else [told]):
-            claim = references.resolved(words) if language == "en" else words
+            claim = (
+                cleaning.shortened(with_full_names(references.resolved(words), surnames)) if language == "en" else words
+            )
             yield _Clause(
                 sentence, words, relative_dates.resolved(claim, language, material.date) if material.date else claim
             )
@@ -104,22 +113,6 @@ def _kind(appraisal: worth.Appraisal) -> Kind | None:
     if shares["fact"] >= _FACTUAL or likeliest in ("fact", "detail"):
         return "fact"
     return next((kind for kind in _OTHER_KINDS if kind == likeliest), None)
-
-
-def _prominence(clauses: Sequence[_Clause], rows: Matrix) -> list[float]:
-    """An article makes its point early, and the rest is about it. A speech makes many, anywhere."""
-    if (
-        len(clauses) not in _ARTICLE
-        or len({x.sentence.speaker for x in clauses}) > 1
-        or any(x.sentence.part.form == "speech" for x in clauses)
-    ):
-        return [1] * len(clauses)
-    closeness = rows.astype(np.float64) @ rows.mean(axis=0)
-    central = closeness.round(4).argsort(kind="stable").argsort() / (len(clauses) - 1)
-    early = 1 / (1 + np.arange(len(clauses)) / 4)
-    brief = np.array([_TOO_LONG if len(x.claim.split()) > _LONG else 1 for x in clauses])
-    shares: list[float] = (brief * (1 - _BY_PLACE * (1 - early)) * (1 - _BY_SUBJECT * (1 - central))).tolist()
-    return shares
 
 
 def _topic(whole: str) -> str | None:

@@ -1,5 +1,6 @@
-"""Names for the pronouns that open English clauses. A wrong name makes a false claim, so in doubt the pronoun stays."""
+"""Names for the pronouns and surnames in English clauses. A wrong one makes a false claim, so in doubt they stay."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 import regex
@@ -18,6 +19,10 @@ _PERSON = regex.compile(r"(?!The |A |An )\p{Lu}[\w.'’-]+(?: (?:(?:de|van|von|a
 _TAKES_AN_OBJECT = regex.compile(
     r"(?:(?:has|have|had) )?(?!(?:is|are|was|were|has|have|will|cost)\b)\w+ (?:the|an?|all|its|their|\d|\p{Lu})"
 )
+_TWO_NAMES = regex.compile(r"\b(\p{Lu}\p{Ll}+) (\p{Lu}\p{Ll}+)\b(?! \p{Lu}|-)")
+_ONE_NAME = regex.compile(r"(?<!\p{Lu}[\w.]* |\b[Tt]he |-)\b(\p{Lu}\p{Ll}+)\b(?! \p{Lu}|-)")
+_FIRST_NAME, _SURNAME = 5.2, 4.5
+"""On the Zipf scale. Commoner words are seldom names."""
 _OWN = regex.compile(r"(?:this|our|my) ", regex.I)
 _THIRD_PERSON = {
     "ve": "has",
@@ -78,6 +83,34 @@ class References:
                 is_thing = last and not (last.is_person or last.is_plural or last.acts)
                 fitting = [last] if last and is_thing and statements.main_verb(f"It {verb}") else []
         return fitting[0] if len({x.words.lower() for x in fitting}) == 1 else None
+
+
+def full_names(whole: str) -> dict[str, str]:
+    """By surname, for each that the text gives one first name."""
+    found: dict[str, set[str]] = {}
+    for first, last in _TWO_NAMES.findall(whole):
+        found.setdefault(last, set()).add(first)
+    lower = set(regex.findall(r"\b\p{Ll}+\b", whole))
+    return {
+        last: f"{first} {last}"
+        for last, (first, *others) in found.items()
+        if not others
+        and lower.isdisjoint((first.lower(), last.lower()))
+        and _is_name(first, _FIRST_NAME)
+        and _is_name(last, _SURNAME)
+    }
+
+
+def with_full_names(clause: str, known: Mapping[str, str]) -> str:
+    """Where a surname stands by itself, and the clause has not named the person in full."""
+    for surname in dict.fromkeys(_ONE_NAME.findall(clause)):
+        if surname in known and known[surname] not in clause:
+            clause = regex.sub(rf"\b{surname}\b", known[surname], clause, count=1)
+    return clause
+
+
+def _is_name(word: str, commonest: float) -> bool:
+    return wordfreq.zipf_frequency(word, "en", "small") < commonest
 
 
 def _subject(clause: str) -> _Subject | None:

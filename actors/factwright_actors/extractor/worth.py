@@ -2,6 +2,7 @@
 
 import functools
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,7 +18,8 @@ from factwright_core.messages.vectors import Matrix
 WEIGHTS = Path(__file__).with_name("worth.json")
 WORTH = "worth"
 
-_BESIDE_THE_EMBEDDING = 0.1
+_BESIDE_THE_EMBEDDING = 0.2
+_RECENT = re.compile(r"\b20[2-9]\d\b")
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,11 @@ class Appraisal:
     worth: float
     kinds: dict[str, float]
     """The probabilities of `fact`, `detail`, `opinion`, `prediction`, `joke` and `other`."""
+
+
+def to_embed(sentence: str) -> str:
+    """The embedder takes recent years for the future, and so any sentence with one for a prediction."""
+    return _RECENT.sub("2012", sentence)
 
 
 def appraise(sentences: Sequence[str], rows: Matrix) -> list[Appraisal]:

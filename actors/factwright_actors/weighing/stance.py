@@ -82,10 +82,10 @@ def _log_ratio(share: float, other: float) -> float:
 def overlap(statement: str, passage: str) -> float:
     """The share of the statement's words that the passage has, with rare words counting most. Figures are left out."""
     held = {word[:_STEM] for word in text.vocabulary(passage)}
-    worth = {word: _rarity(word) for word in text.keywords(statement) if not word[0].isdigit()}
+    worth = {word: rarity(word) for word in text.keywords(statement) if not word[0].isdigit()}
     total = math.fsum(worth.values())
     return math.fsum(x for word, x in worth.items() if word[:_STEM] in held) / total if total else 1
 
 
-def _rarity(word: str) -> float:
+def rarity(word: str) -> float:
     return min(1, max(0, (_COMMON - wordfreq.zipf_frequency(word, "en", "small")) / (_COMMON - _RARE)))

@@ -76,8 +76,9 @@ class VisionActor(Actor):
         return await self.record(ctx, message, lambda: self._use(ctx, self._tools.lettering, message.digest))
 
     async def on_transcribe(self, ctx: Context, message: Transcribe) -> Speech:
-        def transcribe(data: bytes) -> Speech:
-            return self._tools.transcribe(data, message.model, message.start, message.seconds)
+        transcribe = functools.partial(
+            self._tools.transcribe, name=message.model, start=message.start, seconds=message.seconds
+        )
 
         async def live() -> Outcome[Speech]:
             try:

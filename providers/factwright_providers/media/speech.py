@@ -23,7 +23,7 @@ _WINDOW = 30 * _RATE
 _PAUSE, _LATEST_PAUSE = _RATE // 4, 8 * _RATE
 """A window ends at the quietest quarter of a second in its last eight seconds, so that no word is cut."""
 _SILENT = 1e-3
-_NO_SPEECH, _UNSURE, _LOOPING = 0.6, -1.0, 2.4
+_NO_SPEECH, _LOOPING = 0.6, 2.4
 """The limits that Whisper's authors give. Beyond them, it is making words up for music or noise."""
 
 
@@ -46,14 +46,16 @@ class Transcriber:
     def _hear(self, window: Sound, name: str) -> list[tuple[str, float]]:
         processor, model = self._load(name)
         heard = processor(window, sampling_rate=_RATE, return_tensors="pt", return_attention_mask=True)
+        features = heard.input_features.to(model.device, model.dtype)
+        no_speech, language = _first_impression(model, features)
+        if no_speech >= _NO_SPEECH:
+            return []
         segments = model.generate(
-            heard.input_features.to(model.device, model.dtype),
+            features,
             attention_mask=heard.attention_mask.to(model.device),
+            language=language,
             return_timestamps=True,
             return_segments=True,
-            temperature=0.0,
-            no_speech_threshold=_NO_SPEECH,
-            logprob_threshold=_UNSURE,
         )["segments"][0]
         said = [(processor.decode(x["tokens"], skip_special_tokens=True).strip(), float(x["start"])) for x in segments]
         return [(x, at) for x, at in said if any(map(str.isalnum, x)) and not _loops(x)]
@@ -73,6 +75,20 @@ class Transcriber:
                 "Check the name and the network, or give a folder that holds a Whisper model."
             ) from None
         return processor, model.to(device).eval()
+
+
+def _first_impression(model: Any, features: Any) -> tuple[float, str | None]:
+    """How likely it is that nobody speaks, and the language unless the model knows only one. The library asks the
+    first only after transcribing, and lets words stand that Whisper has made up for noise but is sure of."""
+    import torch
+
+    config = model.generation_config
+    opening = torch.tensor([[config.decoder_start_token_id]], device=model.device)
+    with torch.inference_mode():
+        odds = model(features, decoder_input_ids=opening).logits[0, 0].float().softmax(0).tolist()
+    tokens: dict[str, int] = config.lang_to_id if config.is_multilingual else {}
+    no_speech = config.no_timestamps_token_id - 1
+    return odds[no_speech], max(tokens, key=lambda language: odds[tokens[language]], default=None)
 
 
 def _loops(words: str) -> bool:
