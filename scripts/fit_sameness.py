@@ -13,13 +13,16 @@ from factwright_core.text import languages, posts
 from factwright_providers.encoders.text import Encoders
 from scripts.fit_weights import TRAINING, fit, held_out, lines
 
-_OTHER_CLAIM = dict.fromkeys(("words lacking", "words added", "name lacking", "name added"), -1) | {"other language": 0}
+_OTHER_CLAIM = dict.fromkeys(
+    ("words lacking", "words added", "name lacking", "name added", "rare name swapped"), -1
+) | {"other language": 0}
 SIGNS = {
     "related": {},
-    "same": _OTHER_CLAIM | {"implies": 1, "follows": 1, "contradicts": -1, "contradicts one way": -1, "negates": -1},
+    "same": _OTHER_CLAIM
+    | {"implies": 1, "follows": 1, "contradicts": -1, "contradicts one way": -1, "negates": -1, "calls it untrue": -1},
     "opposite": _OTHER_CLAIM
-    | dict.fromkeys(("contradicts", "contradicts one way", "negates", "verb changed"), 1)
-    | {"implies": -1, "follows": -1},
+    | dict.fromkeys(("contradicts", "contradicts one way", "negates", "verb changed", "calls it untrue"), 1)
+    | {"implies": -1, "follows": -1, "negates something else": -1},
 }
 
 
@@ -31,7 +34,7 @@ def main() -> None:
         for label in SIGNS
         for new in row[label]
     ]
-    by_code = [x for x in every if sameness.differ_in_figures(*x[:2])]
+    by_code = [x for x in every if sameness.differ_in_figures(*x[:2]) or sameness.differ_in_names(*x[:2])]
     pairs, settings = [x for x in every if x not in by_code], EncoderSettings()
     encoders = Encoders(settings)
 

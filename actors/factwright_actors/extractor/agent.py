@@ -1,6 +1,6 @@
 """The extractor cuts an input into sentences, has its reasoner find the claims in them, and merges repeats."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -9,6 +9,7 @@ from factwright_actors.extractor import repeats, sentences
 from factwright_actors.extractor.llm import LlmExtractor
 from factwright_actors.extractor.local import LocalExtractor
 from factwright_actors.extractor.reasoner import Candidate, ExtractorReasoner
+from factwright_actors.extractor.sentences import Sentence
 from factwright_core.domain.claims import MAX_CLAIM_CHARACTERS
 from factwright_core.domain.extraction import Extraction, FoundClaim, Kind, Material
 from factwright_core.messages.agents import Extract
@@ -28,9 +29,9 @@ _UNCHECKABLE = 0.2
 
 async def extract(ctx: Context, setup: Setup, task: Extract) -> Extraction:
     material = task.material
-    reasoner, said = reasoner_for(setup.settings), sentences.of(material)
-    candidates, notices = await reasoner.find(ctx, material, said)
-    found = sorted((_found(x, material) for x in candidates), key=lambda x: -x.worth)
+    reasoner, again = reasoner_for(setup.settings), repeats.word_for_word(sentences.of(material))
+    candidates, notices = await reasoner.find(ctx, material, said := list(again))
+    found = sorted((_found(x, material, again) for x in candidates), key=lambda x: -x.worth)
     merged = await repeats.merged(ctx, found, reworded=not reasoner.merges(said))
     return Extraction(id="", claims=tuple(merged), notices=tuple(notices))
 
@@ -39,8 +40,9 @@ def reasoner_for(settings: Settings) -> ExtractorReasoner:
     return LocalExtractor() if settings.model == LOCAL else LlmExtractor(Model.of(settings, "extractor"))
 
 
-def _found(candidate: Candidate, material: Material) -> FoundClaim:
+def _found(candidate: Candidate, material: Material, again: Mapping[Sentence, Sequence[Sentence]]) -> FoundClaim:
     checkable = candidate.kind == "fact"
+    repeated = [*candidate.again, *(x for first in (*candidate.sentences[:1], *candidate.again) for x in again[first])]
     found = FoundClaim(
         claim=candidate.claim[:MAX_CLAIM_CHARACTERS],
         quote="",
@@ -49,13 +51,13 @@ def _found(candidate: Candidate, material: Material) -> FoundClaim:
         kind=candidate.kind,
         reason=None if checkable else candidate.reason or _REASONS[candidate.kind],
         speaker=candidate.speaker or material.claimant,
-        repeats=tuple(x.place for x in candidate.again),
+        repeats=tuple(x.place for x in repeated),
         media=tuple(x.name for x in material.media) if candidate.about_media else (),
     )
     return _quoting(found, candidate.sentences) if candidate.sentences else found
 
 
-def _quoting(found: FoundClaim, said: Sequence[sentences.Sentence]) -> FoundClaim:
+def _quoting(found: FoundClaim, said: Sequence[Sentence]) -> FoundClaim:
     first = said[0]
     quote = first.part.text[first.place.start : max(x.end for x in said if x.part is first.part)]
     is_as_written = first.part.form not in ("speech", "lettering")

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from msgspec.structs import replace
 
+from factwright_actors.extractor.sentences import Sentence
 from factwright_actors.weighing import sameness
 from factwright_core import text
 from factwright_core.domain.extraction import FoundClaim
@@ -13,10 +14,27 @@ from factwright_core.messages.encoders import Embed
 from factwright_core.runtime.context import Context
 from factwright_core.settings.sections import GRANITE
 
+_SHORT = 8
+"""Words."""
 _ALIKE = 0.88
 """The cosine from which two claims are compared."""
 _COMPARED = 60
 """Only among so many of the worthiest is a repeat in other words looked for, since NLI is slow."""
+
+
+def word_for_word(said: Sequence[Sentence]) -> dict[Sentence, list[Sentence]]:
+    """Each sentence where it first comes, with its repeats by the same speaker. After other words, "He resigned" may be
+    about another man, so one that is short must also follow the same sentence."""
+    first: dict[object, Sentence] = {}
+    found: dict[Sentence, list[Sentence]] = {}
+    for before, sentence in zip([None, *said], said, strict=False):
+        words = text.wording(sentence.words)
+        after = before and len(words) < _SHORT and text.wording(before.words)
+        if (earlier := first.setdefault((sentence.speaker, after or None, words), sentence)) is sentence:
+            found[sentence] = []
+        else:
+            found[earlier].append(sentence)
+    return found
 
 
 async def merged(ctx: Context, best_first: Sequence[FoundClaim], *, reworded: bool) -> list[FoundClaim]:

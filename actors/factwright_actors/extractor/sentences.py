@@ -42,7 +42,7 @@ _WRAPPED = range(50, 121)
 _FUNCTION_WORD = 6.2
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Sentence:
     part: Part
     place: Place

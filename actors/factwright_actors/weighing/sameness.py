@@ -1,16 +1,18 @@
 """Whether two claims are the same, each other's opposite, or neither.
 
-NLI finds a contradiction in any changed detail, and misses some changed figures. So code rules on figures and years,
-and a fitted model weighs NLI's two directions against the words that differ.
+NLI finds a contradiction in any changed detail, and misses some changed figures. So code rules on figures, years
+and names, and a fitted model weighs NLI's two directions against the words that differ.
 """
 
 import datetime
+import math
 from pathlib import Path
 
 import regex
+import wordfreq
 
 from factwright_actors.common import entailment
-from factwright_actors.weighing import amounts, periods, regression, stance, statements
+from factwright_actors.weighing import amounts, periods, regression, stance, statements, voices
 from factwright_core import text
 from factwright_core.domain.archive import Relation
 from factwright_core.domain.results import Entailment
@@ -24,12 +26,14 @@ SURE = 0.6
 
 _NAME = regex.compile(r"(?<!^|[.!?:] )\b\p{Lu}\p{Ll}\w+|^\p{Lu}\p{Ll}\w+(?='s|’s| \p{Lu})")
 _STEM = 4
+_RARE = 3
+"""On the Zipf scale. A name as rare as this is much the same in every language."""
 
 
 async def of(ctx: Context, new: str, old: str, checked: datetime.date | None = None) -> Relation:
     """`checked` is when the old one was."""
     new, old = statements.as_told(new), statements.as_told(old)
-    if differ_in_figures(new, old, checked):
+    if differ_in_figures(new, old, checked) or differ_in_names(new, old):
         return "related"
     if text.repeats(new, old):
         return "same"
@@ -73,6 +77,8 @@ def signals(new: str, old: str, implies: Entailment, follows: Entailment) -> dic
         "contradicts": contradicts,
         "contradicts one way": max(implies.refute, follows.refute),
         "negates": negates,
+        "calls it untrue": abs(voices.of(new, old).denies - voices.of(old, new).denies),
+        "rare name swapped": _has_other_name(old, new, _RARE) and _has_other_name(new, old, _RARE),
     }
     if languages.detect(new) != languages.detect(old):
         return found | {"other language": 1}
@@ -83,12 +89,21 @@ def signals(new: str, old: str, implies: Entailment, follows: Entailment) -> dic
         "words added": 1 - stance.overlap(new, old),
         "name lacking": _has_other_name(old, new),
         "name added": _has_other_name(new, old),
+        "negates something else": negates * lacking,
         "verb changed": contradicts * bool(verb and verb[:_STEM] not in _stems(new)) * (not negates),
     }
 
 
-def _has_other_name(one: str, other: str) -> bool:
-    return bool(_stems(" ".join(_NAME.findall(one))) - _stems(other))
+def differ_in_names(new: str, old: str) -> bool:
+    """Whether each names a person or a place that the other does not. German gives every noun a capital, and between
+    languages a name may be translated."""
+    language = languages.detect(new)
+    return language == languages.detect(old) != "de" and _has_other_name(old, new) and _has_other_name(new, old)
+
+
+def _has_other_name(one: str, other: str, commonest: float = math.inf) -> bool:
+    named = (x for x in _NAME.findall(one) if wordfreq.zipf_frequency(x, "en", "small") < commonest)
+    return bool(_stems(" ".join(named)) - _stems(other))
 
 
 def _stems(words: str) -> set[str]:

@@ -140,6 +140,8 @@ class Intake:
             self._note("no_speech", f"No speech is heard in {name}.")
         elif not (speech or legible):
             self._note("no_lettering", f"No text was read in {name}. OCR knows Latin, Chinese and Japanese script.")
+        if speech:
+            self._note("transcribed", f"The words of {name} come from speech recognition, which often mishears names.")
         self._add_lines(name, "speech", speech)
         self._add_lines(f"the text in {name}" if is_recording else name, "lettering", legible)
 

@@ -18,13 +18,11 @@ from factwright_providers.media import formats, video
 Sound = NDArray[np.float32]
 
 _RATE = 16_000
-_WINDOW = 30 * _RATE
-"""What Whisper hears at once."""
-_PAUSE, _LATEST_PAUSE = _RATE // 4, 8 * _RATE
-"""A window ends at the quietest quarter of a second in its last eight seconds, so that no word is cut."""
-_SILENT = 1e-3
-_NO_SPEECH, _LOOPING = 0.6, 2.4
-"""The limits that Whisper's authors give. Beyond them, it is making words up for music or noise."""
+_WINDOW, _LONG_PAUSE = 30, 3
+"""Seconds: what Whisper hears at once, and the silence after which a new window begins."""
+_MARGIN_MS = 200
+_LOOPING = 2.4
+"""Words that compress by more than this are Whisper repeating itself."""
 
 
 class Transcriber:
@@ -34,26 +32,22 @@ class Transcriber:
 
     def transcribe(self, data: bytes, name: str, start: float, seconds: float) -> Speech:
         """About `seconds` of the recording, from `start` on. Each window finds its own language."""
-        sound, length = _decode(data, start, seconds + _WINDOW / _RATE)
-        lines, at = list[Lettering](), 0
-        while at < min(len(sound), seconds * _RATE):
-            window = _to_a_pause(sound[at:])
-            if np.abs(window).max() > _SILENT:
-                lines += [Lettering(x, round(start + at / _RATE + late, 2)) for x, late in self._hear(window, name)]
-            at += len(window)
-        return Speech(lines=tuple(lines), length=length, next=start + at / _RATE if at < len(sound) else None)
+        sound, length = _decode(data, start, seconds + _WINDOW)
+        windows = [x for x in _windows(sound) if x.start < seconds * _RATE] if seconds and len(sound) else []
+        lines = [
+            Lettering(words, round(start + window.start / _RATE + late, 1))
+            for window in windows
+            for words, late in self._hear(sound[window], name)
+        ]
+        heard = max([int(seconds * _RATE), *(window.stop for window in windows)])
+        return Speech(lines=tuple(lines), length=length, next=start + heard / _RATE if heard < len(sound) else None)
 
     def _hear(self, window: Sound, name: str) -> list[tuple[str, float]]:
         processor, model = self._load(name)
         heard = processor(window, sampling_rate=_RATE, return_tensors="pt", return_attention_mask=True)
-        features = heard.input_features.to(model.device, model.dtype)
-        no_speech, language = _first_impression(model, features)
-        if no_speech >= _NO_SPEECH:
-            return []
         segments = model.generate(
-            features,
+            heard.input_features.to(model.device, model.dtype),
             attention_mask=heard.attention_mask.to(model.device),
-            language=language,
             return_timestamps=True,
             return_segments=True,
         )["segments"][0]
@@ -77,30 +71,35 @@ class Transcriber:
         return processor, model.to(device).eval()
 
 
-def _first_impression(model: Any, features: Any) -> tuple[float, str | None]:
-    """How likely it is that nobody speaks, and the language unless the model knows only one. The library asks the
-    first only after transcribing, and lets words stand that Whisper has made up for noise but is sure of."""
-    import torch
-
-    config = model.generation_config
-    opening = torch.tensor([[config.decoder_start_token_id]], device=model.device)
-    with torch.inference_mode():
-        odds = model(features, decoder_input_ids=opening).logits[0, 0].float().softmax(0).tolist()
-    tokens: dict[str, int] = config.lang_to_id if config.is_multilingual else {}
-    no_speech = config.no_timestamps_token_id - 1
-    return odds[no_speech], max(tokens, key=lambda language: odds[tokens[language]], default=None)
-
-
 def _loops(words: str) -> bool:
     return len(words.encode()) > _LOOPING * len(zlib.compress(words.encode()))
 
 
-def _to_a_pause(sound: Sound) -> Sound:
-    if len(sound) <= _WINDOW:
-        return sound
-    first = _WINDOW - _LATEST_PAUSE
-    loudness = np.square(sound[first:_WINDOW]).reshape(-1, _PAUSE).sum(axis=1)
-    return sound[: first + int(loudness.argmin()) * _PAUSE + _PAUSE // 2]
+def _windows(sound: Sound) -> list[slice]:
+    """Where somebody speaks. Given noise, music or a long silence, Whisper makes words up and loses the time."""
+    import torch
+
+    detect, model = _voice_detector()
+    found: list[slice] = []
+    for span in detect(torch.from_numpy(sound), model, max_speech_duration_s=_WINDOW - 1, speech_pad_ms=_MARGIN_MS):
+        last = found[-1] if found else None
+        if last and span["start"] - last.stop < _LONG_PAUSE * _RATE and span["end"] - last.start <= _WINDOW * _RATE:
+            found[-1] = slice(last.start, span["end"])
+        else:
+            found.append(slice(span["start"], span["end"]))
+    return found
+
+
+@functools.cache
+def _voice_detector() -> tuple[Any, Any]:
+    disable_telemetry()
+    import torch
+
+    threads = torch.get_num_threads()
+    import silero_vad
+
+    torch.set_num_threads(threads)  # that import leaves only one
+    return silero_vad.get_speech_timestamps, silero_vad.load_silero_vad(onnx=True)
 
 
 def _decode(data: bytes, start: float, seconds: float) -> tuple[Sound, float]:
