@@ -1,8 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
+FRONT_END := scripts/front_end
+APP := serving/factwright_serving/viewer/static/app
 
-.PHONY: demo test test-slow lint install pipeline
+.PHONY: demo test test-slow lint lint-scripts install pipeline
 
 demo: $(INSTALLED)
 	rm -rf runs/demo
@@ -20,6 +22,12 @@ lint: $(INSTALLED)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Scripts that are older than these checks have no `@ts-check`. A lock file would name the registry, so none is made.
+lint-scripts:
+	npm install --silent --no-package-lock --no-audit --no-fund --prefix $(FRONT_END)
+	$(FRONT_END)/node_modules/.bin/oxlint --deny-warnings --allow no-unused-vars $$(grep -rl '^// @ts-check' $(APP))
+	$(FRONT_END)/node_modules/.bin/tsc --project $(FRONT_END)
 
 # After a change to a prompt, a loop or a rule: raises the pipeline's version, and records its sample runs.
 pipeline: $(INSTALLED)

@@ -1,13 +1,12 @@
 """What a person gives `extract`: words, a link, a file, or a file that lists several inputs."""
 
-import mimetypes
 import re
 from dataclasses import dataclass
 from pathlib import Path
 
 from factwright_core.domain.extraction import Input
 from factwright_core.errors import InputError
-from factwright_core.text import posts
+from factwright_core.text import urls
 from factwright_core.text.cells import normalise
 from factwright_core.text.dates import read_dates
 from factwright_formats.claims import values
@@ -18,7 +17,11 @@ from factwright_formats.claims.rows import Row, match_columns
 _LISTS = (".jsonl", ".ndjson", ".json")
 _TEXT = ("text", "post", "claim", "content", "body")
 """The names that an input's words go by, best first."""
-_FILE_NAME = re.compile(r"[^\n]{1,250}(\.[A-Za-z][A-Za-z0-9]{1,4})")
+_FILE_NAME = re.compile(
+    r"[^\n]{1,250}\.(?:jsonl?|ndjson|txt|md|srt|vtt|html?|pdf|docx?|xlsx|pptx|[ct]sv"
+    r"|jpe?g|png|webp|gif|heic|avif|mp[34]|m4a|mov|webm|mkv|wav|aiff|ogg|opus|flac|aac|amr)",
+    re.IGNORECASE,
+)
 _SHAPE = 'Write one {"id": ..., "text": ...} a line.'
 
 
@@ -31,12 +34,7 @@ class Inputs:
 
 def names_a_file(words: str) -> bool:
     """Whether it looks like a file's name, and not like something that was said."""
-    named = _FILE_NAME.fullmatch(words.strip())
-    if not named or posts.links(words):
-        return False
-    suffix = named[1].lower()
-    kinds = (*_LISTS, ".docx", ".xlsx", ".pptx", ".md", ".webp", ".m4a", ".ogg", ".mkv")
-    return suffix in kinds or suffix in mimetypes.MimeTypes().types_map[True]
+    return bool(_FILE_NAME.fullmatch(words.strip())) and not any(map(urls.is_web, words.split()))
 
 
 def typed(words: str) -> Input:

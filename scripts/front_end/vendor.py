@@ -25,7 +25,9 @@ FILES = {
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         shutil.copy(HERE / "package.json", scratch)
-        subprocess.run(["npm", "install", "--ignore-scripts", "--no-audit", "--no-fund"], cwd=scratch, check=True)
+        subprocess.run(
+            ["npm", "install", "--omit=dev", "--ignore-scripts", "--no-audit", "--no-fund"], cwd=scratch, check=True
+        )
         notices = []
         for name, files in FILES.items():
             package = Path(scratch, "node_modules", name)

@@ -23,7 +23,7 @@ from factwright_core.runtime.tasks import together
 from factwright_core.settings.sections import GRANITE
 from factwright_core.text import languages
 
-_FEWEST_WORDS = 3
+_FEWEST_WORDS = 2
 _BATCH = 256
 _FACTUAL = 0.3
 """From this probability on, a sentence counts as a fact. To refuse a check costs more than to make one in vain."""
@@ -62,7 +62,9 @@ class LocalExtractor:
         if prominence.is_article(said):
             worths = prominence.weighted([x.claim for x in clauses], worths)
         kept = [
-            (x, kind, share) for x, one, share in zip(clauses, appraisals, worths, strict=True) if (kind := _kind(one))
+            (x, kind, share)
+            for x, one, share in zip(clauses, appraisals, worths, strict=True)
+            if (kind := _kind(x, one))
         ]
 
         topic = _topic(whole) if len(whole) <= _POST and language == "en" else None
@@ -106,11 +108,13 @@ def _clauses(material: Material, said: Sequence[Sentence], language: str, whole:
             )
 
 
-def _kind(appraisal: worth.Appraisal) -> Kind | None:
+def _kind(clause: _Clause, appraisal: worth.Appraisal) -> Kind | None:
     """None for what asserts nothing, such as a greeting."""
     shares = appraisal.kinds
     likeliest = max(shares, key=shares.__getitem__)
     if shares["fact"] >= _FACTUAL or likeliest in ("fact", "detail"):
+        return "fact"
+    if likeliest == "prediction" and statements.asks_if_true(clause.sentence.words):  # it was heard as news
         return "fact"
     return next((kind for kind in _OTHER_KINDS if kind == likeliest), None)
 

@@ -5,26 +5,29 @@ import collections
 import math
 from collections.abc import Sequence
 
-import regex
-
+from factwright_actors.extractor import labels
 from factwright_actors.extractor.cleaning import LONG
 from factwright_actors.extractor.sentences import Sentence
 from factwright_actors.weighing import stance
 from factwright_core import text
 
-_ARTICLE = range(8, 400)
+_FEWEST = 6
 """Sentences. A shorter text is all point."""
-_FIRST_PERSON = regex.compile(r"\b(?:I|[Ww]e|[Mm]y|[Oo]ur)\b")
 _SPOKEN = 0.4
-"""The share of sentences in the first person from which a text is a speech."""
+"""The share of sentences in the first person from which a text without a headline is a speech."""
 _BY_PLACE, _BY_HEADLINE, _BY_RECURRENCE, _TOO_LONG = 0.7, 0.7, 0.5, 0.6
 """The most that each can take off."""
 _LEAD, _STEM = 4, 5
 
 
 def is_article(said: Sequence[Sentence]) -> bool:
-    spoken = sum(bool(x.part.form == "speech" or x.speaker or _FIRST_PERSON.search(x.words)) for x in said)
-    return len(said) in _ARTICLE and spoken < _SPOKEN * len(said)
+    if len(said) < _FEWEST or sum(bool(x.part.form == "speech" or x.speaker) for x in said) > len(said) / 2:
+        return False
+    first = said[0]
+    has_headline = first.part.form == "title" or (
+        first.place.line != said[1].place.line and not first.words.endswith(".")
+    )
+    return has_headline or sum(labels.in_first_person(x.words) for x in said) < _SPOKEN * len(said)
 
 
 def weighted(claims: Sequence[str], worths: Sequence[float]) -> list[float]:

@@ -7,22 +7,27 @@ import regex
 import wordfreq
 
 from factwright_actors.weighing import statements
+from factwright_core.domain import features
 
 _LEAD = r"(?:(?:In|On|Since|By|Last|This) [\w ]{0,12}?(?:\d{4}|year|month|week|day),? )?"
 """A time that comes before the subject."""
 _PRONOUN = regex.compile(rf"^({_LEAD})(I|we|he|she|they|it)(?:['’](ve|m|re))? (\w+)", regex.I)
 _TIME = regex.compile(rf"^{_LEAD}", regex.I)
 _PHRASE = regex.compile(
-    r"(?i)(?!(?:i|we|you|he|she|it|they|there|that|what|who|if|when)\b|this$)[\w.'’-]+(?: [\w.'’-]+){0,5}"
+    r"(?i)(?!(?:i|we|you|he|she|it|they|there|that|what|who|if|when"
+    r"|no|not|none|nobody|nothing|few|most|many|some|any|every\w*|neither)\b|this$)[\w.'’-]+(?: [\w.'’-]+){0,5}"
 )
 _PERSON = regex.compile(r"(?!The |A |An )\p{Lu}[\w.'’-]+(?: (?:(?:de|van|von|al) )?\p{Lu}[\w'’-]+){1,3}")
 _TAKES_AN_OBJECT = regex.compile(
     r"(?:(?:has|have|had) )?(?!(?:is|are|was|were|has|have|will|cost)\b)\w+ (?:the|an?|all|its|their|\d|\p{Lu})"
 )
-_TWO_NAMES = regex.compile(r"\b(\p{Lu}\p{Ll}+) (\p{Lu}\p{Ll}+)\b(?! \p{Lu}|-)")
+_TWO_NAMES = regex.compile(r"(?<!\p{Lu}\w* )(?:(?<=\p{Ll},? )()|\b)(\p{Lu}\p{Ll}+) (\p{Lu}\p{Ll}+)\b(?! \p{Lu}|-)")
+"""The empty group tells that the two do not open a sentence."""
 _ONE_NAME = regex.compile(r"(?<!\p{Lu}[\w.]* |\b[Tt]he |-)\b(\p{Lu}\p{Ll}+)\b(?! \p{Lu}|-)")
-_FIRST_NAME, _SURNAME = 5.2, 4.5
+_FIRST_NAME, _OPENING_NAME, _SURNAME = 5.5, 3.9, 4.5
 """On the Zipf scale. Commoner words are seldom names."""
+_SOMEBODY = regex.compile(r"(?<!\b(?:in|at|on) )\b\p{Lu}|\b(?:his|her|him)\b")
+_IMPERSONAL = ("rained", "snowed", "seemed", "appeared", "emerged", "happened", "turned", "took", "became", "got")
 _OWN = regex.compile(r"(?:this|our|my) ", regex.I)
 _THIRD_PERSON = {
     "ve": "has",
@@ -44,6 +49,8 @@ class _Subject:
     words: str
     acts: bool
     """It does something to something, as a council does and a tax does not."""
+    alone: bool = True
+    """Its clause has nobody else whom a later "he" could mean."""
 
     @property
     def is_person(self) -> bool:
@@ -75,29 +82,32 @@ class References:
             case "we":
                 fitting = [x for x in recent if _OWN.match(x.words) and x.acts]
             case "he" | "she":
-                fitting = [x for x in recent if x.is_person]
+                fitting = [x for x in recent if x.is_person] if all(x and x.alone for x in self._recent) else []
             case "they":
                 fitting = [x for x in recent if not x.is_person and (x.acts or x.is_plural)]
             case _:  # "it is said that" has no referent
                 last = self._recent[0] if self._recent else None
                 is_thing = last and not (last.is_person or last.is_plural or last.acts)
-                fitting = [last] if last and is_thing and statements.main_verb(f"It {verb}") else []
+                fitting = (
+                    [last]
+                    if last and is_thing and statements.main_verb(f"It {verb}") and verb not in _IMPERSONAL
+                    else []
+                )
         return fitting[0] if len({x.words.lower() for x in fitting}) == 1 else None
 
 
 def full_names(whole: str) -> dict[str, str]:
     """By surname, for each that the text gives one first name."""
     found: dict[str, set[str]] = {}
-    for first, last in _TWO_NAMES.findall(whole):
-        found.setdefault(last, set()).add(first)
+    for match in _TWO_NAMES.finditer(whole):
+        within, first, last = match.groups()
+        if _is_name(first, _OPENING_NAME if within is None else _FIRST_NAME) and _is_name(last, _SURNAME):
+            found.setdefault(last, set()).add(first)
     lower = set(regex.findall(r"\b\p{Ll}+\b", whole))
     return {
         last: f"{first} {last}"
         for last, (first, *others) in found.items()
-        if not others
-        and lower.isdisjoint((first.lower(), last.lower()))
-        and _is_name(first, _FIRST_NAME)
-        and _is_name(last, _SURNAME)
+        if not others and lower.isdisjoint((first.lower(), last.lower()))
     }
 
 
@@ -118,7 +128,10 @@ def _subject(clause: str) -> _Subject | None:
     words = statements.subject_of(clause)
     if not _PHRASE.fullmatch(words):
         return None
-    return _Subject(words, bool(_TAKES_AN_OBJECT.match(clause[len(words) :].lstrip())))
+    rest = clause[len(words) :].lstrip()
+    return _Subject(
+        words, acts=bool(_TAKES_AN_OBJECT.match(rest)), alone=not _SOMEBODY.search(features.DATE.sub("", rest))
+    )
 
 
 def _replaced(opening: regex.Match[str], meant: _Subject) -> str | None:

@@ -5,12 +5,14 @@ import functools
 
 import regex
 
+from factwright_actors.weighing import periods
+
 _YEARS = {"1 year ago": -1, "0 year ago": 0, "in 1 year": 1}
 _DAYS = {"1 day ago": -1, "in 1 day": 1}
 """Not "today", which as often means "nowadays"."""
 _GOVERNED = regex.compile(r"(?r)\b(?:in|on|since|of|from|than|by|until|for|to|with|during|over|late|early) $", regex.I)
-_ROLLING = regex.compile(r"(?r)\b(?:the|his|her|its|their|our|my) $", regex.I)
-"""As in "over the last year", which is no calendar year."""
+_ROLLING = regex.compile(r"(?r)(?:\b(?:the|his|her|its|their|our|my|day before|day after)|['’]s) $", regex.I)
+"""As in "over the last year", which is no calendar year, and "his last year in office"."""
 
 
 def resolved(sentence: str, language: str, day: datetime.date) -> str:
@@ -18,7 +20,9 @@ def resolved(sentence: str, language: str, day: datetime.date) -> str:
     pattern, meanings = _phrases(language)
 
     def dated(match: regex.Match[str]) -> str:
-        meaning = meanings[match[0].lower()]
+        meaning = meanings.get(match[0].lower())
+        if meaning is None or (meaning == "in 1 year" and periods.years(sentence[: match.start()])):
+            return match[0]  # in a story of 2008, "next year" is 2009
         is_year = meaning in _YEARS
         date = day.year + _YEARS[meaning] if is_year else day + datetime.timedelta(_DAYS[meaning])
         if language != "en":

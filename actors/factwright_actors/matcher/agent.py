@@ -56,7 +56,8 @@ async def look_up(ctx: Context, setup: Setup, claim: Claim, media: Sequence[Atta
 
     def match(near: Nearby, relation: Relation) -> Match:
         check = near.check
-        if media and check.media and check not in pictured:  # its rating is of another picture
+        of_another_picture = media and check.media and check not in pictured
+        if of_another_picture or check.is_headline:
             relation = "related"
         return Match(
             url=check.url,
@@ -72,7 +73,11 @@ async def look_up(ctx: Context, setup: Setup, claim: Claim, media: Sequence[Atta
 
     matches = (match(near, relation) for near, relation in zip(nearest, relations, strict=True) if relation)
     blocked = (Source(check.url, "blocked", reason) for check, reason in reasons.items() if reason)
-    return Lookup(tuple(sorted(matches, key=lambda x: -x.score)), tuple(blocked))
+    return Lookup(tuple(sorted(matches, key=_best_then_newest)), tuple(blocked))
+
+
+def _best_then_newest(match: Match) -> tuple[float, int]:
+    return -match.score, -(match.published.toordinal() if match.published else 0)
 
 
 def _leak(guard: LeakGuard, check: FactCheck) -> str | None:

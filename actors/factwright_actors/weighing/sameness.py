@@ -24,8 +24,8 @@ WEIGHTS = Path(__file__).with_name("sameness.json")
 SURE = 0.6
 """A rating that is carried over wrongly costs more than one that is missed."""
 
-_NAME = regex.compile(r"(?<!^|[.!?:] )\b\p{Lu}\p{Ll}\w+|^\p{Lu}\p{Ll}\w+(?='s|’s| \p{Lu})")
-_STEM = 4
+_NAME = regex.compile(r"(?<!^|[.!?:] )\b\p{Lu}\p{Ll}\w+|^\p{Lu}\p{Ll}\w+(?='s|’s| \p{Lu})|\b\p{Lu}{2,4}\b")
+_STEM, _NAME_STEM = 4, 6
 _RARE = 3
 """On the Zipf scale. A name as rare as this is much the same in every language."""
 
@@ -102,9 +102,11 @@ def differ_in_names(new: str, old: str) -> bool:
 
 
 def _has_other_name(one: str, other: str, commonest: float = math.inf) -> bool:
-    named = (x for x in _NAME.findall(one) if wordfreq.zipf_frequency(x, "en", "small") < commonest)
-    return bool(_stems(" ".join(named)) - _stems(other))
+    subject = statements.subject_of(one)  # a capital at the start shows nothing, but a bare singular does
+    named = [*_NAME.findall(one), *([subject] if subject.isalpha() and not subject.endswith("s") else [])]
+    rare = " ".join(x for x in named if wordfreq.zipf_frequency(x, "en", "small") < commonest)
+    return bool(_stems(rare, _NAME_STEM) - _stems(other, _NAME_STEM))
 
 
-def _stems(words: str) -> set[str]:
-    return {word[:_STEM] for word in text.keywords(words)}
+def _stems(words: str, letters: int = _STEM) -> set[str]:
+    return {word[:letters] for word in text.keywords(words)}

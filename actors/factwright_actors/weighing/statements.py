@@ -25,7 +25,9 @@ _VERB = regex.compile(
 )
 _JOINT = regex.compile(r";\s+|,? (?:and|but|while|whereas) (?:(?:also|then) )?")
 _EMBEDS = regex.compile(
-    r"""["“”]|\b(?:that|who|which|if|when|because|after|between|both|said|says?|claim(?:s|ed)|shows?|told)\b""", regex.I
+    r"""["“”]|\b(?:that|who|which|if|unless|when|because|after|between|both|said|says?|claim(?:s|ed)|shows?|told"""
+    r"|alleg(?:e[sd]?)|believe[sd]?|den(?:y|ies|ied)|thinks?)\b",
+    regex.I,
 )
 """After one of these, "and" may join what someone said or supposed, and not what the claim asserts."""
 _PRONOUN = regex.compile(r"^(?:it|he|she|they)\b", regex.I)
@@ -97,6 +99,10 @@ def as_told(claim: str) -> str:
     return asserted(claim) or claim
 
 
+def asks_if_true(sentence: str) -> bool:
+    return bool(_QUESTION.search(sentence) and _IS_IT_TRUE.search(_QUESTION.sub("", sentence).strip()))
+
+
 def asserts_something(words: str) -> bool:
     """ "Is what he says true?" does not: it has only the commonest words, and points elsewhere."""
     said = text.keywords(asserted(words))
@@ -106,7 +112,7 @@ def asserts_something(words: str) -> bool:
     if language not in wordfreq.available_languages("small") or language in _UNSPACED:
         return len(said) >= _FEWEST_WORDS
     telling = [x for x in said if x[0].isdigit() or wordfreq.zipf_frequency(x, language, "small") < _COMMON]
-    return len(said) >= _FEWEST_WORDS and len(telling) > 1 - bool(names.find(asserted(words)[1:]))
+    return len(telling) > 1 - bool(names.find(asserted(words)[1:]))
 
 
 def main_verb(statement: str) -> str:

@@ -61,7 +61,14 @@ class Intake:
         followed = links if len(links) == 1 and len(beside) <= _BESIDE_A_LINK else []
         if beside or not followed:
             self._add_text("text", given.text)
-        for source in dict.fromkeys([*followed, *given.sources]):
+        for link in followed:
+            try:
+                await self._link(link)
+            except UnusableError as error:
+                if len(beside) < _FEWEST_WORDS or "?" in posts.plain(given.text):
+                    raise
+                self._note("partly_read", str(error))  # the words may be a claim by themselves
+        for source in dict.fromkeys(given.sources):
             await (self._link(source) if urls.is_web(source) else self._file(source, has_words=bool(beside)))
         if (size := sum(len(part.text) for part in self.parts)) > (most := self.settings.extract.max_characters):
             raise UnusableError(
@@ -120,6 +127,7 @@ class Intake:
             raise UnusableError(
                 f"{source} cannot be read: {fetched.problem}. Give text, a document, a picture or a recording."
             )
+        self.addresses += filter(urls.is_web, [fetched.page.url])  # a saved page's canonical link
         return self._add_page("document", fetched.page)
 
     async def _medium(self, source: str, data: bytes, digest: str, *, has_words: bool) -> None:

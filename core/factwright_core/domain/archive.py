@@ -13,6 +13,8 @@ Relation = Literal["same", "opposite", "related"]
 class FactCheck(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     url: str
     claim: str
+    is_headline: bool = False
+    """Its title stands in for the claim. That may as well be the answer to it, so the rating says nothing of it."""
     title: str = ""
     summary: str = ""
     """How its article begins."""

@@ -4,7 +4,9 @@ import regex
 
 from factwright_core.text import urls
 
-LINK = regex.compile(r"(?i:https?://|www\.)\S+|\b[\w.-]{1,60}\.[a-z]{2,4}/\S+")
+_REST = r"[^\s\u3000-\u303f\uff00-\uff0f\uff1a-\uff20]+"
+"""Chinese and Japanese put no space after a link, but their punctuation ends it."""
+LINK = regex.compile(rf"(?i:https?://|www\.){_REST}|\b[A-Za-z\d][A-Za-z\d.-]{{0,60}}\.[a-z]{{2,4}}/{_REST}")
 EMOJI = regex.compile(
     r"(?V1)[[\p{Extended_Pictographic}\p{Regional_Indicator}\p{Emoji_Modifier}\ufe0f\u20e3]--[©®™]]\u200d?"
 )
@@ -20,7 +22,6 @@ def plain(post: str) -> str:
 
 
 def links(post: str) -> list[str]:
-    """Those that are written out in full, without the punctuation that follows them."""
+    """With a scheme, and without the punctuation that follows them."""
     written = (x if x.count("(") == x.count(")") else x.rstrip(").,") for x in LINK.findall(post))
-    found = (f"https://{x}" if x.startswith("www.") else x for x in (x.rstrip('.,;:!?>”"') for x in written))
-    return [x for x in found if urls.is_web(x)]
+    return [x if urls.is_web(x) else f"https://{x}" for x in (x.rstrip('.,;:!?>”"') for x in written)]

@@ -1,21 +1,24 @@
 """Subtitles, as SubRip or WebVTT."""
 
+import contextlib
+import html
+import io
 import re
 
-_CUE = re.compile(r"^(?:\d+:)?\d\d:\d\d[.,]\d{3} --> ", re.MULTILINE)
-_VOICE = re.compile(r"<v(?:\.[\w.]+)? ([^>\n]+)>")
+_OPENING = re.compile(r"WEBVTT|\d+\s*\n(?:\d+:)?\d\d:\d\d[.,]\d{3} --> ")
 
 
 def lines(text: str) -> list[tuple[str, float]]:
     """Each with the second at which it shows. None if the text is not subtitles."""
-    if not _CUE.search(text, 0, 2000):
+    if not _OPENING.match(text := text.lstrip()):
         return []
-    import pysubs2
+    import webvtt
 
     found: list[tuple[str, float]] = []
-    form = "vtt" if text.lstrip().startswith("WEBVTT") else "srt"
-    for cue in pysubs2.SSAFile.from_string(_VOICE.sub(r"\1: ", text), form):
-        for line in filter(None, map(str.strip, cue.plaintext.splitlines())):
-            if not found or found[-1][0] != line:  # rolling captions show each line twice
-                found.append((line, cue.start / 1000))
+    with contextlib.suppress(webvtt.errors.MalformedFileError, webvtt.errors.MalformedCaptionError):
+        for cue in webvtt.from_buffer(io.StringIO(text, None), "vtt" if text.startswith("W") else "srt").captions:
+            said = html.unescape(f"{cue.voice}: {cue.text}" if cue.voice else cue.text)
+            for line in filter(None, map(str.strip, said.splitlines())):
+                if not found or found[-1][0] != line:  # rolling captions show each line twice
+                    found.append((line, float(cue.start_in_seconds)))
     return found

@@ -15,7 +15,7 @@ Record = dict[str, Any]
 MAX_CLAIMS = 200_000
 
 _COLUMNS = {
-    "claim": ("claim", "claim_text", "statement", "text", "claims", "caption"),
+    "claim": ("claim", "claim_text", "statement", "text", "claims", "caption", "claim_reviewed"),
     "id": ("id", "claim_id"),
     "date": ("claim_date", "date_of_claim", "date"),
     "claimant": ("claimant", "speaker"),

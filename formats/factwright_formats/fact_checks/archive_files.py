@@ -17,7 +17,7 @@ from factwright_core.text.json_items import looks_like_json
 from factwright_formats.claims import values
 from factwright_formats.claims.detection import read_table
 from factwright_formats.claims.json_rows import read_json
-from factwright_formats.claims.rows import Record
+from factwright_formats.claims.rows import Record, Row
 from factwright_formats.datasets.companions import Companions
 from factwright_formats.fact_checks import claim_reviews, records
 from factwright_providers.index import corpus_files
@@ -26,8 +26,9 @@ from factwright_providers.reading import UnreadableError, markup
 _PAGES, _TABLES = (".html", ".htm", ".xhtml"), (".csv", ".tsv", ".xlsx")
 _SHAPE = 'Give ClaimReview, or one {"url": ..., "claim": ..., "rating": ..., "published": ...} a line.'
 _SUMMARY, _OPENING_HTML = 300, 20_000
+_NOTHING: tuple[object, ...] = (None, "", [])
 _KEYS = {
-    "url": ("url", "link", "review_url", "id"),
+    "url": ("url", "link", "review_url", "article_url", "permalink", "id"),
     "claim": ("claim", "claim_reviewed", "statement"),
     "title": ("title", "headline"),
     "summary": ("summary", "subtitle", "description", "text", "review_body"),
@@ -50,7 +51,7 @@ def files(paths: Sequence[str]) -> list[Path]:
 
 def read_archive(paths: Sequence[str]) -> tuple[list[FactCheck], list[str]]:
     """The fact-checks, and warnings. A folder may hold anything, so there a bad file is only left out."""
-    found: dict[tuple[str, str], FactCheck] = {}
+    found: dict[object, FactCheck] = {}
     notes, others = [], []
     for file in files(paths):
         try:
@@ -60,7 +61,7 @@ def read_archive(paths: Sequence[str]) -> tuple[list[FactCheck], list[str]]:
                 raise
             others.append(error)
             continue
-        found |= {(urls.exact(check.url), check.claim): check for check in checks}
+        found |= {(urls.exact(check.url), check.claim, check.published): check for check in checks}
         notes += [f"{file}: {remark}" for remark in remarks]
     if not found:
         raise InputError(f"archive: {', '.join(paths)} holds no fact-checks. {_SHAPE}")
@@ -69,7 +70,8 @@ def read_archive(paths: Sequence[str]) -> tuple[list[FactCheck], list[str]]:
 
 
 def _read(path: Path) -> tuple[list[FactCheck], list[str]]:
-    rows = [(place, _named(record)) for place, record in _records(path)]
+    notes: list[str] = []
+    rows = [(place, _named(record)) for place, record in _records(path, notes)]
     written = [values.optional_text(record["published"], place, "date") or "" for place, record in rows]
     dates = records.days(set(written) - {""})
     entries = [_check(record, place, dates.get(x), path) for (place, record), x in zip(rows, written, strict=True)]
@@ -82,15 +84,17 @@ def _read(path: Path) -> tuple[list[FactCheck], list[str]]:
             len(_listed(record["media"])) > len(entry.media) for (_, record), entry in zip(rows, entries, strict=True)
         ),
     }
-    return checks, [f"{what}: {count:,}." for what, count in counts.items() if count]
+    return checks, notes + [f"{what}: {count:,}." for what, count in counts.items() if count]
 
 
-def _records(path: Path) -> Iterator[tuple[str, Record]]:
-    """Each after its place."""
+def _records(path: Path, notes: list[str]) -> Iterator[tuple[str, Record]]:
+    """Each after its place. What the file's owner should know of its encoding is added to `notes`."""
     if path.suffix.lower() in _TABLES:
-        yield from ((row.place, row.values) for row in read_table(path).rows)
+        notes += (table := read_table(path)).notes
+        yield from ((row.place, row.values) for row in table.rows)
         return
-    text, _ = decode(records.read_bytes(path), path)
+    text, remarks = decode(records.read_bytes(path), path)
+    notes += remarks
     if not looks_like_json(text):
         if path.suffix.lower() not in _PAGES:
             raise InputError(f"{path}: the file is not JSON, a spreadsheet or a web page. {_SHAPE}")
@@ -100,10 +104,16 @@ def _records(path: Path) -> Iterator[tuple[str, Record]]:
     for row in read_json(text, path).rows:
         reviewed = list(claim_reviews.in_json(row.values))
         is_other_markup = "@type" in row.values or "@graph" in row.values
-        for record in reviewed if reviewed or is_other_markup else records.within(row.values, row.place, beside):
-            given = {name: value for name, value in record.items() if value}
+        for record in reviewed if reviewed or is_other_markup else _ours(row, beside):
+            given = {name: value for name, value in record.items() if value not in _NOTHING}
             inner = [] if "claim" in given and "rating" in given else _marked_up(values.prose(given.get("html")))
             yield from ((row.place, one | given) for one in inner or [{}])
+
+
+def _ours(row: Row, beside: Companions) -> list[Record]:
+    """A row with an object in it may be a feed, or one fact-check with an author."""
+    inner = records.within(row.values, row.place, beside)
+    return inner if any(x["claim"] or x["title"] for x in map(_named, inner)) else [row.values]
 
 
 def _marked_up(page: str) -> list[Record]:
@@ -114,7 +124,7 @@ def _marked_up(page: str) -> list[Record]:
 
 
 def _named(record: Record) -> Record:
-    given = {normalise(name): value for name, value in record.items() if value not in (None, "", [])}
+    given = {normalise(name): value for name, value in record.items() if value not in _NOTHING}
     known = {
         field: next((given[x] for x in map(normalise, names) if x in given), None) for field, names in _KEYS.items()
     }
@@ -125,14 +135,12 @@ def _check(record: Record, place: str, published: datetime.date | None, file: Pa
     def line(name: str) -> str:
         return " ".join((values.optional_text(record[name], place, name) or "").split())[:MAX_CLAIM_CHARACTERS]
 
-    rating = record["rating"]
-    rating = (
-        str(rating.get("alternateName") or rating.get("name") or "") if isinstance(rating, dict) else line("rating")
-    )
+    rating = _rating(record["rating"], place)
     located = (values.locate(name, file.absolute().parent) for name in _listed(record["media"]))
     return FactCheck(
         url=line("url") or file.absolute().as_uri(),
         claim=line("claim") or line("title"),
+        is_headline=not line("claim"),
         title=line("title"),
         summary=" ".join((values.prose(record["summary"]) or _opening(record))[:_SUMMARY].split()),
         rating=rating,
@@ -140,6 +148,14 @@ def _check(record: Record, place: str, published: datetime.date | None, file: Pa
         published=published,
         media=tuple(str(path) for path in located if path),
     )
+
+
+def _rating(given: object, place: str) -> str:
+    if isinstance(given, list):
+        return "; ".join(_rating(x, place) for x in given)
+    if isinstance(given, dict):
+        return _rating(given.get("alternateName") or given.get("name"), place)
+    return " ".join((values.optional_text(given, place, "rating") or "").split())
 
 
 def _opening(record: Record) -> str:

@@ -198,6 +198,8 @@ def _accept(asked: CheckRequest | InputRequest, files: list[_Upload]) -> Accepte
         deadline=asked.deadline,
     )
     if isinstance(asked, InputRequest):
+        if not (asked.words.strip() or accepted.media):
+            raise HTTPException(400, "from: it is empty. Give text, a link or a file.")
         names = [
             *(file.name for file in files),
             *(mimetypes.guess_extension(x[5:].partition(";")[0]) for x in asked.media),

@@ -26,12 +26,20 @@ def test_no_server_error_and_no_departure_from_the_schema(tmp_path, monkeypatch,
         return ()
 
     monkeypatch.setattr("factwright_cluster.runtime.driver.attach", attach)
+
+    async def no_fetch(self, url):
+        raise MediaError("Generated addresses are not fetched.")
+
+    monkeypatch.setattr("factwright_cluster.runtime.intake.Intake._link", no_fetch)
     (tmp_path / "keys").write_text(KEY)
     (corpus := tmp_path / "one.jsonl").write_text(f'{{"url": "https://skarne.example", "text": "{BRIDGE}"}}')
     serve = {"keys_file": tmp_path / "keys", "requests_per_minute": 1e9}
     with serving(tmp_path, corpus=corpus, serve=serve) as api:
         client = Client(api.url, KEY)
-        check, job = client.check(BRIDGE).json()["id"], client.submit(BRIDGE).json()["id"]
+        check, job = (
+            client.check(BRIDGE).json()["id"],
+            client.finished(client.post("/v1/jobs", json={"from": BRIDGE}).json())["id"],
+        )
         (tmp_path / "schemathesis.toml").write_text(CONFIG.format(check=check, job=job))
         command = ["run", f"{api.url}/openapi.json", "--checks=all", f"--max-examples={examples}", "--seed=1"]
         done = subprocess.run(

@@ -16,6 +16,7 @@ from factwright_core.domain.guidance import load_guidance
 from tests.serving.endpoint.running import serving
 from tests.serving.viewer import browser as browsers
 from tests.serving.viewer.stories import HOSTILE, HOSTILE_ID, MISSED, UNJUDGED, UNQUOTED, viewing
+from tests.support import desk
 from tests.support.helpers import JOBS, ROOT, write_corpus
 from tests.support.model_server import MODEL
 from tests.support.runs import FELL
@@ -143,6 +144,46 @@ def test_checking_a_claim_with_a_picture(page, server, tmp_path):
     expect(page.locator(".timeline img")).to_have_count(2)
     expect(page.locator("article")).to_contain_text("archive.example")
     assert str(tmp_path) not in (tmp_path / "check.html").read_text()
+
+
+def test_from_a_pasted_post_to_its_verdicts(page, tmp_path):
+    with serving(tmp_path, corpus=desk.PAGES, archive=desk.DESK / "archive-bins.html") as client:
+        page.goto(client.url)
+        page.get_by_label("The claim").fill(client.url)
+        page.get_by_role("button", name="Find the claims").click()
+        expect(page.get_by_role("alert")).to_contain_text("cannot be read")
+        follow(page, "Edit what you gave")
+        expect(page.get_by_label("The claim")).to_have_value(client.url)
+
+        page.get_by_label("The claim").fill(f"{desk.POST}\n{desk.OPINION}\n{HOSTILE}")
+        page.get_by_label("Effort").select_option("fast")
+        page.get_by_role("button", name="Find the claims").click()
+        rows = page.locator(".found > li")
+        expect(rows.filter(has_text="It is an opinion").first.get_by_role("checkbox")).not_to_be_checked()
+        for row in rows.filter(has_text="alert").all():
+            row.get_by_role("checkbox").uncheck()
+        rows.filter(has_text="240").get_by_role("checkbox").uncheck()
+        rows.filter(has_text="11 million").get_by_role("textbox").fill(desk.BINS)
+        assert (is_inert(page), serious_findings(page)) == (True, [])
+        page.get_by_role("button", name="Check 3 claims").click()
+
+        verdicts = page.locator(".verdicts > li")
+        expect(verdicts).to_have_count(3)
+        page.reload()
+        expect(page.get_by_role("status")).to_contain_text("3 claims checked")
+        expect(verdicts.filter(has=page.get_by_role("link", name="25 percent")).locator(".mark")).to_have_text("False")
+        expect(verdicts.filter(has_text="bins")).to_contain_text("This claim was rated False on 3 Feb 2026")
+        expect(page.locator("section", has_text="Not checked")).to_contain_text("240 affordable homes")
+        assert (is_inert(page), serious_findings(page)) == (True, [])
+        follow(page, desk.BINS)
+        expect(page.locator(".result .notice").first).to_contain_text("was rated False")
+
+        follow(page, "Check")
+        page.locator("input[type=file]").set_input_files(desk.SCREENSHOT)
+        page.get_by_role("button", name="Find the claims").click()
+        expect(page.get_by_label("Claim 1", exact=True)).to_have_value(
+            "Council tax in Dunmarrow rose by 25 percent in 2025."
+        )
 
 
 def test_from_a_wrong_verdict_to_the_model_call_behind_it(page, app, runs):

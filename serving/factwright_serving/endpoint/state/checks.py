@@ -10,6 +10,7 @@ from sqlalchemy import ColumnElement, Connection, delete, exists, insert, select
 from factwright_core.domain.extraction import Extraction
 from factwright_core.domain.results import Result
 from factwright_core.messages import wire
+from factwright_core.text import posts
 from factwright_serving.endpoint.replies import CheckStatus
 from factwright_serving.endpoint.requests import AcceptedRequest
 from factwright_serving.endpoint.state import jobs, tables
@@ -44,10 +45,11 @@ class Entry(NamedTuple):
 
     @classmethod
     def new(cls, owner: str, request: AcceptedRequest, setup: str, created: float) -> "Entry":
-        extracts = bool(request.extracting)
-        fast = request.effort == "fast" and not (extracts and request.media)  # a recording may take an hour
+        extracts = max(1, request.extracting.most or 0) if request.extracting else 0
+        may_be_long = extracts and (request.media or posts.LINK.search(request.claim))  # a recording may take an hour
+        fast = request.effort == "fast" and not may_be_long
         entry = cls(tables.new_id(), owner, request.fingerprint, request.deadline, setup, "queued", 0, created)
-        return entry._replace(fast=int(fast), extracts=int(extracts))
+        return entry._replace(fast=int(fast), extracts=extracts)
 
 
 def add(db: Connection, new: Sequence[tuple[Entry, AcceptedRequest]]) -> None:

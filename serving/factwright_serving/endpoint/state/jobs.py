@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import msgspec
 from msgspec.structs import replace
-from sqlalchemy import Connection, delete, exists, func, insert, select, update
+from sqlalchemy import Connection, case, delete, exists, func, insert, select, update
 
 from factwright_core.domain.extraction import Extraction
 from factwright_core.domain.input_reports import InputReport, beyond_the_limit
@@ -105,8 +105,10 @@ def is_open(db: Connection, job: str) -> bool:
 
 def backlog(db: Connection, owner: str | None = None) -> int:
     """How many claims the jobs of one owner, or of all, have unfinished."""
-    awaited = AWAITED if owner is None else AWAITED.where(jobs.c.owner == owner)
-    return db.scalars(select(func.count()).select_from(awaited.subquery())).one()
+    awaited = (AWAITED if owner is None else AWAITED.where(jobs.c.owner == owner)).subquery()
+    claims = case((checks.c.extracts > 0, checks.c.extracts), else_=1)
+    query = select(func.sum(claims)).select_from(awaited.outerjoin(checks, checks.c.id == awaited.c.check_id))
+    return int(db.scalar(query) or 0)
 
 
 def deliver(db: Connection, check: str) -> None:

@@ -27,8 +27,8 @@ checks = Table(
     Column("saved", Text),
     Column("extracts", Integer, nullable=False),
 )
-"""Finding an input's claims is queued, held and kept as a check is. Such a row `extracts`, and its result is an
-`Extraction`."""
+"""Finding an input's claims is queued, held and kept as a check is. Its result is an `Extraction`, and `extracts` is
+the number of claims that it stands for in the backlog; for a check, that is 0."""
 requests = Table(
     "orders",
     metadata,

@@ -1,8 +1,10 @@
+// @ts-check
 // What the desk's archive holds on a claim.
 "use strict";
 
 const RELATIONS = { same: "This claim", opposite: "The opposite claim", related: "A related claim" };
 
+/** @param {{ matches?: ArchiveMatch[] }} props */
 function EarlierChecks({ matches = [] }) {
   return matches.map(
     ({ url, claim, rating, relation, published, same_picture: samePicture }) =>

@@ -1,3 +1,4 @@
+// @ts-check
 // A post, link or file: the claims that were found in it, to edit and tick, and then the verdict on each.
 "use strict";
 
@@ -6,13 +7,18 @@ const TICKED_AT_FIRST = 5;
 const SHOWN_AT_FIRST = 12;
 const MOST_CHOSEN = 50;
 
+/** @param {string} id */
 function jobPath(id) {
   return `v1/jobs/${encodeURIComponent(id)}`;
 }
 
-/** The job, which is asked for again until it has ended, through any loss of the server. */
+/**
+ * The job, which is asked for again until it has ended, through any loss of the server.
+ * @param {string} id
+ * @returns {{ job?: Job, error?: Refusal }}
+ */
 function useInputJob(id) {
-  const [state, setState] = useState({});
+  const [state, setState] = useState(/** @type {{ id?: string, job?: Job, error?: Refusal }} */ ({}));
   useEffect(() => {
     const leaving = new AbortController();
     const ask = async () => {
@@ -21,8 +27,9 @@ function useInputJob(id) {
         const job = await requestJson(jobPath(id), { signal: leaving.signal });
         setState({ id, job });
         if (["done", "cancelled"].includes(job.status)) return;
-      } catch (error) {
+      } catch (thrown) {
         if (leaving.signal.aborted) return;
+        const error = /** @type {Refusal} */ (thrown);
         setState((before) => ({ id, job: before.id === id ? before.job : undefined, error }));
         if ([401, 403, 404].includes(error.status)) return;
       }
@@ -34,12 +41,16 @@ function useInputJob(id) {
   return state.id === id ? state : {};
 }
 
+/** @param {Place} place */
 function placeInWords({ part, line, seconds }) {
   if (seconds != null) return `at ${timecode(seconds)}`;
   return part === "text" ? `line ${line}` : `${part}, line ${line}`;
 }
 
-/** Where a claim is from, and in which words. */
+/**
+ * Where a claim is from, and in which words.
+ * @param {{ found: ReportedClaim }} props
+ */
 function ClaimSource({ found }) {
   const { claim, quote, speaker, place, repeats } = found;
   return html`${quote && quote !== claim && html`<p class="note"><q dir="auto">${quote}</q></p>`}
@@ -48,7 +59,11 @@ function ClaimSource({ found }) {
     />`;
 }
 
-/** Its child is a function of one of `items`. A long list is folded. */
+/**
+ * A long list is folded.
+ * @template Item
+ * @param {{ items: Item[], children: (item: Item) => unknown }} props
+ */
 function FoundList({ items, children }) {
   const [unfolded, setUnfolded] = useState(false);
   const shown = unfolded ? items : items.slice(0, SHOWN_AT_FIRST);
@@ -61,20 +76,23 @@ function FoundList({ items, children }) {
     }`;
 }
 
-function ChoiceForm({ job }) {
-  const { claims } = job.report;
+/** @param {{ job: Job, report: InputReport }} props */
+function ChoiceForm({ job, report: { claims } }) {
   const [choices, setChoices] = useState(() => {
     const ticked = claims.filter((found) => found.checkable).slice(0, TICKED_AT_FIRST);
     return claims.map((found, number) => ({ number, claim: found.claim, ticked: ticked.includes(found) }));
   });
-  const [sending, setSending] = useState({});
+  const [sending, setSending] = useState(/** @type {{ busy?: boolean, error?: Refusal }} */ ({}));
+  /** @type {(number: number, changes: Partial<Choice>) => void} */
   const change = (number, changes) =>
     setChoices((before) => before.map((one) => (one.number === number ? { ...one, ...changes } : one)));
   const chosen = choices.filter(({ ticked }) => ticked).map(({ number, claim }) => ({ number, claim }));
 
+  /** @param {Event} event */
   const submit = async (event) => {
     event.preventDefault();
     if (sending.busy) return;
+    /** @param {string} why */
     const refuse = (why) => setSending({ error: new Refusal(why) });
     if (!chosen.length) return refuse("Tick at least one claim.");
     if (chosen.length > MOST_CHOSEN) return refuse(`Tick at most ${MOST_CHOSEN} claims at a time.`);
@@ -85,17 +103,18 @@ function ChoiceForm({ job }) {
       const made = await requestJson(`${jobPath(job.id)}/checks`, { method: "POST", body, headers });
       location.hash = link("input", { job: made.id, from: job.id });
     } catch (error) {
-      setSending({ error });
+      setSending({ error: /** @type {Refusal} */ (error) });
     }
   };
 
+  /** @param {Choice} choice */
   const row = ({ number, claim, ticked }) =>
     html`<li key=${number}>
       <input
         type="checkbox"
         checked=${ticked}
         aria-label="Check claim ${number + 1}"
-        onChange=${({ target }) => change(number, { ticked: target.checked })}
+        onChange=${() => change(number, { ticked: !ticked })}
       />
       <div>
         <textarea
@@ -104,7 +123,7 @@ function ChoiceForm({ job }) {
           rows="2"
           maxlength="5000"
           aria-label="Claim ${number + 1}"
-          onInput=${({ target }) => change(number, { claim: target.value })}
+          onInput=${(/** @type {{ target: HTMLTextAreaElement }} */ { target }) => change(number, { claim: target.value })}
         />
         ${claims[number].reason && html`<p class="note"><strong>Not checkable.</strong> <bdi>${claims[number].reason}</bdi></p>`}
         <${ClaimSource} found=${claims[number]} />
@@ -120,12 +139,12 @@ function ChoiceForm({ job }) {
   </form>`;
 }
 
-function InputVerdicts({ job, from }) {
-  const { claims, summary } = job.report;
-  const checked = claims.filter(({ result }) => result);
+/** @param {{ report: InputReport, from?: string }} props */
+function InputVerdicts({ report: { claims, summary }, from }) {
+  const checked = claims.flatMap((found) => (found.result ? [{ found, result: found.result }] : []));
   const scheme = useData("claim", checked.length ? { run: checked[0].result.id } : null).data?.scheme;
-  const verdict = (found) => {
-    const { id, claim, verdict, error, matches } = found.result;
+  /** @param {{ found: ReportedClaim, result: CheckResult }} one */
+  const row = ({ found, result: { id, claim, verdict, error, matches } }) => {
     return html`<li>
       <div>
         <div class="spread">
@@ -138,6 +157,7 @@ function InputVerdicts({ job, from }) {
       </div>
     </li>`;
   };
+  /** @param {ReportedClaim} found */
   const left = (found) =>
     html`<li>
       <div>
@@ -148,7 +168,7 @@ function InputVerdicts({ job, from }) {
   const unchecked = claims.filter(({ result }) => !result);
   return html`<p class="rationale" role="status">${summary}</p>
     <ol class="found verdicts">
-      ${checked.map(verdict)}
+      ${checked.map(row)}
     </ol>
     ${
       unchecked.length > 0 &&
@@ -160,6 +180,7 @@ function InputVerdicts({ job, from }) {
     }`;
 }
 
+/** @param {{ job: Job, error?: Refusal }} props */
 function InputProgress({ job, error }) {
   const open = job.checks.filter(({ status }) => status === "queued" || status === "running");
   const ended = job.checks.length - open.length;
@@ -178,6 +199,7 @@ function InputProgress({ job, error }) {
   </div>`;
 }
 
+/** @param {{ at: Record<string, string> }} props */
 function InputView({ at }) {
   const { job, error } = useInputJob(at.job);
   const title = job?.checks.length ? "Verdicts" : "The claims in it";
@@ -191,8 +213,8 @@ function InputView({ at }) {
   else if (report.error) {
     content = html`<${Empty} title="It could not be read"><p role="alert" dir="auto">${report.error}</p>${back}<//>`;
   } else if (!report.claims.length) content = html`<${Empty} title="No claim was found in it">${back}<//>`;
-  else if (job.checks.length) content = html`<${InputVerdicts} job=${job} from=${at.from} />`;
-  else content = html`<${ChoiceForm} key=${job.id} job=${job} />`;
+  else if (job.checks.length) content = html`<${InputVerdicts} report=${report} from=${at.from} />`;
+  else content = html`<${ChoiceForm} key=${job.id} job=${job} report=${report} />`;
   return html`<div class="narrow sections">
     <header class="title">
       <h1>${title}</h1>
