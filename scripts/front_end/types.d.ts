@@ -1,7 +1,6 @@
 // For the app's scripts that begin with `// @ts-check`: the libraries' globals, and what they use of the endpoint's replies.
 
 declare const htm: { bind(h: unknown): (strings: TemplateStringsArray, ...values: unknown[]) => unknown };
-declare const preact: typeof import("preact");
 declare const preactHooks: typeof import("preact/hooks");
 
 interface ArchiveMatch {

@@ -20,6 +20,8 @@ _PAUSE = regex.compile(
     rf"(?:{posts.EMOJI.pattern} ?)++(*SKIP)(?<!\p{{Regional_Indicator}} ?)(?=\s*+(?![\p{{Ll}}\p{{Sc}}\d]))"
 )
 """Emoji stand for a full stop, unless the sentence goes on. A flag goes with the name beside it."""
+_OUTCRY = regex.compile(r"(?<=[!?]{2}) (?=\p{Ll})| (?=meanwhile )")
+"""In a post, a sentence may begin in lower case."""
 _ENDED = regex.compile(r"""[\p{Sentence_Terminal}:…]["'”’)\]]*$""")
 _ITEM = regex.compile(r"[-*–•▪‣●]|\d{1,2}[.)] ")
 _PIECE = regex.compile(r"\S(?:.{0,398}\S(?=\s|$)|.{0,399})", regex.DOTALL)
@@ -54,7 +56,7 @@ def _of_part(part: Part) -> Iterator[Sentence]:
     copy = _unwrapped(
         _blanked(part.text, found.spans), "speech" if found.is_timed else part.form, changes | set(turns[:1])
     )
-    copy = _PAUSE.sub(lambda run: run[0][:-1] + "\n", copy.replace("\r", " "))
+    copy = _PAUSE.sub(lambda run: run[0][:-1] + "\n", _OUTCRY.sub("\n", copy.replace("\r", " ")))
     for begins, ends in text.sentence_spans(copy, languages.detect(copy[:2000])):
         for piece in _PIECE.finditer(copy, begins, ends):
             if any(map(str.isalnum, piece[0])):

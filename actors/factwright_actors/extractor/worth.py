@@ -30,8 +30,9 @@ class Appraisal:
 
 
 def to_embed(sentence: str) -> str:
-    """The embedder takes recent years for the future, and so any sentence with one for a prediction."""
-    return _RECENT.sub("2012", sentence)
+    """The embedder takes recent years for the future, and so any sentence with one for a prediction. It knows
+    little of words in capitals."""
+    return _RECENT.sub("2012", sentence.capitalize() if sentence.isupper() else sentence)
 
 
 def appraise(sentences: Sequence[str], rows: Matrix) -> list[Appraisal]:

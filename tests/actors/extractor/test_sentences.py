@@ -57,6 +57,7 @@ def test_a_transcript_gives_each_sentence_its_speaker_and_time(transcript, secon
         ("[Bo Holm] [did not] sign it.", ["[Bo Holm] [did not] sign it."]),
         (f"{LINE}\nThe mayor got a rise", [LINE, "The mayor got a rise"]),
         (f"{LINE} around\nSkarne.", [f"{LINE} around Skarne."]),
+        ("Cuts for us?? she got a rise meanwhile tax rose", ["Cuts for us??", "she got a rise", "meanwhile tax rose"]),
         ("10:30 is when the last bus leaves.", ["10:30 is when the last bus leaves."]),
     ],
 )
