@@ -18,6 +18,8 @@ _SPOKEN = 0.4
 _BY_PLACE, _BY_HEADLINE, _BY_RECURRENCE, _TOO_LONG = 0.7, 0.7, 0.5, 0.6
 """The most that each can take off."""
 _LEAD, _STEM = 4, 5
+_WHOLE = 30
+"""Words. The shorter a sentence is than this, the less likely it is to tell who did what."""
 
 
 def is_article(said: Sequence[Sentence]) -> bool:
@@ -37,7 +39,7 @@ def weighted(claims: Sequence[str], worths: Sequence[float]) -> list[float]:
     recurrence = [math.fsum(x * math.log(counts[stem]) for stem, x in own.items()) for own in stems]
     most = max(recurrence) or 1
     return [
-        math.sqrt(worth)
+        math.sqrt(worth * min(1, len(claim.split()) / _WHOLE))
         * (1 - _BY_PLACE * n / (n + _LEAD))
         * (1 - _BY_HEADLINE * (1 - stance.overlap(claims[0], claim)))
         * (1 - _BY_RECURRENCE * (1 - recurrence[n] / most))
