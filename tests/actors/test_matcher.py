@@ -26,6 +26,7 @@ def test_same_opposite_and_related(cli, tmp_path):
         CUTS: "same",
         "Is it true that Mayor Odile Brannock shut twelve schools in Harrowmere in 2023?": "same",
         "La alcaldesa Odile Brannock cerró 12 escuelas en Harrowmere en 2023.": "same",
+        f"Wow. Just wow. {CUTS} Share this! — Bo Holm (@bo) March 1, 2026": "same",
         "Mayor Odile Brannock did not close 12 schools in Harrowmere in 2023.": "opposite",
         "The story that Mayor Odile Brannock closed 12 schools in Harrowmere in 2023 is a hoax.": "opposite",
         "Mayor Odile Brannock closed 21 schools in Harrowmere in 2023.": "related",
@@ -50,6 +51,7 @@ def test_same_opposite_and_related(cli, tmp_path):
         (BINS, "FALSE", "This claim was rated False on 2026-02-03"),
         (PARKING, "TRUE", "This claim was rated True on 2026-02-20"),
         ("Dunmarrow is not ending free Sunday parking.", "FALSE", "The opposite claim was rated True"),
+        (f"{PARKING} Council tax in Dunmarrow rose by 25 percent in 2025.", "MISLEADING", "This claim was rated True"),
         (BINS.replace("500", "80"), "UNKNOWN", "A related claim was rated False"),
     ],
 )
@@ -150,6 +152,12 @@ def test_no_rating_is_carried_over_from_a_headline_or_another_person_and_the_new
     headline, other, twice = (x["matches"] for x in cli("match", claims, "--archive", archive, "--json").json)
     assert (headline[0]["relation"], other[0]["relation"]) == ("related", "related")
     assert [x["rating"] for x in twice if x["relation"] == "same"] == ["true", "false"]
+
+
+def test_a_post_that_repeats_a_claim_to_deny_it_does_not_make_it(cli, tmp_path):
+    archive = write_corpus(tmp_path / "archive.jsonl", entry("cuts", CUTS))
+    (match,) = cli("match", f"{CUTS} That story is a hoax.", "--archive", archive, "--json").json[0]["matches"]
+    assert match["relation"] != "same"
 
 
 def test_match_needs_an_archive(cli):

@@ -64,8 +64,7 @@ def shortened(sentence: str) -> str:
 
 def is_a_ruling(words: str) -> bool:
     """Whether they may say that what they stand beside is so, or is not."""
-    doubts = any(signal.startswith(voices.AGAINST) for signal in voices.signals(words))
-    return doubts or statements.is_negative(words) or bool(ratings.meaning(words))
+    return voices.may_deny(words) or statements.is_negative(words) or bool(ratings.meaning(words))
 
 
 def _unshouted(word: str, whole: str) -> str:

@@ -50,7 +50,7 @@ async def look_up(ctx: Context, setup: Setup, claim: Claim, media: Sequence[Atta
         nearest = [x for x in nearest if x.check in pictured]
         relations = ["same"] * len(nearest)
     elif model.name == LOCAL or not nearest:
-        relations = [*await local.relations(ctx, words, nearest)]
+        relations = [*await local.relations(ctx, claim.text, nearest)]
     else:
         relations = await llm.relations(ctx, model, claim, [(x.check, x.check in pictured) for x in nearest])
 

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from factwright_actors.common import ledger
 from factwright_actors.matcher.agent import Lookup
-from factwright_actors.weighing import reviews, statements
+from factwright_actors.weighing import reviews, stance, statements
 from factwright_core.domain.archive import Match
 from factwright_core.domain.claims import Claim
 from factwright_core.domain.dossiers import Dossier, Findings
@@ -12,6 +12,8 @@ from factwright_core.domain.ratings import Review
 from factwright_core.domain.results import Evidence, Source
 
 _MOST = 2
+_COVERED = 0.6
+"""The share of a statement's words that the earlier claim has."""
 _WORTH_A_LOOK = 0.82
 """The score from which a related claim is shown with a check."""
 
@@ -39,8 +41,14 @@ def _evidence(claim: Claim, match: Match) -> Evidence:
         relevance=1,
         bearing=1,
         stance="context" if not sided else "supports" if reading.support == sided else "refutes",
-        readings=tuple(replace(reading, statement=n) for n in range(len(statements.of(claim)))),
+        readings=tuple(replace(reading, statement=n) for n in _rated(claim, match)),
         reviews=(review,),
         picture="same" if match.same_picture else None,
         relation=match.relation,
     )
+
+
+def _rated(claim: Claim, match: Match) -> list[int]:
+    """The numbers of the statements that the rating is of. A post may say more than was checked."""
+    shares = [stance.overlap(x.hypothesis, match.claim) for x in statements.of(claim)]
+    return [n for n, share in enumerate(shares) if share >= min(_COVERED, max(shares))]

@@ -81,6 +81,11 @@ def of(passage: str, claim: str = "") -> Voice:
     return Voice(shares["reports"] + shares["denies"] * (not against), shares["denies"] * against)
 
 
+def may_deny(passage: str) -> bool:
+    """Whether it has any cue against a story, however faint."""
+    return any(signal.startswith(AGAINST) for signal in signals(passage))
+
+
 def points_elsewhere(passage: str) -> bool:
     """Whether it speaks of a story that other lines may have told, as "Update: it was a hoax" does."""
     return bool(_STORY.search(passage.lower())) or any(x.is_said_of_it for x in _cues(passage))

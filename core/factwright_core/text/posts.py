@@ -11,6 +11,7 @@ EMOJI = regex.compile(
     r"(?V1)[[\p{Extended_Pictographic}\p{Regional_Indicator}\p{Emoji_Modifier}\ufe0f\u20e3]--[©®™]]\u200d?"
 )
 
+_SIGNATURE = regex.compile(r"—[^—\n]{1,80}\(@\w+\) [\w ,.]{6,25}\s*$")
 _TAG = regex.compile(r"(?<!\w)[#@]([\p{L}_]\w*)")
 _JOINT = regex.compile(r"(?<=\p{Ll})(?=[\p{Lu}\d])|(?<=\p{Lu})(?=\p{Lu}\p{Ll})|_")
 
@@ -19,6 +20,11 @@ def plain(post: str) -> str:
     """Links and emoji go, and `#HarbourBridge` becomes "Harbour Bridge"."""
     spelled = _TAG.sub(lambda tag: _JOINT.sub(" ", tag[1]), EMOJI.sub(" ", LINK.sub(" ", post)))
     return " ".join(spelled.split())
+
+
+def unsigned(post: str) -> str:
+    """Without the line that an embedded post ends in, as in "— Ada Lund (@ada) March 1, 2026"."""
+    return _SIGNATURE.sub("", post)
 
 
 def links(post: str) -> list[str]:
