@@ -20,6 +20,7 @@ from factwright_core.runtime.files import write_whole
 from factwright_core.settings import Settings
 from factwright_core.settings.setup import Setup
 from factwright_record.run_folder import open_record
+from factwright_record.store import FILE
 
 RECORD = "extraction"
 """The folder, inside a run's, of the extraction's own record."""
@@ -63,6 +64,8 @@ async def check_from(engine: Engine, given: Input, out: Path | None) -> InputRep
     with folder_or_scratch(out) as folder:
         extraction = await extract_one(engine, given, folder / RECORD)
         claims = [extraction.to_check(number) for number in extraction.worthiest(most)]
+        if not claims and (folder / FILE).exists():
+            raise InputError(f"{folder} is a run of other claims, and this input has none. Choose another --out.")
         results = await engine.run(Batch(claims, batch.spec), folder, None, Watcher()) if claims else []
         report = InputReport.of(extraction, {int(x.id): x for x in results}, input_reports.beyond_the_limit(most))
         write_whole(folder / REPORT, msgspec.json.encode(report))

@@ -33,7 +33,26 @@ def test_a_post_gets_a_verdict_for_each_claim_in_an_ordinary_run(cli, tmp_path):
     assert msgspec.json.decode((tmp_path / "run" / "report.json").read_bytes()) == report
     again = cli(*command).out
     assert again.count("Verdict  ") == 4 and "Not checked" in again and again.endswith(report["summary"] + "\n")
+    assert "another --out" in cli(*command[:2], OPINION, *command[3:], code=2).err
     assert "4 of 4 claims are identical" in cli("replay", tmp_path / "run", "--out", tmp_path / "again").out
+
+
+def test_words_may_come_with_a_file_or_a_link(cli, web):
+    words, flags = "Is what this says about our town really true?", ["--corpus", PAGES, *FAST, "--json"]
+    link = web.publish("/story", (DESK / "story.html").read_text())
+    for source in (DESK / "story.html", link):
+        report = cli(
+            "check",
+            words,
+            "--from",
+            source,
+            *flags,
+            "--set",
+            "http.allow_private=127.0.0.1",
+            "--set",
+            "extract.claims=1",
+        ).json
+        assert ["libraries" in claim for claim in verdicts(report)] == [True]
 
 
 def test_in_python_with_a_limit_a_screenshot_and_nothing_to_check():

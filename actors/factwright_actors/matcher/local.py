@@ -11,6 +11,8 @@ from factwright_core.text import posts
 
 _READ, _BEHIND = 3, 0.06
 """NLI takes most of a match's time, so it reads only so many, and only those nearly as close as the best."""
+_ALIKE = 0.78
+"""The least cosine. Between two languages, NLI can find that one discovery follows from any other."""
 _MOST_WORDS = 0.5
 
 
@@ -18,7 +20,7 @@ async def relations(ctx: Context, claim: str, nearest: Sequence[Nearby]) -> list
     found: list[Relation] = []
     for rank, near in enumerate(nearest):
         published = near.check.published
-        is_close = rank < _READ and near.closeness >= nearest[0].closeness - _BEHIND
+        is_close = rank < _READ and near.closeness >= nearest[0].closeness - _BEHIND and near.cosine >= _ALIKE
         found.append(
             await sameness.of(ctx, _part_about(near.check.claim, claim), near.check.claim, published)
             if is_close

@@ -1,6 +1,6 @@
 """The version of the pipeline: the prompts, loops and rules that turn a claim into a result."""
 
-VERSION = 8
+VERSION = 9
 """`make pipeline` raises it. A record replays call for call only under the version that wrote it."""
 
 JUDGES_SINCE = 6

@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from factwright import articles, extraction
 from factwright.api import single_claim, with_details
@@ -17,6 +18,7 @@ from factwright_actors.weighing import statements
 from factwright_cluster.runtime import actor_pools
 from factwright_core import text
 from factwright_core.domain.claims import Claim
+from factwright_core.domain.extraction import Input
 from factwright_core.errors import InputError
 from factwright_core.settings import Settings
 from factwright_core.settings.setup import Setup
@@ -79,16 +81,20 @@ def _from_input(arguments: Namespace, settings: Settings, out: Path | None) -> R
         raise InputError(f"{arguments.input} lists several inputs. Give one, or use `factwright extract`.")
     if arguments.article:
         raise InputError("--article is for one claim. Keep the run with --out RUN, and then `factwright write RUN`.")
-    if arguments.text and (links := posts.links(first.text)) == first.text.split():
-        first = msgspec.structs.replace(first, text="", sources=tuple(links))
-    words = "\n".join(filter(None, [arguments.text and desk_inputs.typed(arguments.text).text, first.text]))
-    wanted = with_details(
-        msgspec.structs.replace(first, text=words), arguments.media, arguments.date, arguments.claimant
-    )
+    if arguments.text:
+        first = _with_words(first, desk_inputs.typed(arguments.text).text)
+    wanted = with_details(first, arguments.media, arguments.date, arguments.claimant)
     scheme, engine = Batch.of([], settings).spec.scheme, Engine(load_setup(settings))
     report = engine.complete(extraction.check_from(engine, wanted, out))
     failed = any(x.result and x.result.status == "failed" for x in report.claims)
     return Report(report, desk_display.report(report, scheme), int(failed))
+
+
+def _with_words(given: Input, words: str) -> Input:
+    """A link is still followed, however many the words are."""
+    if len(given.text.split()) == 1 and (links := posts.links(given.text)):
+        return replace(given, text=words, sources=tuple(links))
+    return replace(given, text=f"{words}\n{given.text}".strip())
 
 
 def _with_article(setup: Setup, batch: Batch, out: Path | None) -> Report:

@@ -10,6 +10,7 @@ import httpx
 import pytest
 
 from tests.serving.endpoint.running import Served
+from tests.support.desk import finding, found
 from tests.support.helpers import BRIDGE, JOBS
 from tests.support.processes import eventually, factwright
 
@@ -53,6 +54,11 @@ def test_a_job_outlives_a_killed_replica_and_a_client_that_leaves_is_noticed(tmp
         assert [item["status"] for item in api.finished(job)["checks"]] == ["done", "done"]
         assert [item["status"] for item in api.finished(sharing)["checks"]] == ["done"]
         assert [call.name for call in server.calls[before:] if call.claim == BRIDGE] == ["judge"]
+
+        # The actors that read a document and find its claims start only now.
+        server.habits["extract"] = lambda call: finding(found(BRIDGE, 1))
+        read = api.finished(api.post("/v1/jobs", files={"from": ("a.md", f"# Bridges\n\n{BRIDGE}")}).json())
+        assert read["report"]["summary"] == "1 claim checked: 1 true."
 
         served.look()
         slow.release.clear()
