@@ -18,7 +18,7 @@ from tests.support.helpers import ROOT
 MODEL_FILES = sorted((ROOT / "examples" / "models").glob("*.yaml"))
 YAML = sorted([*(ROOT / "examples").rglob("*.yaml"), *(ROOT / "k8s").rglob("*.yaml")])
 TEXTS = {file: file.read_text(encoding="utf-8") for file in (*PAGES, *YAML)}
-HOSTED = re.compile(r"(?<![\w/.])(?:openai|anthropic|gemini|openrouter)/[a-z][\w./-]*\w")
+HOSTED = re.compile(r"(?<![\w/.])(?:openai|anthropic|gemini|openrouter)/(?!whisper)[a-z][\w./-]*\w")
 NAMED = re.compile(
     r"""(?:--model|--judge|FACTWRIGHT_MODEL[:,](?: value:)?|^(?:search_)?model =|^judge =|^\[models\.)"""
     r' ?"?([\w./:-]+\w)',

@@ -1,5 +1,6 @@
 """The README's commands and code, run as they stand."""
 
+import ast
 import json
 import re
 import shlex
@@ -13,6 +14,7 @@ import pytest
 from factwright.cli import parse
 from factwright.cli.commands import SUMMARIES
 from tests.support.helpers import ROOT
+from tests.support.in_process import without_ray
 from tests.support.processes import factwright
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -67,6 +69,8 @@ def test_the_commands_that_need_no_web_and_no_model(clone, cli, monkeypatch, on_
     assert re.search(r"Verdict +FALSE", done["check"].stdout)
     assert "fell to 4.1 percent" in done["check"].stdout
     assert "https://statistics.verland.example/labour/2025" in done["check"].stdout
+    assert "This claim was rated False" in done["match"].stdout
+    assert "Skarne council has closed the central library." in done["extract"].stdout
     assert "7/7 claims" in done["run"].stderr
     assert "7 of 7 claims are identical" in done["replay"].stdout
     assert "6 verdicts changed: 0 fixed, 6 broken" in done["compare"].stdout
@@ -76,7 +80,16 @@ def test_the_commands_that_need_no_web_and_no_model(clone, cli, monkeypatch, on_
     assert (scores["accuracy"], scores["failed"]) == (1, 0)
 
 
-def test_the_python_example_inside_a_running_loop_as_in_a_notebook(clone):
+async def test_the_python_example_inside_a_running_loop_as_in_a_notebook(clone, monkeypatch, capsys):
+    (code,) = blocks(PAGES[0], "python")
+    monkeypatch.chdir(clone)
+    with without_ray():
+        await eval(compile(code, "cell", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT), {})
+    assert [line.split()[0] for line in capsys.readouterr().out.splitlines()] == ["true", "false"]
+
+
+@pytest.mark.slow
+def test_the_python_example_on_ray(clone):
     (code,) = blocks(PAGES[0], "python")
     compiled = "compile(sys.argv[1], 'cell', 'exec', ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)"
     cell = f"import ast, asyncio, sys; asyncio.run(eval({compiled}))"

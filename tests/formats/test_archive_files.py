@@ -58,7 +58,7 @@ def test_every_shape_gives_the_same_fact_check(tmp_path, name):
     (file := tmp_path / name).write_text(content if isinstance(content, str) else json.dumps(content, indent=None))
     (check,), notes = read_archive([str(file)])
     assert (check.url, check.claim, check.rating.title(), check.meaning) == (URL, BINS, "False", "false")
-    assert (check.published, notes) == (datetime.date(2026, 2, 3), [])
+    assert (check.published, len(notes)) == (datetime.date(2026, 2, 3), name == "sheet.csv")  # on its semicolons
 
 
 def test_a_folder_may_hold_other_things_but_a_named_file_must_be_sound(tmp_path):

@@ -25,7 +25,8 @@ def test_the_sample_of_this_version_replays_exactly_or_else_run_make_pipeline(cl
 
 def test_the_samples_send_every_prompt_of_a_check(samples):
     sent = {span["attributes"].get("gen_ai.prompt.name") for name in SAMPLES for span in spans(samples / name)}
-    prompts = {file.stem for file in (ROOT / "actors").rglob("prompts/*.md") if "writer" not in file.parts}
+    others = {"writer", "extractor"}
+    prompts = {file.stem for file in (ROOT / "actors").rglob("prompts/*.md") if not others & set(file.parts)}
     assert prompts == sent - {None}
 
 

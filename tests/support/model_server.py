@@ -179,6 +179,7 @@ HABITS = {
     "research": quoting,
     "describe": lambda call: {"description": "A crowd under a sign for Madrid.", "agrees": "A march.", "conflicts": ""},
     "extract": lambda call: {"gist": "", "claims": []},
+    "relate": lambda call: {"comparisons": [{"number": 1, "difference": "", "relation": "same"}]},
     "look": lambda call: {"answer": "The trees are bare."},
     "review": lambda call: review(call.steps[-1] if call.steps else "finalize"),
     "judge": lambda call: with_logprobs("The record bears the claim out [E1].", {"A": 0.9, "C": 0.1}),

@@ -34,9 +34,10 @@ def sample_commands(examples, server):
     )
     run = ["run", examples / "sample.jsonl", "--set", "media.geolocator="]
     without_pictures = ["--corpus", shutil.copy(STORED / "corpus.jsonl", examples / "text-only.jsonl")]
+    archive = ["--archive", examples / "archive.jsonl"]
     return {
         "local": [*run, "--corpus", examples / "corpus.jsonl"],
-        "fast": [*run, *without_pictures, "--limit", 2, "--preset", "fast"],
-        "model": [*run, *without_pictures, "--limit", 3, *server.flags],
+        "fast": [*run, *without_pictures, *archive, "--limit", 2, "--preset", "fast"],
+        "model": [*run, *without_pictures, *archive, "--limit", 3, *server.flags],
         "paper": [*run, *without_pictures, "--limit", 1, "--preset", "paper", "--set", "search.pages=2", *server.flags],
     }

@@ -25,6 +25,7 @@ from factwright_core.settings import Settings
 from factwright_record.run_folder import RESULTS, open_record
 from factwright_record.store import Store
 
+_CLAIM_OF_0_3 = ("id", "text", "date", "claimant", "language", "media", "review_urls", "review_date")
 _META, _NOTE = "articles", "article"
 
 
@@ -153,6 +154,7 @@ def _digest(request: Write) -> str:
         | {"carries_media": False, "problem": x.problem}
         for x in request.documents
     ]
-    given = {"claim": request.claim, "rating": request.rating, "documents": pages, "observations": ()}
+    claim = {name: getattr(request.claim, name) for name in _CLAIM_OF_0_3}
+    given = {"claim": claim, "rating": request.rating, "documents": pages, "observations": ()}
     quotes = {"quotes": [(x.url, x.quote) for x in request.investigation.evidence]} if request.investigation else {}
     return wire.digest(msgspec.msgpack.encode({**given, "notices": request.notices, **quotes}))

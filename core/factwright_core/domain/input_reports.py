@@ -61,7 +61,7 @@ def _summary(claims: Sequence[ReportedClaim]) -> str:
     others = collections.Counter(x.kind for x in claims if not (x.checkable or x.result))
     said = []
     if results:
-        outcomes = ", ".join(f"{n} {label}" for label, n in labels.most_common())
+        outcomes = ", ".join(f"{n} {label}" for label, n in sorted(labels.items(), key=lambda x: (-x[1], x[0])))
         said.append(f"{_counted(len(results), 'claim')} checked: {outcomes}.")
     elif not left:
         said.append("No claim was found that can be checked.")

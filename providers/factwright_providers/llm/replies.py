@@ -9,6 +9,8 @@ from typing import Any
 
 import jsonschema
 
+from factwright_core.errors import UNDECODABLE
+
 _MARKS = re.compile(
     r"(?P<object>\{)"
     r"|(?P<thinks><(?:\w+:)?(?:think|thinking|thought)>|\[THINK\]|<\|channel>thought|<\|channel\|>analysis)"
@@ -94,7 +96,7 @@ def _scan(text: str, fields: dict[str, Any]) -> tuple[int, list[_Written]]:
         try:
             value, at = _DECODER.raw_decode(text, mark.start())
             keys = list(value)
-        except (ValueError, RecursionError):
+        except UNDECODABLE:
             value, keys = None, [key[1]] if (key := _FIRST_KEY.match(text, mark.start())) else []
         if start <= mark.start() and fields.keys() & keys:
             tries.append(_Written(mark.start(), at, value))

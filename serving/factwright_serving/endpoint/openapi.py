@@ -22,7 +22,8 @@ _PLACE = "#/components/schemas/{name}"
 _FORMS = {requests.CheckRequest: "CheckForm", requests.InputRequest: "InputForm"}
 _LINKS = {
     ("/v1/checks", "200"): ("check", ("get_result", "get_trace", "get_article")),
-    ("/v1/jobs", "202"): ("job", ("get_job", "follow_a_job", "cancel_a_job", "check_chosen_claims")),
+    ("/v1/jobs", "202"): ("job", ("get_job", "follow_a_job", "cancel_a_job")),
+    ("/v1/inputs", "202"): ("job", ("get_job", "follow_a_job", "cancel_a_job", "check_chosen_claims")),
 }
 """The operations that take the `id` of a reply."""
 _LATER = {"Retry-After": {"description": "Seconds.", "required": True, "schema": {"type": "integer", "minimum": 1}}}
@@ -44,13 +45,10 @@ def gives(kind: type | str, meaning: str, status: int = 200) -> dict[int | str, 
     }
 
 
-def takes_claims(*, job: bool) -> dict[str, Any]:
-    as_json: dict[str, Any] = schema(requests.CheckRequest)
-    as_form: dict[str, Any] = schema(_FORMS[requests.CheckRequest])
-    if job:
-        as_json = {"oneOf": [as_json, schema(requests.BatchRequest), schema(requests.InputRequest)]}
-        as_form = {"oneOf": [as_form, schema(_FORMS[requests.InputRequest])]}
-    content = {requests.JSON: {"schema": as_json}, requests.FORM: {"schema": as_form}}
+def takes_claims(kind: requests.Kind = requests.CheckRequest, *, batch: bool = False) -> dict[str, Any]:
+    one = schema(kind)
+    as_json = {"oneOf": [one, schema(requests.BatchRequest)]} if batch else one
+    content = {requests.JSON: {"schema": as_json}, requests.FORM: {"schema": schema(_FORMS[kind])}}
     return {"requestBody": {"required": True, "content": content}}
 
 

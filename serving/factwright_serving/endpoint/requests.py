@@ -28,6 +28,8 @@ _MOST_MEDIA, _MOST_CLAIMS, _MOST_CHOSEN, _LONGEST_DEADLINE = 8, 1000, 50, 86_400
 _SUFFIX = re.compile(r"\.[a-z0-9]{1,8}\Z")
 _NOT_BLANK = r"[^\s\x1c-\x1f\x85\ufeff]"
 """Python and JSON Schema differ on whether those others are space."""
+_DECODER = msgspec.json.Decoder(float_hook=lambda written: int(x) if (x := float(written)).is_integer() else x)
+"""To JSON Schema, 2.0 is an integer."""
 _NO_FILES = "Give an http(s) URL or a base64 data: URL, or upload the file in a multipart form."
 
 Address = Annotated[str, Meta(pattern=r"^(https?://[!-~]{1,4000}|data:[a-z0-9/.+-]*;base64,[A-Za-z0-9+/]*={0,2})$")]
@@ -117,28 +119,30 @@ class AcceptedRequest(msgspec.Struct, frozen=True, kw_only=True, dict=True):
         return [url or f"upload-{n}{suffixes[n - 1]}" for n, (url, _) in enumerate(self.media, 1)]
 
 
+Kind = type[CheckRequest] | type[InputRequest]
+
+
 class _Upload(NamedTuple):
     name: str
     data: bytes
 
 
-async def read(request: Request, *, job: bool = False) -> list[AcceptedRequest]:
-    """Only a job may have several claims, or an input."""
-    if _kind(request) == FORM:
-        return [await asyncio.to_thread(_from_form, *await _form(request), job)]
-    if _kind(request) == JSON:
-        return await asyncio.to_thread(_from_json, await request.body(), job)
+async def read(request: Request, kind: Kind = CheckRequest, *, batch: bool = False) -> list[AcceptedRequest]:
+    if _media_type(request) == FORM:
+        return [await asyncio.to_thread(_from_form, *await _form(request), kind)]
+    if _media_type(request) == JSON:
+        return await asyncio.to_thread(_from_json, await request.body(), kind, batch)
     raise HTTPException(415, f"Send {JSON} or {FORM}, and say which in the Content-Type header.")
 
 
 async def read_choices(request: Request) -> tuple[Choice, ...]:
-    if _kind(request) != JSON:
+    if _media_type(request) != JSON:
         raise HTTPException(415, f"Send {JSON}, and say so in the Content-Type header.")
     with _explained():
-        return msgspec.json.decode(await request.body(), type=ChoiceRequest).claims
+        return msgspec.convert(_DECODER.decode(await request.body()), ChoiceRequest).claims
 
 
-def _kind(request: Request) -> str:
+def _media_type(request: Request) -> str:
     return request.headers.get("content-type", "").partition(";")[0].strip().lower()
 
 
@@ -161,30 +165,29 @@ async def _form(request: Request) -> tuple[dict[str, Any], list[_Upload]]:
     return fields, files
 
 
-def _from_form(fields: dict[str, Any], files: list[_Upload], job: bool) -> AcceptedRequest:
+def _from_form(fields: dict[str, Any], files: list[_Upload], kind: Kind) -> AcceptedRequest:
     if len(files) + len(fields["media"]) > _MOST_MEDIA:
         raise HTTPException(422, f"media: a claim may have {_MOST_MEDIA} pictures and videos.")
     for name, number in (("deadline", float), ("check", int)):
         with contextlib.suppress(KeyError, ValueError):
             fields[name] = number(fields[name])
     with _explained():
-        return _accept(_typed(fields, job), files)
+        return _accept(_typed(fields, kind), files)
 
 
-def _from_json(body: bytes, job: bool) -> list[AcceptedRequest]:
+def _from_json(body: bytes, kind: Kind, batch: bool) -> list[AcceptedRequest]:
     with _explained():
-        given = msgspec.json.decode(body)
-        if job and isinstance(given, dict) and "claims" in given:
+        given = _DECODER.decode(body)
+        if batch and isinstance(given, dict) and "claims" in given:
             return [_accept(one, []) for one in msgspec.convert(given, BatchRequest).claims]
-        return [_accept(_typed(given, job), [])]
+        return [_accept(_typed(given, kind), [])]
 
 
-def _typed(given: object, job: bool) -> CheckRequest | InputRequest:
-    if not (isinstance(given, dict) and "from" in given):
-        return msgspec.convert(given, CheckRequest)
-    if not job:
-        raise HTTPException(422, "from: an input with several claims is a job. Send it to /v1/jobs.")
-    return msgspec.convert(given, InputRequest)
+def _typed(given: object, kind: Kind) -> CheckRequest | InputRequest:
+    if kind is CheckRequest and isinstance(given, dict) and "from" in given:
+        raise HTTPException(422, "from: send a post, a link or a file to /v1/inputs.")
+    asked: CheckRequest | InputRequest = msgspec.convert(given, kind)
+    return asked
 
 
 def _accept(asked: CheckRequest | InputRequest, files: list[_Upload]) -> AcceptedRequest:

@@ -20,7 +20,7 @@ from factwright_serving.endpoint import events, records, requests
 from factwright_serving.endpoint.keys import Authenticator
 from factwright_serving.endpoint.openapi import gives, takes_choices, takes_claims
 from factwright_serving.endpoint.replies import Health, Job, Trace, WrittenArticle
-from factwright_serving.endpoint.requests import AcceptedRequest, Choice
+from factwright_serving.endpoint.requests import AcceptedRequest, Choice, InputRequest
 from factwright_serving.endpoint.service import Service
 from factwright_serving.endpoint.state import checks, jobs
 from factwright_serving.endpoint.state.checks import Entry
@@ -53,7 +53,7 @@ def add_checks(app: FastAPI, service: Service) -> None:
             raise HTTPException(409, f"This check is still {entry.status}. Follow its job, or ask again later.")
         return entry
 
-    @app.post("/v1/checks", responses=gives(Result, "The result."), openapi_extra=takes_claims(job=False))
+    @app.post("/v1/checks", responses=gives(Result, "The result."), openapi_extra=takes_claims(batch=False))
     async def check_a_claim(
         request: Request, owner: Owner, idempotency_key: KeyHeader = "", cache_control: CacheControl = ""
     ) -> Response:
@@ -87,13 +87,22 @@ def add_checks(app: FastAPI, service: Service) -> None:
 def add_jobs(app: FastAPI, service: Service) -> None:
     accepted = gives(Job, "The job is stored.", 202)
 
-    @app.post("/v1/jobs", status_code=202, responses=accepted, openapi_extra=takes_claims(job=True))
+    @app.post("/v1/jobs", status_code=202, responses=accepted, openapi_extra=takes_claims(batch=True))
     async def submit_a_job(
         request: Request, owner: Owner, idempotency_key: KeyHeader = "", cache_control: CacheControl = ""
     ) -> Response:
-        """One claim, several, or an input to find them in. A deadline counts from when its claim's turn comes."""
-        wanted = await requests.read(request, job=True)
+        """One claim or several. A deadline counts from when its claim's turn comes."""
+        wanted = await requests.read(request, batch=True)
         job = await service.submit(_caller(owner, idempotency_key, cache_control, "job", wanted), wanted)
+        return _json(job, 202, {"Location": f"/v1/jobs/{job.id}"})
+
+    @app.post("/v1/inputs", status_code=202, responses=accepted, openapi_extra=takes_claims(InputRequest))
+    async def submit_an_input(
+        request: Request, owner: Owner, idempotency_key: KeyHeader = "", cache_control: CacheControl = ""
+    ) -> Response:
+        """A job that finds the claims in a post, a link or a file, and checks the worthiest."""
+        (given,) = await requests.read(request, InputRequest)
+        job = await service.submit_input(_caller(owner, idempotency_key, cache_control, "input", [given]), given)
         return _json(job, 202, {"Location": f"/v1/jobs/{job.id}"})
 
     @app.post("/v1/jobs/{job}/checks", status_code=202, responses=accepted, openapi_extra=takes_choices())

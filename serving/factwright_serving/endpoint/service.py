@@ -143,14 +143,15 @@ class Service:
 
     async def submit(self, caller: Caller, requests: Sequence[AcceptedRequest]) -> Job:
         """Returns once the job is in the database."""
-        database, first = self.state.database, requests[0]
-        if not first.extracting:
-            return await self._queued(caller, *await database.change(caller.owner, self._intake.job, caller, requests))
-        if len(first.claim) > (most := self.config.setup.settings.extract.max_characters):
-            raise HTTPException(413, f"The text has {len(first.claim):,} characters, and the limit is {most:,}.")
         return await self._queued(
-            caller, *await database.change(caller.owner, InputJobs(self._intake).begin, caller, first)
+            caller, *await self.state.database.change(caller.owner, self._intake.job, caller, requests)
         )
+
+    async def submit_input(self, caller: Caller, given: AcceptedRequest) -> Job:
+        if len(given.claim) > (most := self.config.setup.settings.extract.max_characters):
+            raise HTTPException(413, f"The text has {len(given.claim):,} characters, and the limit is {most:,}.")
+        begin = InputJobs(self._intake).begin
+        return await self._queued(caller, *await self.state.database.change(caller.owner, begin, caller, given))
 
     async def choose(self, caller: Caller, parent: str, choices: Sequence[Choice]) -> Job:
         """A job that checks some of the claims which the job `parent` has found."""

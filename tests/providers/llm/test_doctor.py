@@ -27,7 +27,9 @@ def test_one_small_call_for_each_way_in_which_a_model_is_used(server, doctor):
         "Structured output: enforced by schema; pictures: yes; log-probabilities: yes; thinking: none seen; "
         "context length: 32,768 tokens.",
     ]
-    assert all(x in others for x in ("(planner, search, learner, writer)", "thinking: yes", "Set llm.thinking=off"))
+    assert all(
+        x in others for x in ("(planner, search, learner, writer, extractor)", "thinking: yes", "Set llm.thinking=off")
+    )
 
 
 @on(Ollama, LlamaCpp)

@@ -11,7 +11,7 @@ FOUND = finding(found(JOBS, 2, worth=90), found(BRIDGE, 1), found("It is a disgr
 
 
 def begin(api, words=POST, headers=None, **fields):
-    return api.post("/v1/jobs", json={"from": words, **fields}, headers=headers)
+    return api.post("/v1/inputs", json={"from": words, **fields}, headers=headers)
 
 
 def choose(api, job, *claims):
@@ -41,7 +41,7 @@ def test_a_person_chooses_and_rewords_and_the_picture_goes_with_its_claim(api):
     )
     picture = ("ice.JPG", (ROOT / "examples" / "pictures" / "post.jpg").read_bytes())
     job = api.finished(
-        api.post("/v1/jobs", data={"from": "Look at this.", "check": 0}, files={"media": picture}).json()
+        api.post("/v1/inputs", data={"from": "Look at this.", "check": 0}, files={"media": picture}).json()
     )
     assert job["checks"] == [] and [x["unchecked"] for x in job["report"]["claims"]] == ["It was not chosen."] * 2
     chosen = api.finished(choose(api, job, {"number": 0, "claim": "The harbour froze in 2026."}).json())
@@ -54,15 +54,15 @@ def test_a_person_chooses_and_rewords_and_the_picture_goes_with_its_claim(api):
 
 def test_files_are_read_from_the_request_and_never_from_the_server(api):
     api.model.habits["extract"] = lambda call: finding()
-    api.finished(api.post("/v1/jobs", files={"from": ("speech.txt", "Tax rose by 7%.".encode("utf-16"))}).json())
+    api.finished(api.post("/v1/inputs", files={"from": ("speech.txt", "Tax rose by 7%.".encode("utf-16"))}).json())
     api.finished(begin(api, str(PAGES)).json())
     uploaded, named = api.model.asked("extract")
     assert "Tax rose by 7%." in uploaded.prompt and "Dunmarrow" not in named.prompt
-    broken = api.finished(api.post("/v1/jobs", files={"from": ("../a.pdf", b"%PDF-1.4 and no more")}).json())
+    broken = api.finished(api.post("/v1/inputs", files={"from": ("../a.pdf", b"%PDF-1.4 and no more")}).json())
     assert broken["report"]["error"].startswith("upload-1.pdf cannot be read")
     assert "allow_private" in api.finished(begin(api, api.model.url).json())["report"]["error"]
     assert [begin(api, x).status_code for x in ("a" * 500_001, " ")] == [413, 400]
-    assert "/v1/jobs" in api.post("/v1/checks", json={"from": POST}).json()["detail"]
+    assert "/v1/inputs" in api.post("/v1/checks", json={"from": POST}).json()["detail"]
 
 
 def test_an_input_outlives_a_restart_can_be_cancelled_and_is_its_keys_own(server, stall, tmp_path):

@@ -15,7 +15,9 @@ from tests.support.helpers import BRIDGE, JOBS
 from tests.support.processes import eventually, factwright
 
 
-def test_a_job_outlives_a_killed_replica_and_a_client_that_leaves_is_noticed(tmp_path, server, stall):
+@pytest.mark.parametrize("killed", [False, pytest.param(True, marks=pytest.mark.slow)])
+def test_a_job_outlives_a_client_that_leaves_and_a_killed_replica(tmp_path, server, stall, killed):
+    """A second start takes a minute. test_replicas.py kills a replica without Ray."""
     slow = stall(server, "judge")
     with Served(tmp_path, *server.flags, "--concurrency", 2, "--set", "serve.body_seconds=1") as served:
         api = served.api
@@ -47,17 +49,18 @@ def test_a_job_outlives_a_killed_replica_and_a_client_that_leaves_is_noticed(tmp
         assert logs and {x.name: x.read_text()[-3000:] for x in logs if "Traceback" in x.read_text()} == {}
 
         before = len(server.calls)
-        served.actor("ServeReplica").kill()
-        eventually(lambda: slow.left == slow.entered, 60)
+        if killed:
+            served.actor("ServeReplica").kill()
+            eventually(lambda: slow.left == slow.entered, 60)
         slow.release.set()
         eventually(lambda: served.answers("/readyz"))
         assert [item["status"] for item in api.finished(job)["checks"]] == ["done", "done"]
         assert [item["status"] for item in api.finished(sharing)["checks"]] == ["done"]
-        assert [call.name for call in server.calls[before:] if call.claim == BRIDGE] == ["judge"]
+        assert [call.name for call in server.calls[before:] if call.claim == BRIDGE] == ["judge"] * killed
 
         # The actors that read a document and find its claims start only now.
         server.habits["extract"] = lambda call: finding(found(BRIDGE, 1))
-        read = api.finished(api.post("/v1/jobs", files={"from": ("a.md", f"# Bridges\n\n{BRIDGE}")}).json())
+        read = api.finished(api.post("/v1/inputs", files={"from": ("a.md", f"# Bridges\n\n{BRIDGE}")}).json())
         assert read["report"]["summary"] == "1 claim checked: 1 true."
 
         served.look()

@@ -38,7 +38,7 @@ def test_no_server_error_and_no_departure_from_the_schema(tmp_path, monkeypatch,
         client = Client(api.url, KEY)
         check, job = (
             client.check(BRIDGE).json()["id"],
-            client.finished(client.post("/v1/jobs", json={"from": BRIDGE}).json())["id"],
+            client.finished(client.post("/v1/inputs", json={"from": BRIDGE}).json())["id"],
         )
         (tmp_path / "schemathesis.toml").write_text(CONFIG.format(check=check, job=job))
         command = ["run", f"{api.url}/openapi.json", "--checks=all", f"--max-examples={examples}", "--seed=1"]

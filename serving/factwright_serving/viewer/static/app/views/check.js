@@ -75,7 +75,7 @@ function CheckForm() {
     for (const file of files) body.append("media", file);
     setSending({ busy: true });
     try {
-      const job = await requestJson("v1/jobs", { method: "POST", body });
+      const job = await requestJson(finding ? "v1/inputs" : "v1/jobs", { method: "POST", body });
       sentDrafts.set(job.id, draft);
       draft = { ...draft, claim: "", date: "", claimant: "", files: [] };
       location.hash = link(finding ? "input" : "job", { job: job.id });
