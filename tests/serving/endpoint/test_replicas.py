@@ -240,6 +240,14 @@ def test_a_data_folder_of_0_3_is_moved_whole_and_left_as_it_was(shared, cli, tmp
         assert statuses(api.finished({"id": job})) == ["done", "done"]
 
 
+def test_an_input_is_read_on_one_replica_and_its_claims_are_chosen_on_another(shared, tmp_path):
+    with serving(tmp_path / "first", serve=shared.serve) as api:
+        job = api.finished(api.post("/v1/inputs", json={"from": JOBS, "check": 0, "effort": "fast"}).json())
+    with serving(tmp_path / "second", serve=shared.serve) as api:
+        chosen = api.post(f"/v1/jobs/{job['id']}/checks", json={"claims": [{"number": 0}]}).json()
+        assert api.finished(chosen)["report"]["summary"] == "1 claim checked: 1 false."
+
+
 def test_a_database_and_a_bucket_of_format_2_open(shared, tmp_path):
     sample = unpacked("replicas-format-2", tmp_path / "sample")
     shared.rows((sample / "database.sql").read_text())
