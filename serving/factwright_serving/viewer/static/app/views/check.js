@@ -113,9 +113,7 @@ function CheckForm() {
       </ul>`
     }
     <div class="actions">
-      <button type="button" onClick=${() => picker.current.click()}>
-        <${Icon} name="picture" />Add a file
-      </button>
+      <button type="button" onClick=${() => picker.current.click()}><${Icon} name="picture" />Add a file</button>
       <span class="note">A picture, video, recording or document. You can also drop or paste it here.</span>
       <input
         ref=${picker}

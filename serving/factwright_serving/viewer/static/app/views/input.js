@@ -7,11 +7,6 @@ const TICKED_AT_FIRST = 5;
 const SHOWN_AT_FIRST = 12;
 const MOST_CHOSEN = 50;
 
-/** @param {string} id */
-function jobPath(id) {
-  return `v1/jobs/${encodeURIComponent(id)}`;
-}
-
 /**
  * The job, which is asked for again until it has ended, through any loss of the server.
  * @param {string} id
@@ -175,8 +170,8 @@ function InputVerdicts({ report: { claims, summary }, from }) {
       html`<${Section}
         title="Not checked"
         aside=${from && html`<a href=${link("input", { job: from })}>Choose again</a>`}
-        ><${FoundList} items=${unchecked}>${left}<//
-      ><//>`
+        ><${FoundList} items=${unchecked}>${left}<//><//
+      >`
     }`;
 }
 
@@ -187,16 +182,7 @@ function InputProgress({ job, error }) {
   const doing = job.checks.length
     ? `${ended} of ${count(job.checks.length, "claim")} checked`
     : "Reading it, and finding its claims";
-  const cancel = () => request(`${jobPath(job.id)}/cancel`, { method: "POST" });
-  return html`<div class="card stack">
-    <div class="spread">
-      <p class="working" role="status"><span class="spinner" />${error ? `${error.message} Trying again…` : doing}</p>
-      <div class="actions">
-        <${Elapsed} since=${job.created} /><${ActionButton} icon="cross" work=${cancel} done="Cancelling">Cancel<//>
-      </div>
-    </div>
-    <${Bar} share=${ended / job.checks.length} />
-  </div>`;
+  return html`<${JobProgress} job=${job} error=${error} doing=${doing} share=${ended / job.checks.length} />`;
 }
 
 /** @param {{ at: Record<string, string> }} props */
@@ -208,10 +194,14 @@ function InputView({ at }) {
   const { report } = job;
   const back = html`<a href="#/" onClick=${() => (draft = sentDrafts.get(job.id) ?? draft)}>Edit what you gave</a>`;
   let content;
-  if (job.status === "queued" || job.status === "running") content = html`<${InputProgress} job=${job} error=${error} />`;
+  if (job.status === "queued" || job.status === "running")
+    content = html`<${InputProgress} job=${job} error=${error} />`;
   else if (!report) content = html`<${Empty} title="It was cancelled">${back}<//>`;
   else if (report.error) {
-    content = html`<${Empty} title="It could not be read"><p role="alert" dir="auto">${report.error}</p>${back}<//>`;
+    content = html`<${Empty} title="It could not be read"
+      ><p role="alert" dir="auto">${report.error}</p>
+      ${back}<//
+    >`;
   } else if (!report.claims.length) content = html`<${Empty} title="No claim was found in it">${back}<//>`;
   else if (job.checks.length) content = html`<${InputVerdicts} report=${report} from=${at.from} />`;
   else content = html`<${ChoiceForm} key=${job.id} job=${job} report=${report} />`;

@@ -3,13 +3,17 @@
 
 const RECONNECT_MILLISECONDS = 2000;
 
+function jobPath(id) {
+  return `v1/jobs/${encodeURIComponent(id)}`;
+}
+
 /** The job and its latest progress. A stream that breaks is taken up again. */
 function useJob(id) {
   const [state, setState] = useState({});
   useEffect(() => {
     const leaving = new AbortController();
     const { signal } = leaving;
-    const path = `v1/jobs/${encodeURIComponent(id)}`;
+    const path = jobPath(id);
     const change = (changes) => setState((before) => ({ ...before, ...changes }));
     const follow = async () => {
       change({ job: await requestJson(path, { signal }), error: null });
@@ -29,7 +33,7 @@ function useJob(id) {
     start();
     return () => leaving.abort();
   }, [id]);
-  return { ...state, cancel: () => request(`v1/jobs/${encodeURIComponent(id)}/cancel`, { method: "POST" }) };
+  return state;
 }
 
 function Elapsed({ since }) {
@@ -41,8 +45,21 @@ function Elapsed({ since }) {
   return html`<span class="number muted">${timecode(Math.max(0, now - new Date(since)) / 1000)}</span>`;
 }
 
+function JobProgress({ job, error, doing, share }) {
+  const cancel = () => request(`${jobPath(job.id)}/cancel`, { method: "POST" });
+  return html`<div class="card stack">
+    <div class="spread">
+      <p class="working" role="status"><span class="spinner" />${error ? `${error.message} Trying again…` : doing}</p>
+      <div class="actions">
+        <${Elapsed} since=${job.created} /><${ActionButton} icon="cross" work=${cancel} done="Cancelling">Cancel<//>
+      </div>
+    </div>
+    <${Bar} share=${share} />
+  </div>`;
+}
+
 function JobView({ at }) {
-  const { job, progress, result, error, cancel } = useJob(at.job);
+  const { job, progress, result, error } = useJob(at.job);
   useTitle("Checking");
   if (!job || error?.status === 404) return html`<${Loaded} from=${{ error }} />`;
   const [check] = job.checks;
@@ -64,15 +81,7 @@ function JobView({ at }) {
   const doing = progress ? `Following the “${sentenceCase(progress.blueprint)}” blueprint: ${share}` : "Getting ready";
   return html`<div class="sections">
     ${title}
-    <div class="card stack">
-      <div class="spread">
-        <p class="working" role="status"><span class="spinner" />${error ? `${error.message} Trying again…` : doing}</p>
-        <div class="actions">
-          <${Elapsed} since=${job.created} /><${ActionButton} icon="cross" work=${cancel} done="Cancelling">Cancel<//>
-        </div>
-      </div>
-      <${Bar} share=${settled / checks.length} />
-    </div>
+    <${JobProgress} job=${job} error=${error} doing=${doing} share=${settled / checks.length} />
     <div class="with-side arriving">
       <${Section} title="Evidence so far">
         ${
