@@ -11,8 +11,8 @@ from factwright_actors.extractor.sentences import Sentence
 from factwright_actors.weighing import stance
 from factwright_core import text
 
-_FEWEST = 6
-"""Sentences. A shorter text is all point."""
+_FEWEST, _POST = 6, 600
+"""Sentences and, for a text without a headline, characters. A shorter text is all point."""
 _SPOKEN = 0.4
 """The share of sentences in the first person from which a text without a headline is a speech."""
 _BY_PLACE, _BY_HEADLINE, _BY_RECURRENCE, _TOO_LONG = 0.7, 0.7, 0.5, 0.6
@@ -29,7 +29,8 @@ def is_article(said: Sequence[Sentence]) -> bool:
     has_headline = first.part.form == "title" or (
         first.place.line != said[1].place.line and not first.words.endswith(".")
     )
-    return has_headline or sum(labels.in_first_person(x.words) for x in said) < _SPOKEN * len(said)
+    is_post = sum(len(x.words) for x in said) < _POST
+    return has_headline or not (is_post or sum(labels.in_first_person(x.words) for x in said) >= _SPOKEN * len(said))
 
 
 def weighted(claims: Sequence[str], worths: Sequence[float]) -> list[float]:
@@ -38,7 +39,7 @@ def weighted(claims: Sequence[str], worths: Sequence[float]) -> list[float]:
     counts = collections.Counter(stem for own in stems for stem in own)
     recurrence = [math.fsum(x * math.log(counts[stem]) for stem, x in own.items()) for own in stems]
     most = max(recurrence) or 1
-    return [
+    scores = [
         math.sqrt(worth * min(1, len(claim.split()) / _WHOLE))
         * (1 - _BY_PLACE * n / (n + _LEAD))
         * (1 - _BY_HEADLINE * (1 - stance.overlap(claims[0], claim)))
@@ -46,3 +47,5 @@ def weighted(claims: Sequence[str], worths: Sequence[float]) -> list[float]:
         * (1 - _TOO_LONG * (len(claim.split()) > LONG))
         for n, (claim, worth) in enumerate(zip(claims, worths, strict=True))
     ]
+    scale = max(worths) / (max(scores) or 1)  # only their order is changed, and not how much the best is worth
+    return [score * scale for score in scores]

@@ -58,6 +58,7 @@ def test_a_batch_is_answered_in_order_with_separate_claims_and_their_own_words(c
         "Dunmarrow: The council closed three libraries.",
         "The new pool on Mill Lane cost 11 million pounds.",
     ]
+    assert min(x["worth"] for x in post["claims"]) > 0.3
     assert len(texts(speech)) == 4 and "This council planted 3,000 trees." in texts(speech)
     assert texts(question) == ["The old mill will be turned into a police station."]
     assert texts(spanish) == ["El ayuntamiento cerró tres bibliotecas en 2024."]
