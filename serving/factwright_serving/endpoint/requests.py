@@ -67,7 +67,7 @@ class InputRequest(msgspec.Struct, kw_only=True, forbid_unknown_fields=True, ren
 
 
 class Choice(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    number: Annotated[int, Meta(ge=0, description="Its place among the report's claims, counted from 0.")]
+    number: Annotated[int, Meta(ge=0, lt=2**31, description="Its place among the report's claims, counted from 0.")]
     claim: Annotated[str, Meta(max_length=MAX_CLAIM_CHARACTERS, pattern=_NOT_BLANK)] | None = None
     """In other words than the extractor's."""
 

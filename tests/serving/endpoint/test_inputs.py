@@ -49,6 +49,7 @@ def test_a_person_chooses_and_rewords_and_the_picture_goes_with_its_claim(api):
     assert (first["claim"], first["result"]["status"], second["result"]) == ("The harbour froze in 2026.", "done", None)
     assert api.model.asked("judge")[0].images and len(api.model.asked("extract")) == 1
     assert [choose(api, job, *x).status_code for x in ([{"number": 2}], [{"number": 1}] * 2, [])] == [409, 409, 422]
+    assert choose(api, job, {"number": 2**70}).status_code == 422
     assert choose(api, api.submit(BRIDGE, effort="fast").json(), {"number": 0}).status_code == 409
 
 
