@@ -8,13 +8,13 @@ from factwright_core.domain.extraction import Input
 from factwright_core.errors import InputError
 from factwright_core.text import urls
 from factwright_core.text.cells import normalise
-from factwright_core.text.dates import read_dates
 from factwright_formats.claims import values
 from factwright_formats.claims.detection import read_table
+from factwright_formats.claims.fields import column_dates, optional
 from factwright_formats.claims.ids import read_ids
 from factwright_formats.claims.rows import Row, match_columns
+from factwright_formats.fact_checks.records import JSON_SUFFIXES
 
-_LISTS = (".jsonl", ".ndjson", ".json")
 _TEXT = ("text", "post", "claim", "content", "body")
 """The names that an input's words go by, best first."""
 _FILE_NAME = re.compile(
@@ -50,22 +50,21 @@ def in_file(path: Path) -> Inputs:
         raise InputError(f"{path} is a folder. Give one file, or JSON Lines that lists several inputs.")
     if not path.exists():
         raise InputError(f"{path}: there is no such file. Check the path.")
-    if path.suffix.lower() not in _LISTS:
+    if path.suffix.lower() not in JSON_SUFFIXES:
         return Inputs([Input(sources=(str(path.absolute()),))])
     if not (table := read_table(path)).rows:
         raise InputError(f"{path}: the file holds no inputs. {_SHAPE}")
     rows = [Row(row.place, _fields(row)) for row in table.rows]
     ids, integer_ids = read_ids(rows, table.typed)
-    written = {n: (x, row.place) for n, row in enumerate(rows) if (x := _optional(row, "date"))}
-    dates = dict(zip(written, read_dates(list(written.values())), strict=True))
+    dates = column_dates(rows, "date")
     inputs = [
         Input(
             id=ids[n],
             text=_words(row),
             sources=values.media(row.values.get("media"), row.place, path.absolute().parent),
-            title=_optional(row, "title") or "",
+            title=optional(row, "title") or "",
             date=dates.get(n),
-            claimant=_optional(row, "claimant"),
+            claimant=optional(row, "claimant"),
         )
         for n, row in enumerate(rows)
     ]
@@ -87,7 +86,3 @@ def _words(row: Row) -> str:
     """As they are, so that a quote can be found in them."""
     cleaned = values.text_of(given := row.values["text"], row.place, "text")  # for its refusals
     return given if isinstance(given, str) else cleaned
-
-
-def _optional(row: Row, name: str) -> str | None:
-    return values.optional_text(row.values.get(name), row.place, name)

@@ -19,8 +19,7 @@ async def extract(run: Context, settings: Settings, given: Input) -> Extraction:
     try:
         async with ctx.workflow("extract") as step:
             material = await (intake := Intake(step, settings)).read(given)
-            timed = Context(step.peers, replace(step.header, deadline=time.time() + settings.timeout))
-            found = await timed.call(Extract(material=material))
+            found = await intake.call(Extract(material=material))
     except Exception as error:
         extraction = Extraction(id=given.id, error=driver.failure(error))
     else:

@@ -85,7 +85,7 @@ class Intake:
         return Origin(urls=addresses, sample=longest[:_SAMPLE], words=len(text.keywords(longest)))
 
     async def _link(self, url: str) -> None:
-        fetched = await self._call(FetchPage(url=url))
+        fetched = await self.call(FetchPage(url=url))
         self.addresses += [url, *fetched.redirects, *([fetched.page.url] if fetched.page else [])]
         if fetched.not_text:
             return await self._download(url)
@@ -102,7 +102,7 @@ class Intake:
         return None
 
     async def _download(self, url: str) -> None:
-        downloaded = await self._call(DownloadMedia(url=url))
+        downloaded = await self.call(DownloadMedia(url=url))
         if downloaded.digest is None:
             raise UnusableError(f"{url} cannot be read: {downloaded.problem}. Give a saved copy.")
         await self._medium(url, await self.ctx.load(downloaded.digest), downloaded.digest, has_words=False)
@@ -122,7 +122,7 @@ class Intake:
         digest = await self.ctx.store(data)
         if is_medium:
             return await self._medium(source, data, digest, has_words=has_words)
-        fetched = await self._call(ReadFile(digest=digest, suffix=path.suffix.lower()))
+        fetched = await self.call(ReadFile(digest=digest, suffix=path.suffix.lower()))
         if fetched.page is None:
             raise UnusableError(
                 f"{source} cannot be read: {fetched.problem}. Give text, a document, a picture or a recording."
@@ -133,14 +133,14 @@ class Intake:
     async def _medium(self, source: str, data: bytes, digest: str, *, has_words: bool) -> None:
         is_recording = bool(formats.demuxer(data))
         speech = await self._speech(source, digest) if is_recording else []
-        opened = await self._call(OpenMedia(digest=digest))
+        opened = await self.call(OpenMedia(digest=digest))
         if opened.problem and not is_recording:
             raise UnusableError(f"{source}: {opened.problem}")
         kind = "recording" if opened.problem else "picture" if opened.stills[0].seconds is None else "video"
         name, lettering = self._name(kind), tuple[Lettering, ...]()
         if not opened.problem:  # sound alone has no frames, and nor is a video that is too long looked at
             self.media[source] = Attachment(name=name, digest=digest, stills=opened.stills)
-            lettering = await self._call(ReadLettering(digest=digest))
+            lettering = await self.call(ReadLettering(digest=digest))
         legible = [x for x in lettering if len(text.keywords(x.text)) >= _FEWEST_WORDS or kind == "picture"]
         if is_recording and not speech:
             if not (legible or (has_words and kind == "video")):
@@ -160,7 +160,7 @@ class Intake:
         lines: list[Lettering] = []
         start, seconds = 0.0, 0.0  # the first call only learns its length
         while True:
-            speech = await self._call(Transcribe(digest=digest, model=model, start=start, seconds=seconds))
+            speech = await self.call(Transcribe(digest=digest, model=model, start=start, seconds=seconds))
             if speech.problem:
                 raise UnusableError(f"{source}: {speech.problem}")
             if max(speech.length, speech.next or 0) > most:
@@ -173,7 +173,7 @@ class Intake:
                 return lines
             start, seconds = speech.next, _STRETCH
 
-    async def _call(self, message: Message[R]) -> R:
+    async def call(self, message: Message[R]) -> R:
         """Each call has the whole timeout, or no long recording could be heard."""
         header = replace(self.ctx.header, deadline=time.time() + self.settings.timeout)
         return await Context(self.ctx.peers, header).call(message)

@@ -1,8 +1,6 @@
 """From the rows of any format to claims and gold data."""
 
 import contextlib
-import datetime
-from collections.abc import Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -11,11 +9,11 @@ from factwright_core.domain.claims import Claim
 from factwright_core.errors import InputError
 from factwright_core.settings import Settings
 from factwright_core.text.cells import is_empty, normalise
-from factwright_core.text.dates import read_dates
 from factwright_core.text.urls import canonical, unwrap
 from factwright_formats.claims import archives, values
 from factwright_formats.claims.claim_file import ClaimFile
 from factwright_formats.claims.detection import read_table
+from factwright_formats.claims.fields import column_dates, optional
 from factwright_formats.claims.gold_labels import evident_scheme
 from factwright_formats.claims.ids import read_ids
 from factwright_formats.claims.languages import language_code
@@ -41,14 +39,14 @@ def read_claims(path: Path, cache: Path | None = None) -> ClaimFile:
 
     texts = [values.claim(row.values.get("claim"), row.place) for row in rows]
     ids, integer_ids = read_ids(rows, table.typed)
-    dates, review_dates = _dates(rows, "date"), _dates(rows, "review_date")
+    dates, review_dates = column_dates(rows, "date"), column_dates(rows, "review_date")
     claims = tuple(
         Claim(
             id=ids[n],
             text=texts[n],
             date=dates.get(n),
-            claimant=_optional(row, "claimant"),
-            language=language_code(text, row.place) if (text := _optional(row, "language")) else None,
+            claimant=optional(row, "claimant"),
+            language=language_code(text, row.place) if (text := optional(row, "language")) else None,
             media=values.media(row.values.get("media"), row.place, folder),
             review_urls=values.review_urls(row.values.get("review_url"), row.place),
             review_date=review_dates.get(n),
@@ -94,16 +92,6 @@ def _by_column_names(table: Table) -> Table:
     return Table(table.format, rows, notes, table.typed)
 
 
-def _optional(row: Row, name: str) -> str | None:
-    return values.optional_text(row.values.get(name), row.place, name)
-
-
-def _dates(rows: Sequence[Row], name: str) -> dict[int, datetime.date]:
-    """The dates of one column, by the position of their row."""
-    column = {n: (text, row.place) for n, row in enumerate(rows) if (text := _optional(row, name))}
-    return dict(zip(column, read_dates(list(column.values())), strict=True))
-
-
 def _article_column(row: Row) -> str | None:
     """Not among the columns that every header is matched against: one that holds a link is no article."""
     named = (name for name in row.values if normalise(name) in _ARTICLE_COLUMNS)
@@ -121,7 +109,7 @@ def _gold(row: Row, claim: Claim) -> Gold | None:
     for url in filter(None, map(source, row.values.get("evidence", ()))):
         pages.setdefault(canonical(url), url)
     findings = tuple(replace(finding, url=source(finding.url)) for finding in row.values.get("findings", ()))
-    label, article = _optional(row, "label"), values.prose(row.values.get("article"))
+    label, article = optional(row, "label"), values.prose(row.values.get("article"))
     if label is None and not (pages or findings or article):
         return None
     score = row.values.get("score")

@@ -84,7 +84,7 @@ def _read(path: Path) -> tuple[list[FactCheck], list[str]]:
             len(_listed(record["media"])) > len(entry.media) for (_, record), entry in zip(rows, entries, strict=True)
         ),
     }
-    return checks, notes + [f"{what}: {count:,}." for what, count in counts.items() if count]
+    return checks, notes + records.counted(counts)
 
 
 def _records(path: Path, notes: list[str]) -> Iterator[tuple[str, Record]]:

@@ -33,6 +33,11 @@ def days(written: set[str]) -> dict[str, datetime.date]:
     return found
 
 
+def counted(counts: dict[str, int]) -> list[str]:
+    """A note for each thing that happened at all."""
+    return [f"{what}: {count:,}." for what, count in counts.items() if count]
+
+
 def read_bytes(path: Path) -> bytes:
     try:
         if path.stat().st_size > MAX_FILE_BYTES:

@@ -19,7 +19,7 @@ from factwright_formats.claims import values
 from factwright_formats.claims.json_rows import read_json
 from factwright_formats.claims.rows import Record
 from factwright_formats.datasets.companions import Companions
-from factwright_formats.fact_checks.records import JSON_SUFFIXES, days, read_bytes, within
+from factwright_formats.fact_checks.records import JSON_SUFFIXES, counted, days, read_bytes, within
 
 Medium = Literal["none", "image", "video"]
 
@@ -70,7 +70,7 @@ def read_articles(paths: Sequence[Path]) -> Archive:
         "Without a claim, so that the title stands in for it": sum(bool(x.title and not x.claim) for x in distinct),
         "Without a claim or a title, and so of no use to the probe and priors": sum(not x.statement for x in distinct),
     }
-    return Archive(distinct, notes + _counted(counts))
+    return Archive(distinct, notes + counted(counts))
 
 
 def _files(path: Path) -> list[Path]:
@@ -98,11 +98,7 @@ def _read(path: Path) -> tuple[list[Article], list[str]]:
         "Without text, left out": len(entries) - len(articles),
         "With an unreadable or ambiguous date, taken as undated": sum(bool(x) and x not in dates for x in written),
     }
-    return articles, [*notes, *beside.notes(), *_counted(counts)]
-
-
-def _counted(counts: dict[str, int]) -> list[str]:
-    return [f"{what}: {count:,}." for what, count in counts.items() if count]
+    return articles, [*notes, *beside.notes(), *counted(counts)]
 
 
 def _article(record: Record, place: str, published: datetime.date | None) -> Article:

@@ -16,6 +16,13 @@ from factwright_serving.endpoint.state.intake import Accepted, Caller, Intake, m
 
 
 @dataclass(frozen=True)
+class _Extracted:
+    id: str
+    given: AcceptedRequest
+    found: Extraction
+
+
+@dataclass(frozen=True)
 class InputJobs:
     intake: Intake
 
@@ -35,10 +42,11 @@ class InputJobs:
         """In one transaction with the checks that follow from it, so that no crash can come between them."""
         if not checks.end_extraction(db, held, found, saved):
             return False
-        asked = checks.request(db, held.id).extracting or Extracting()
+        given = checks.request(db, held.id)
+        asked = given.extracting or Extracting()
         wanted = {number: found.claims[number].claim for number in found.worthiest(asked.most or 0)}
         for job in jobs.awaiting(db, held.id):
-            self._check(db, Caller(held.owner, afresh=asked.afresh), job, held.id, wanted)
+            self._check(db, Caller(held.owner, afresh=asked.afresh), job, _Extracted(held.id, given, found), wanted)
         return True
 
     def choose(
@@ -49,7 +57,8 @@ class InputJobs:
             return earlier, []
         if (extraction := jobs.extraction_of(db, parent)) is None:
             raise HTTPException(409, "This job has found no claims to choose from, or not yet.")
-        found = checks.extraction(db, extraction).claims
+        source = _Extracted(extraction, checks.request(db, extraction), checks.extraction(db, extraction))
+        found = source.found.claims
         if any(choice.number >= len(found) for choice in choices):
             raise HTTPException(409, f"This job has found {len(found)} claims, numbered from 0.")
         wanted = {choice.number: (choice.claim or found[choice.number].claim).strip() for choice in choices}
@@ -57,20 +66,20 @@ class InputJobs:
             raise HTTPException(409, "A claim is chosen twice. Give each number once.")
         self.intake.require_room(db, caller.owner, len(wanted))
         remember(db, caller, job=(job := jobs.add_for_input(db, caller.owner, extraction)))
-        return job, self._check(db, caller, job, extraction, wanted)
+        return job, self._check(db, caller, job, source, wanted)
 
     def _check(
-        self, db: Connection, caller: Caller, job: str, extraction: str, wanted: Mapping[int, str]
+        self, db: Connection, caller: Caller, job: str, source: _Extracted, wanted: Mapping[int, str]
     ) -> list[Accepted]:
         """`wanted` has the words of each claim, by its number."""
-        given, found = checks.request(db, extraction), checks.extraction(db, extraction)
+        given, found = source.given, source.found
         files = dict(zip(given.sources, given.media, strict=True))
         requests = [
             AcceptedRequest(
                 claim=words,
                 date=found.date,
                 claimant=found.claims[number].speaker,
-                media=tuple(files.get(source, (source, b"")) for source in found.claims[number].media),
+                media=tuple(files.get(name, (name, b"")) for name in found.claims[number].media),
                 effort=given.effort,
                 deadline=given.extracting.deadline if given.extracting else None,
                 origin=found.origin,
@@ -79,6 +88,6 @@ class InputJobs:
         ]
         accepted = self.intake.checks_for(db, caller, requests)
         jobs.extend(db, job, [(*pair, x.entry.id) for pair, x in zip(wanted.items(), accepted, strict=True)])
-        for check in (extraction, *(x.entry.id for x in accepted if x.entry.ended)):
+        for check in (source.id, *(x.entry.id for x in accepted if x.entry.ended)):
             jobs.deliver(db, check)
         return accepted
