@@ -2,9 +2,10 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 FRONT_END := scripts/front_end
+NODE_TOOLS := $(FRONT_END)/node_modules/.installed
 APP := serving/factwright_serving/viewer/static/app
 
-.PHONY: demo test test-slow lint lint-scripts install pipeline
+.PHONY: demo test test-slow lint lint-scripts bundle install pipeline
 
 demo: $(INSTALLED)
 	rm -rf runs/demo
@@ -23,11 +24,15 @@ lint: $(INSTALLED)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# Scripts that are older than these checks have no `@ts-check`. A lock file would name the registry, so none is made.
-lint-scripts:
-	npm install --silent --no-package-lock --no-audit --no-fund --prefix $(FRONT_END)
-	$(FRONT_END)/node_modules/.bin/oxlint --deny-warnings --allow no-unused-vars $$(grep -rl '^// @ts-check' $(APP))
+# After a change to the web app's scripts. This and `lint-scripts` need Node.
+bundle: $(NODE_TOOLS)
+	node $(FRONT_END)/bundle.js
+
+# Scripts that are older than these checks have no `@ts-check`.
+lint-scripts: $(NODE_TOOLS)
+	$(FRONT_END)/node_modules/.bin/oxlint --deny-warnings $(FRONT_END)/bundle.js $$(grep -rl '^// @ts-check' $(APP))
 	$(FRONT_END)/node_modules/.bin/tsc --project $(FRONT_END)
+	node $(FRONT_END)/bundle.js --check
 
 # After a change to a prompt, a loop or a rule: raises the pipeline's version, and records its sample runs.
 pipeline: $(INSTALLED)
@@ -42,4 +47,9 @@ $(INSTALLED): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet -c constraints.txt uv torch
 	UV_SYSTEM_CERTS=1 $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python -c constraints.txt -e '.[dev]'
+	touch $@
+
+# A lock file would name the registry, so none is made.
+$(NODE_TOOLS): $(FRONT_END)/package.json
+	npm install --silent --no-package-lock --no-audit --no-fund --prefix $(FRONT_END)
 	touch $@

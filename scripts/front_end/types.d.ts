@@ -1,7 +1,4 @@
-// For the app's scripts that begin with `// @ts-check`: the libraries' globals, and what they use of the endpoint's replies.
-
-declare const htm: { bind(h: unknown): (strings: TemplateStringsArray, ...values: unknown[]) => unknown };
-declare const preactHooks: typeof import("preact/hooks");
+// For the app's scripts that begin with `// @ts-check`: what they use of the server's replies.
 
 interface ArchiveMatch {
   url: string;

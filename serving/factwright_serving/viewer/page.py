@@ -14,7 +14,6 @@ from factwright_serving.viewer.pictures import data_url
 MARK = '<meta name="generator" content="Factwright">'
 
 _STATIC = Path(__file__).parent / "static"
-_LIBRARIES = ("preact.umd.js", "hooks.umd.js", "htm.umd.js", "dagre.min.js", "chart.umd.min.js")
 _ALWAYS = "default-src 'none'; img-src data: blob:; base-uri 'none'; form-action 'none'"
 POLICY = (
     f"{_ALWAYS}; script-src 'self'; style-src 'self'; connect-src 'self'; media-src blob:; frame-ancestors 'none'; "
@@ -29,9 +28,8 @@ class File(NamedTuple):
 
 @functools.cache
 def files() -> dict[str, File]:
-    """In the order of loading. Our own scripts only declare names until the page is ready, so any order does."""
-    paths = [*sorted(_STATIC.glob("style/*.css")), *(_STATIC / "vendor" / name for name in _LIBRARIES)]
-    paths += sorted(_STATIC.glob("app/**/*.js"))
+    """In the order of loading."""
+    paths = [*sorted(_STATIC.glob("style/*.css")), _STATIC / "bundle.js"]
     kinds = {".css": "text/css", ".js": "text/javascript"}
     return {x.relative_to(_STATIC).as_posix(): File(x.read_text("utf-8"), kinds[x.suffix]) for x in paths}
 
@@ -51,7 +49,7 @@ def exported(archive: object, *, has_files: bool) -> str:
     style = "\n".join(file.text for file in files().values() if file.media_type == "text/css")
     scripts = [file.text for file in files().values() if file.media_type == "text/javascript"]
     allowed = " ".join([*map(_hash, scripts), *(["'self'"] if has_files else [])])
-    licences = (_STATIC / "vendor" / "LICENSES.txt").read_text("utf-8").replace("--", "==")
+    licences = (_STATIC / "LICENSES.txt").read_text("utf-8").replace("--", "==")
     head = [
         f'<meta http-equiv="Content-Security-Policy" content="{_ALWAYS}; script-src {allowed}; '
         f'style-src {_hash(style)}">',

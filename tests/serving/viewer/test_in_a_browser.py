@@ -228,7 +228,7 @@ def test_comparing_two_runs(page, app):
     expect(page.get_by_role("alert")).to_contain_text("no claim with the id 'bridge'")
 
 
-def test_a_static_export_opens_from_disk(page, app, runs, cli, tmp_path):
+def test_a_static_export_opens_from_disk(page, runs, cli, tmp_path):
     cli("view", *runs.values(), "--export", tmp_path / "site")
     page.goto((tmp_path / "site" / "index.html").as_uri())
     follow(page, "first")
@@ -240,16 +240,6 @@ def test_a_static_export_opens_from_disk(page, app, runs, cli, tmp_path):
     expect(page.get_by_text("See in its page")).to_have_count(0)
     follow(page, "See the call behind the verdict")
     expect(page.get_by_role("region", name="The chosen call")).to_contain_text("The record says so")
-
-    choices = [
-        *({"sort": name, "descending": down} for name in ("claim", "recall", "given") for down in (False, True)),
-        *({"search": "SKARNE the"}, {"outcome": "failed"}, {"stage": "judge"}, {"against": "second"}, {"offset": 3}),
-    ]
-    ask = "all => Promise.all(all.map(async x => (await read('claims', {run: 'first', ...x})).lines.map(y => y.id)))"
-    exported = page.evaluate(ask, choices)
-    page.goto(app)
-    assert exported == page.evaluate(ask, choices)
-    assert all(exported)
 
     cli("view", runs["first"], "--claim", "jobs", "--pages", "--export", tmp_path / "jobs.html")
     page.goto((tmp_path / "jobs.html").as_uri())

@@ -1,6 +1,5 @@
 """The app's routes, its exports and its command, without a browser."""
 
-import collections
 import contextlib
 import datetime
 import json
@@ -224,9 +223,5 @@ def test_the_command_serves_a_folder_of_runs_without_ray_or_models(runs, tmp_pat
         assert process.communicate(timeout=60) == ("Stopped.\nset()\n", "")
 
 
-def test_the_scripts_can_share_a_scope_and_stand_inside_a_page():
-    scripts = {name: file.text for name, file in page.files().items() if name.endswith(".js")}
-    own = "\n".join(text for name, text in scripts.items() if name.startswith("app/"))
-    names = collections.Counter(re.findall(r"^(?:(?:async )?function\*?|const|let|class) (\w+)", own, re.MULTILINE))
-    assert ("App" in names, [name for name, times in names.items() if times > 1]) == (True, [])
-    assert [name for name, text in scripts.items() if re.search("</script|<!--", text, re.IGNORECASE)] == []
+def test_the_bundle_can_stand_inside_a_page():
+    assert re.findall("</script|<!--", page.files()["bundle.js"].text, re.IGNORECASE) == []

@@ -1,12 +1,13 @@
 // All that is shown follows from the address, `#/view?name=value`, so every view has a link, on disk too.
-"use strict";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useWindowEvent } from "./base.js";
 
-function queryString(parameters) {
+export function queryString(parameters) {
   const given = Object.entries(parameters).filter(([, value]) => ![undefined, null, "", false].includes(value));
   return given.length ? `?${new URLSearchParams(given)}` : "";
 }
 
-function link(view, parameters = {}) {
+export function link(view, parameters = {}) {
   return `#/${view}${queryString(parameters)}`;
 }
 
@@ -16,24 +17,24 @@ function currentAddress() {
 }
 
 /** The link to this view with some parameters changed. */
-function linkHere(changes) {
+export function linkHere(changes) {
   const { view, at } = currentAddress();
   return link(view, { ...at, ...changes });
 }
 
 /** Goes there without adding to the history. */
-function replaceAddress(address) {
+export function replaceAddress(address) {
   history.replaceState(history.state, "", address);
   dispatchEvent(new Event("hashchange"));
 }
 
-function Redirect({ to }) {
+export function Redirect({ to }) {
   useEffect(() => replaceAddress(to), [to]);
   return null;
 }
 
 /** The address, and `place`, which changes when the reader has gone to another page and not just within one. */
-function useAddress() {
+export function useAddress() {
   const [address, setAddress] = useState(currentAddress);
   const place = JSON.stringify([address.view, address.at.run, address.at.claim, address.at.job]);
   const scrolled = useRef(new Map());

@@ -1,5 +1,6 @@
 // An export's stand-in for the server: the same routes, answered from what export.py wrote.
-"use strict";
+import { boot } from "./base.js";
+import { Refusal } from "./server.js";
 
 const ARCHIVE_ROUTES = {
   runs: () => ({ entries: boot.archive.runs, more: false }),
@@ -18,7 +19,7 @@ const ARCHIVE_ROUTES = {
 
 const bundles = new Map();
 
-function readArchive(route, parameters) {
+export function readArchive(route, parameters) {
   return ARCHIVE_ROUTES[route](parameters);
 }
 
@@ -53,9 +54,7 @@ function bundleOf({ run, claim }) {
   return bundles.get(bundle);
 }
 
-function receiveBundle(json) {
-  document.currentScript.resolve(JSON.parse(json));
-}
+window.receiveBundle = (json) => document.currentScript.resolve(JSON.parse(json));
 
 /** As `choose` and `differing` in table.py. */
 function archivedSheet({ run, against, search = "", sort, descending, offset = 0, ...filters }) {

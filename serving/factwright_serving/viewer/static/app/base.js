@@ -1,15 +1,11 @@
-// What every other file uses. The files are classic scripts in one scope, because a page that is opened from disk
-// cannot load modules. Each only declares names, and main.js starts the app when all have loaded.
-"use strict";
-
-const html = htm.bind(preact.h);
-const { useEffect, useId, useLayoutEffect, useMemo, useRef, useState } = preactHooks;
+// What every other file uses.
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 
 /** `checking`: claims can be checked here. `archive`: this is an export, and these are its data. */
-const boot = JSON.parse(document.getElementById("boot").textContent);
+export const boot = JSON.parse(document.getElementById("boot").textContent);
 
 /** Calls the latest `listener` for each such event of the window, while the component is shown. */
-function useWindowEvent(name, listener) {
+export function useWindowEvent(name, listener) {
   const latest = useRef();
   latest.current = listener;
   useLayoutEffect(() => {
@@ -19,14 +15,14 @@ function useWindowEvent(name, listener) {
   }, [name]);
 }
 
-function useTitle(title) {
+export function useTitle(title) {
   useEffect(() => {
     document.title = title ? `${title.slice(0, 80)} · Factwright` : "Factwright";
   }, [title]);
 }
 
 /** A value in the browser's storage, or only in memory where that is forbidden. */
-function remembered(storage, name) {
+export function remembered(storage, name) {
   let value = null;
   try {
     value = window[storage].getItem(name);
@@ -43,7 +39,7 @@ function remembered(storage, name) {
   };
 }
 
-function grouped(items, keyOf) {
+export function grouped(items, keyOf) {
   const groups = new Map();
   for (const item of items) {
     const key = keyOf(item);

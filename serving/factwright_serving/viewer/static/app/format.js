@@ -1,18 +1,17 @@
 // Numbers, dates and names as people read them.
-"use strict";
 
-const NOTHING = "–";
+export const NOTHING = "–";
 
-function count(number, noun, plural = `${noun}s`) {
+export function count(number, noun, plural = `${noun}s`) {
   const digits = number.toLocaleString("en");
   return noun ? `${digits} ${number === 1 ? noun : plural}` : digits;
 }
 
-function percent(share, decimals = 0) {
+export function percent(share, decimals = 0) {
   return share == null ? NOTHING : `${(100 * share).toFixed(decimals)}%`;
 }
 
-function duration(seconds) {
+export function duration(seconds) {
   if (seconds == null) return NOTHING;
   if (seconds < 0.001) return "<1 ms";
   if (seconds < 0.9995) return `${Math.round(1000 * seconds)} ms`;
@@ -20,11 +19,11 @@ function duration(seconds) {
   return seconds < 5400 ? `${Number((seconds / 60).toFixed(1))} min` : `${(seconds / 3600).toFixed(1)} h`;
 }
 
-function dollars(cost) {
+export function dollars(cost) {
   return cost == null ? NOTHING : `$${cost.toFixed(cost < 1 ? 4 : 2)}`;
 }
 
-function day(date) {
+export function day(date) {
   return new Date(date).toLocaleDateString("en-GB", {
     day: "numeric",
     month: "short",
@@ -33,22 +32,22 @@ function day(date) {
   });
 }
 
-function moment(seconds) {
+export function moment(seconds) {
   return seconds
     ? new Date(1000 * seconds).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" })
     : NOTHING;
 }
 
-function timecode(seconds) {
+export function timecode(seconds) {
   return `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
 }
 
-function sentenceCase(name) {
+export function sentenceCase(name) {
   const words = name.replaceAll("_", " ");
   return words.charAt(0).toUpperCase() + words.slice(1);
 }
 
-function languageName(code) {
+export function languageName(code) {
   try {
     return code === "unknown" ? "Unknown" : new Intl.DisplayNames("en", { type: "language" }).of(code);
   } catch {
@@ -56,15 +55,15 @@ function languageName(code) {
   }
 }
 
-function modelName(name) {
+export function modelName(name) {
   return name === "local" ? "the local reasoner" : name;
 }
 
-function isWeb(url) {
+export function isWeb(url) {
   return /^https?:\/\//i.test(url);
 }
 
-function siteOf(url) {
+export function siteOf(url) {
   try {
     return isWeb(url) ? new URL(url).hostname.replace(/^www\./, "") : url;
   } catch {

@@ -1,17 +1,22 @@
 // Data for a component, and what is shown until they come or if they do not.
-"use strict";
+import { html } from "htm/preact";
+import { useEffect, useState } from "preact/hooks";
+import { queryString } from "./address.js";
+import { boot } from "./base.js";
+import { Icon } from "./parts/icons.js";
+import { read } from "./server.js";
 
 const POLL_MILLISECONDS = 3000;
 const RECENT_ANSWERS = 40;
 
 /** Shown at once on going back, while they are asked for again. */
-const recentAnswers = new Map();
+export const recentAnswers = new Map();
 
 /**
  * Reads a route, unless `parameters` is null. `poll(data)` says whether to read it again in a while, and `keep` shows
  * the last answer until the next one has come.
  */
-function useData(route, parameters, { poll, keep } = {}) {
+export function useData(route, parameters, { poll, keep } = {}) {
   const key = parameters && route + queryString(parameters);
   const [state, setState] = useState({});
   const [round, setRound] = useState(0);
@@ -41,16 +46,16 @@ function useData(route, parameters, { poll, keep } = {}) {
 }
 
 /** Its child is a function of the data. */
-function Loaded({ from, saying = "Loading", children }) {
+export function Loaded({ from, saying = "Loading", children }) {
   if (from.error) return html`<${Failure} error=${from.error} retry=${from.retry} />`;
   return from.data === undefined ? html`<${Waiting}>${saying}…<//>` : children(from.data);
 }
 
-function Waiting({ children }) {
+export function Waiting({ children }) {
   return html`<div class="state waiting" role="status"><span class="spinner" />${children}</div>`;
 }
 
-function Failure({ error, retry }) {
+export function Failure({ error, retry }) {
   const missing = error.status === 404;
   return html`<div class="state" role="alert">
     <${Icon} name=${missing ? "search" : "warning"} />
@@ -60,6 +65,6 @@ function Failure({ error, retry }) {
   </div>`;
 }
 
-function Empty({ title, children }) {
+export function Empty({ title, children }) {
   return html`<div class="state"><strong>${title}</strong>${children}</div>`;
 }

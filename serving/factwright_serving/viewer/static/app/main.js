@@ -1,5 +1,21 @@
 // The frame around every view, and the start of the app.
-"use strict";
+import { html } from "htm/preact";
+import { render } from "preact";
+import { useEffect, useErrorBoundary, useLayoutEffect, useState } from "preact/hooks";
+import { link, Redirect, useAddress } from "./address.js";
+import { boot, remembered, useTitle, useWindowEvent } from "./base.js";
+import { Empty, Failure, Loaded, recentAnswers, useData } from "./loading.js";
+import { Notice, useArrival } from "./parts/controls.js";
+import { Icon } from "./parts/icons.js";
+import { apiKey } from "./server.js";
+import { BlueprintsView } from "./views/blueprints.js";
+import { CheckView } from "./views/check.js";
+import { ClaimView } from "./views/claim.js";
+import { CompareView } from "./views/compare.js";
+import { InputView } from "./views/input.js";
+import { JobView } from "./views/job.js";
+import { RunView } from "./views/run.js";
+import { RunsView } from "./views/runs.js";
 
 const chosenTheme = remembered("localStorage", "factwright.theme");
 
@@ -97,7 +113,7 @@ function KeyForm({ done }) {
 function App() {
   const { view, at, place } = useAddress();
   const [locked, setLocked] = useState(false);
-  const [fault, clearFault] = preactHooks.useErrorBoundary((error) => console.error(error));
+  const [fault, clearFault] = useErrorBoundary((error) => console.error(error));
   useEffect(() => fault && clearFault(), [place]);
   useWindowEvent("keywanted", () => (recentAnswers.clear(), setLocked(true)));
   const forgetKey = () => (apiKey.set(null), location.reload());
@@ -125,4 +141,4 @@ function App() {
     <main tabindex="-1">${content}</main>`;
 }
 
-addEventListener("DOMContentLoaded", () => preact.render(html`<${App} />`, document.getElementById("app")));
+addEventListener("DOMContentLoaded", () => render(html`<${App} />`, document.getElementById("app")));

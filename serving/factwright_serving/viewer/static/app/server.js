@@ -1,16 +1,19 @@
 // Requests to the server. All go through fetch, which alone can carry the key.
-"use strict";
+import { queryString } from "./address.js";
+import { readArchive } from "./archive.js";
+import { boot, remembered } from "./base.js";
+import { duration } from "./format.js";
 
-const apiKey = remembered("sessionStorage", "factwright.key");
+export const apiKey = remembered("sessionStorage", "factwright.key");
 
-class Refusal extends Error {
+export class Refusal extends Error {
   constructor(message, status = 0) {
     super(message);
     this.status = status;
   }
 }
 
-async function request(path, options = {}) {
+export async function request(path, options = {}) {
   const headers = { ...options.headers, ...(apiKey.get() && { Authorization: `Bearer ${apiKey.get()}` }) };
   let response;
   try {
@@ -26,19 +29,19 @@ async function request(path, options = {}) {
   throw new Refusal((problem.detail ?? `The server answered with status ${response.status}.`) + wait, response.status);
 }
 
-async function requestJson(path, options) {
+export async function requestJson(path, options) {
   return (await request(path, options)).json();
 }
 
 /** One of the routes of routes.py, from the server or from the export. */
-async function read(route, parameters, signal) {
+export async function read(route, parameters, signal) {
   return boot.archive
     ? readArchive(route, parameters)
     : requestJson(`ui/${route}${queryString(parameters)}`, { signal });
 }
 
 /** Each server-sent event's name and data, until the stream ends. */
-async function* serverEvents(path, signal) {
+export async function* serverEvents(path, signal) {
   const reader = (await request(path, { signal })).body.pipeThrough(new TextDecoderStream()).getReader();
   let rest = "";
   for (let chunk; !(chunk = await reader.read()).done;) {

@@ -1,5 +1,12 @@
 // The cited article: written on request where claims can be checked, and else as the run has it.
-"use strict";
+import { html } from "htm/preact";
+import { useState } from "preact/hooks";
+import { boot } from "../base.js";
+import { modelName } from "../format.js";
+import { Waiting } from "../loading.js";
+import { requestJson } from "../server.js";
+import { CopyButton, External, Notice, Section } from "./controls.js";
+import { Icon } from "./icons.js";
 
 function sentenceText(sentence) {
   return sentence.attributed || sentence.text;
@@ -30,7 +37,7 @@ function Article({ article }) {
   </article>`;
 }
 
-function ArticleSection({ run, detail }) {
+export function ArticleSection({ run, detail }) {
   const [asked, setAsked] = useState({});
   const written = asked.written ?? detail.written;
   const write = () => {

@@ -1,5 +1,11 @@
 // One span: what was asked, and what came back.
-"use strict";
+import { html } from "htm/preact";
+import { count, day, dollars, duration, percent, siteOf } from "../format.js";
+import { Loaded, useData } from "../loading.js";
+import { External, Facts, Notice, Pairs } from "./controls.js";
+import { Picture } from "./timeline.js";
+import { likelihood } from "./verdict.js";
+import { Fork } from "./walk.js";
 
 function Verbatim({ title, text, open = true }) {
   return html`<details class="verbatim" open=${open}>
@@ -127,7 +133,7 @@ function iterationBefore(step, iterations) {
   return number ? iterations[number - 1] : step?.includes("/judge") && iterations.at(-1);
 }
 
-function CallPanel({ of, span, iterations }) {
+export function CallPanel({ of, span, iterations }) {
   const body = (call) => {
     const { attributes } = call;
     const [taken, given] = ["input", "output"].map((side) => attributes[`gen_ai.usage.${side}_tokens`]);

@@ -1,8 +1,12 @@
 // Charts, drawn by Chart.js in the theme's colours.
-"use strict";
+import { Chart } from "chart.js/auto";
+import { html } from "htm/preact";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { useWindowEvent } from "../base.js";
+import { count } from "../format.js";
 
 /** A canvas cannot read a custom property, so an element reads it for it. */
-function themeColour(name) {
+export function themeColour(name) {
   const probe = document.body.appendChild(document.createElement("span"));
   probe.style.color = `var(--${name})`;
   const { color } = getComputedStyle(probe);
@@ -11,7 +15,7 @@ function themeColour(name) {
 }
 
 /** `configure` gives Chart.js's configuration, and is called again when `of` or the theme changes. */
-function Plot({ label, of, configure, tall }) {
+export function Plot({ label, of, configure, tall }) {
   const canvas = useRef();
   const [theme, setTheme] = useState();
   useWindowEvent("themechange", () => setTheme(themeColour("ink")));
@@ -26,7 +30,7 @@ function Plot({ label, of, configure, tall }) {
 }
 
 /** `bars` are pairs of a name and a value. */
-function Columns({ bars, across, up, format = count, most, touching }) {
+export function Columns({ bars, across, up, format = count, most, touching }) {
   const configure = () => ({
     type: "bar",
     data: {

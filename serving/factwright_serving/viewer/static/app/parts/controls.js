@@ -1,19 +1,24 @@
 // Small pieces that many views share.
-"use strict";
+import { html } from "htm/preact";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { linkHere } from "../address.js";
+import { useWindowEvent } from "../base.js";
+import { count, isWeb, percent } from "../format.js";
+import { Icon } from "./icons.js";
 
 /** A word with its shape and colour. `tone` is true, false, mixed or unknown. */
-function Mark({ tone, icon = tone, children }) {
+export function Mark({ tone, icon = tone, children }) {
   return html`<span class="mark tone-${tone}"><${Icon} name=${icon} /><span>${children}</span></span>`;
 }
 
-function Notice({ tone = "mixed", role, children }) {
+export function Notice({ tone = "mixed", role, children }) {
   return html`<div class="notice tone-${tone}" role=${role}>
     <${Icon} name=${tone === "unknown" ? "info" : "warning"} />
     <div>${children}</div>
   </div>`;
 }
 
-function Section({ title, aside, note, children, ...rest }) {
+export function Section({ title, aside, note, children, ...rest }) {
   return html`<section ...${rest}>
     <header class="heading">
       <h2>${title}</h2>
@@ -24,13 +29,13 @@ function Section({ title, aside, note, children, ...rest }) {
 }
 
 /** Short facts in a line. Those that are missing are left out. */
-function Facts({ of }) {
+export function Facts({ of }) {
   return html`<ul class="facts">
     ${of.filter(Boolean).map((fact) => html`<li><bdi>${fact}</bdi></li>`)}
   </ul>`;
 }
 
-function Pairs({ of }) {
+export function Pairs({ of }) {
   const shown = of.filter(([, value]) => value != null && value !== false && value !== "");
   return html`<dl class="pairs">
     ${shown.map(
@@ -42,24 +47,24 @@ function Pairs({ of }) {
 }
 
 /** The only way in which a stranger's address becomes a link. */
-function External({ url, children = url }) {
+export function External({ url, children = url }) {
   if (!isWeb(url)) return html`<bdi>${children}</bdi>`;
   return html`<a href=${url} target="_blank" rel="noopener noreferrer"><bdi>${children}</bdi></a>`;
 }
 
-function Bar({ share, tone = "accent" }) {
+export function Bar({ share, tone = "accent" }) {
   return html`<span class="bar tone-${tone}" aria-hidden="true"
     ><span style=${{ width: percent(share || 0, 1) }}
   /></span>`;
 }
 
 /** For what may be wider than a phone. */
-function Scroller({ label, children }) {
+export function Scroller({ label, children }) {
   return html`<div class="scroller" role="group" aria-label=${label} tabindex="0">${children}</div>`;
 }
 
 /** Each of `links` is a name, an address and whether it is the one shown. */
-function Tabs({ label, links, children }) {
+export function Tabs({ label, links, children }) {
   return html`<div class="tabs">
     <nav aria-label=${label}>
       ${links
@@ -70,13 +75,13 @@ function Tabs({ label, links, children }) {
   </div>`;
 }
 
-function Select({ label, value, options, choose }) {
+export function Select({ label, value, options, choose }) {
   return html`<select aria-label=${label} value=${value ?? ""} onChange=${(event) => choose(event.target.value)}>
     ${options.map(([option, name]) => html`<option value=${option}>${name}</option>`)}
   </select>`;
 }
 
-function Pager({ offset, shown, size, total, more = offset + shown < total }) {
+export function Pager({ offset, shown, size, total, more = offset + shown < total }) {
   if (!offset && !more) return null;
   const top = (event) => event.target.closest("section").scrollIntoView();
   const step = (name, to) =>
@@ -90,7 +95,7 @@ function Pager({ offset, shown, size, total, more = offset + shown < total }) {
 }
 
 /** Runs `work` when pressed, and then says `done`, or why it failed. */
-function ActionButton({ work, icon, done, children }) {
+export function ActionButton({ work, icon, done, children }) {
   const [said, say] = useState();
   const press = async () => {
     try {
@@ -106,7 +111,7 @@ function ActionButton({ work, icon, done, children }) {
   </button>`;
 }
 
-function CopyButton({ text, children = "Copy" }) {
+export function CopyButton({ text, children = "Copy" }) {
   return html`<${ActionButton} icon="copy" done="Copied" work=${() => copyText(text)}>${children}<//>`;
 }
 
@@ -118,13 +123,13 @@ async function copyText(text) {
   if (!document.execCommand("copy")) throw new Error("The browser does not allow copying");
 }
 
-function Command({ line }) {
+export function Command({ line }) {
   const words = line.split(" ").flatMap((word) => [html`<span>${word}</span>`, " "]);
   return html`<div class="command"><code dir="ltr">${words}</code><${CopyButton} text=${line} /></div>`;
 }
 
 /** A ref whose element is scrolled to and focused when `wanted` changes to something, or its link is followed again. */
-function useArrival(wanted, block = "center") {
+export function useArrival(wanted, block = "center") {
   const element = useRef();
   const arrive = () => {
     if (!wanted) return;

@@ -1,5 +1,11 @@
 // Where a run loses its accuracy, and what it costs.
-"use strict";
+import { html } from "htm/preact";
+import { grouped } from "../base.js";
+import { count, dollars, duration, percent, sentenceCase } from "../format.js";
+import { Columns } from "./charts.js";
+import { Bar, Scroller, Section } from "./controls.js";
+import { STAGES } from "./gold.js";
+import { Figures } from "./scores.js";
 
 /** Each row is a name, a number, and perhaps a note and a link. */
 function BarList({ rows, total }) {
@@ -132,7 +138,7 @@ function Spending({ scores, tally }) {
     }`;
 }
 
-function Diagnosis({ scores, tally, scheme, tableLink }) {
+export function Diagnosis({ scores, tally, scheme, tableLink }) {
   return html`<div class="halves">
     ${scores.funnel && html`<${Funnel} funnel=${scores.funnel} />`}
     ${scores.faults.length > 0 && html`<${Faults} faults=${scores.faults} tableLink=${tableLink} />`}

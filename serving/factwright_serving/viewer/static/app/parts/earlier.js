@@ -1,11 +1,13 @@
 // @ts-check
 // What the desk's archive holds on a claim.
-"use strict";
+import { html } from "htm/preact";
+import { day } from "../format.js";
+import { External, Notice } from "./controls.js";
 
 const RELATIONS = { same: "This claim", opposite: "The opposite claim", related: "A related claim" };
 
 /** @param {{ matches?: ArchiveMatch[] }} props */
-function EarlierChecks({ matches = [] }) {
+export function EarlierChecks({ matches = [] }) {
   return matches.map(
     ({ url, claim, rating, relation, published, same_picture: samePicture }) =>
       html`<${Notice} tone="unknown">

@@ -1,12 +1,18 @@
 // Quotes, and each in the page that it came from.
-"use strict";
+import { html } from "htm/preact";
+import { useEffect, useId, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { boot } from "../base.js";
+import { day, siteOf } from "../format.js";
+import { Loaded, useData } from "../loading.js";
+import { External, Facts, Mark, Notice, useArrival } from "./controls.js";
+import { Icon } from "./icons.js";
 
 const STANCES = {
   supports: ["true", "Supports the claim"],
   refutes: ["false", "Against the claim"],
 };
 
-const MATCHES = { exact: "Exact match", partial: "Partial match", unconfirmed: "Not a confirmed match" };
+export const MATCHES = { exact: "Exact match", partial: "Partial match", unconfirmed: "Not a confirmed match" };
 
 function EvidenceItem({ item, chosen, pageLink, remark }) {
   const stance = STANCES[item.stance];
@@ -42,7 +48,7 @@ function EvidenceItem({ item, chosen, pageLink, remark }) {
 }
 
 /** What the rationale cites comes first, and the long tail is folded away. */
-function EvidenceList({ evidence, rationale = "", chosen, pageLink, remark, fewest = 6 }) {
+export function EvidenceList({ evidence, rationale = "", chosen, pageLink, remark, fewest = 6 }) {
   const [unfolded, setUnfolded] = useState(false);
   if (!evidence.length) return html`<p class="muted">No evidence has been found.</p>`;
   const ids = new Set(rationale.match(/\bE\d+\b/g));
@@ -68,11 +74,11 @@ function EvidenceList({ evidence, rationale = "", chosen, pageLink, remark, fewe
     }`;
 }
 
-function hasStoredPage(item) {
+export function hasStoredPage(item) {
   return item.url && item.kind !== "snippet" && !item.relation && (!boot.archive || boot.archive.pages);
 }
 
-function PageDialog({ of, item, closed }) {
+export function PageDialog({ of, item, closed }) {
   const dialog = useRef();
   const page = useData("page", { ...of, url: item.url });
   const title = useId();

@@ -1,7 +1,10 @@
 // A claim's result against what its fact-checkers found.
-"use strict";
+import { html } from "htm/preact";
+import { count, sentenceCase } from "../format.js";
+import { External, Facts, Mark, Section } from "./controls.js";
+import { Outcome } from "./verdict.js";
 
-const STAGES = {
+export const STAGES = {
   failure: "The check ended without a verdict.",
   judge: "It saw at least half of the gold evidence.",
   budget: "The claim's budget cut the search short.",
@@ -13,7 +16,7 @@ const STAGES = {
   unknown: "The claim has no gold evidence to tell by.",
 };
 
-const FATES = {
+export const FATES = {
   unseen: ["false", "false", "Never came up"],
   skipped: ["false", "false", "Passed over"],
   blocked: ["mixed", "warning", "Blocked as a leak"],
@@ -28,7 +31,7 @@ function Fate({ of }) {
   return html`<${Mark} tone=${tone} icon=${icon}>${name}<//>`;
 }
 
-function GoldVerdict({ detail, callLink }) {
+export function GoldVerdict({ detail, callLink }) {
   const { gold, outcome, result } = detail;
   if (!gold.label) return null;
   const shown = gold.sources.filter((source) => source.fate === "used").length;
@@ -60,7 +63,7 @@ function GoldVerdict({ detail, callLink }) {
   </div>`;
 }
 
-function SourceList({ sources }) {
+export function SourceList({ sources }) {
   return html`<ul class="fates">
     ${sources.map(
       ({ url, fate, outcome, reason }) =>
@@ -72,7 +75,7 @@ function SourceList({ sources }) {
   </ul>`;
 }
 
-function GoldEvidence({ gold }) {
+export function GoldEvidence({ gold }) {
   if (!gold.sources.length && !gold.findings.length) return null;
   const missedFirst = [...gold.sources].sort((a, b) => (a.fate === "used") - (b.fate === "used"));
   return html`<${Section} title="What the fact-checkers used" note="No agent could see any of this.">

@@ -1,9 +1,14 @@
 // A blueprint's graph, laid out by dagre, with the path that a claim took through it.
-"use strict";
+import * as dagre from "@dagrejs/dagre";
+import { html } from "htm/preact";
+import { useId, useMemo } from "preact/hooks";
+import { grouped } from "../base.js";
+import { count, sentenceCase } from "../format.js";
+import { Scroller } from "./controls.js";
 
 const LINE_HEIGHT = 15;
 
-function wrapped(text, width) {
+export function wrapped(text, width) {
   const lines = [];
   for (const word of text.match(new RegExp(`\\S{1,${width}}`, "gu")) ?? []) {
     if (lines.length && lines.at(-1).length + word.length < width) lines.push(`${lines.pop()} ${word}`);
@@ -70,7 +75,7 @@ function TextLines({ lines, x, middle, ...rest }) {
 }
 
 /** `path` lists the nodes visited, and `judged` says whether the verdict followed. Both are optional. */
-function BlueprintGraph({ blueprint, path, judged }) {
+export function BlueprintGraph({ blueprint, path, judged }) {
   const { graph, numberOf } = useMemo(() => layOut(blueprint.verification_graph), [blueprint]);
   const arrow = useId();
   const steps = path ? [...path.map(numberOf), ...(judged ? [numberOf(null)] : [])] : [];

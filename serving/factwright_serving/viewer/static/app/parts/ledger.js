@@ -1,5 +1,8 @@
 // The ledger of checks: as it stands, and as it changed.
-"use strict";
+import { html } from "htm/preact";
+import { sentenceCase } from "../format.js";
+import { Mark, Scroller } from "./controls.js";
+import { Cited } from "./verdict.js";
 
 const STATUSES = {
   supported: ["true", "true", "Supported"],
@@ -8,7 +11,7 @@ const STATUSES = {
   unchecked: ["unknown", "open", "Not checked"],
 };
 
-function isOpen(check) {
+export function isOpen(check) {
   return check.status === "unclear" || check.status === "unchecked";
 }
 
@@ -17,7 +20,7 @@ function Status({ of }) {
   return html`<${Mark} tone=${tone} icon=${icon}>${name}<//>`;
 }
 
-function CheckList({ checks, evidence = [], linkTo }) {
+export function CheckList({ checks, evidence = [], linkTo }) {
   return html`<ul class="checks">
     ${checks.map(
       (check) =>
@@ -34,7 +37,7 @@ function CheckList({ checks, evidence = [], linkTo }) {
 }
 
 /** A row for each check and a column for each of `ledgers`, which are pairs of a heading and its checks. */
-function LedgerTable({ label, ledgers, absent, chosen }) {
+export function LedgerTable({ label, ledgers, absent, chosen }) {
   const checks = new Map(ledgers.flatMap(([, list]) => list).map((check) => [check.id, check]));
   if (!checks.size) return html`<p class="muted">No checks were opened.</p>`;
   const cell = (id, column) => {

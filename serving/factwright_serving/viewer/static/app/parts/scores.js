@@ -1,10 +1,14 @@
 // A run's scores.
-"use strict";
+import { html } from "htm/preact";
+import { count, NOTHING, percent, sentenceCase } from "../format.js";
+import { Empty, Failure, Waiting } from "../loading.js";
+import { Notice, Scroller, Section } from "./controls.js";
+import { groupName } from "./table.js";
 
-const VERDICT_MEASURES = ["accuracy", "macro_f1", "mse"];
-const RECALL_MEASURES = ["source_recall", "recall_at_10", "finding_recall"];
+export const VERDICT_MEASURES = ["accuracy", "macro_f1", "mse"];
+export const RECALL_MEASURES = ["source_recall", "recall_at_10", "finding_recall"];
 
-function figure(name, value) {
+export function figure(name, value) {
   if (value == null) return NOTHING;
   return /accuracy|recall|flips/.test(name) ? percent(value, 1) : value.toFixed(3);
 }
@@ -14,7 +18,7 @@ function intervalOf(scores, name) {
 }
 
 /** Takes the same room before the scores have come, so that nothing moves under the reader. */
-function Headlines({ scored }) {
+export function Headlines({ scored }) {
   if (scored.error) return html`<div class="card"><${Failure} error=${scored.error} retry=${scored.retry} /></div>`;
   const { scores, titles } = scored.data ?? {};
   if (scores && !Object.keys(scores.counts).length) {
@@ -47,7 +51,7 @@ function Headlines({ scored }) {
 }
 
 /** Each row starts with its name. */
-function Figures({ label, columns, rows }) {
+export function Figures({ label, columns, rows }) {
   return html`<${Scroller} label=${label}>
     <table class="figures">
       <thead>
@@ -69,7 +73,7 @@ function Figures({ label, columns, rows }) {
   <//>`;
 }
 
-function AllScores({ scores, titles, tableLink }) {
+export function AllScores({ scores, titles, tableLink }) {
   const measured = Object.keys(titles).filter((name) => scores[name] != null);
   if (!measured.length)
     return html`<${Empty} title="Nothing is scored"

@@ -1,17 +1,24 @@
 // A run's claims, searched, filtered and sorted.
-"use strict";
+import { html } from "htm/preact";
+import { useEffect, useState } from "preact/hooks";
+import { link, linkHere, replaceAddress } from "../address.js";
+import { count, duration, languageName, NOTHING, percent, sentenceCase } from "../format.js";
+import { Empty, Loaded, useData } from "../loading.js";
+import { Mark, Pager, Select } from "./controls.js";
+import { Icon } from "./icons.js";
+import { Label, Outcome, OUTCOMES } from "./verdict.js";
 
 const FILTERS = ["search", "outcome", "blueprint", "language", "gold", "given", "stage"];
 
-function groupName(kind, name) {
+export function groupName(kind, name) {
   return kind === "language" ? languageName(name) : kind === "outcome" ? OUTCOMES[name]?.[2] : sentenceCase(name);
 }
 
-function refine(changes) {
+export function refine(changes) {
   replaceAddress(linkHere({ ...changes, offset: null }));
 }
 
-function SearchBox({ value = "" }) {
+export function SearchBox({ value = "" }) {
   const [typed, setTyped] = useState(value);
   useEffect(() => setTyped(value), [value]);
   useEffect(() => {
@@ -65,7 +72,7 @@ function SortingHeader({ at, column, numeric, children }) {
   </th>`;
 }
 
-function ClaimTable({ at, heading, tally }) {
+export function ClaimTable({ at, heading, tally }) {
   const choice = Object.fromEntries([...FILTERS, "sort", "descending", "offset"].map((name) => [name, at[name]]));
   const sheet = useData("claims", { run: at.run, ...choice }, { keep: true, poll: (data) => data.changing });
   const table = ({ lines, total, size }) => {

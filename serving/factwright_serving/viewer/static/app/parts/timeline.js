@@ -1,8 +1,13 @@
 // A claim's picture or video beside the copies that were found, in the order of their dates.
-"use strict";
+import { html } from "htm/preact";
+import { count, day, percent, siteOf, timecode } from "../format.js";
+import { useData } from "../loading.js";
+import { External, Facts, Section } from "./controls.js";
+import { MATCHES } from "./evidence.js";
+import { Icon } from "./icons.js";
 
 /** A picture of the record, with a box around each of `regions`. */
-function Picture({ of, picture, alt, regions = [] }) {
+export function Picture({ of, picture, alt, regions = [] }) {
   const { data, error } = useData("picture", picture ? { ...of, picture } : null);
   if (!data) {
     const why = !picture ? "The record holds no copy of it." : error?.message;
@@ -23,7 +28,7 @@ function interval(from, to) {
   return `${days < 730 ? count(Math.floor(days / 30.44), "month") : count(Math.floor(days / 365), "year")} later`;
 }
 
-function Timeline({ of, detail, traced, number, linkTo }) {
+export function Timeline({ of, detail, traced, number, linkTo }) {
   const { attachment, appearances } = traced;
   const { claim, result } = detail;
   const itemOf = (appearance) => result.evidence.find((item) => item.id === appearance.evidence);

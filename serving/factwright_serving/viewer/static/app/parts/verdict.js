@@ -1,7 +1,9 @@
 // A verdict: its label, how sure it is, and why.
-"use strict";
+import { html } from "htm/preact";
+import { NOTHING, percent, sentenceCase } from "../format.js";
+import { Bar, Mark, Notice } from "./controls.js";
 
-const OUTCOMES = {
+export const OUTCOMES = {
   right: ["true", "tick", "Right"],
   wrong: ["false", "cross", "Wrong"],
   failed: ["mixed", "warning", "Failed"],
@@ -21,17 +23,17 @@ function toneOf(scheme, name) {
   return label?.value > 0 ? "true" : label?.value < 0 ? "false" : "unknown";
 }
 
-function Label({ scheme, name }) {
+export function Label({ scheme, name }) {
   return name ? html`<${Mark} tone=${toneOf(scheme, name)}>${sentenceCase(name)}<//>` : NOTHING;
 }
 
-function Outcome({ of }) {
+export function Outcome({ of }) {
   const [tone, icon, name] = OUTCOMES[of];
   return html`<${Mark} tone=${tone} icon=${icon}>${name}<//>`;
 }
 
 /** A probability is never shown as a certainty. */
-function likelihood(share) {
+export function likelihood(share) {
   return share >= 0.995 ? ">99%" : share != null && share < 0.005 ? "<1%" : percent(share);
 }
 
@@ -50,14 +52,14 @@ function inWords(share) {
 }
 
 /** `text`, with each id of the evidence as a link to it. */
-function Cited({ text, evidence, linkTo }) {
+export function Cited({ text, evidence, linkTo }) {
   const known = new Set(evidence.map((item) => item.id));
   const unbracketed = text.replace(/\[(E\d+(?:[,;]? E\d+)*)\]/g, (_, ids) => ids.replace(/[,;]/g, ""));
   const parts = unbracketed.split(/\b(E\d+)\b/);
   return parts.map((part) => (known.has(part) ? html`<a class="citation" href=${linkTo(part)}>${part}</a>` : part));
 }
 
-function VerdictCard({ detail, linkTo }) {
+export function VerdictCard({ detail, linkTo }) {
   const { result, scheme, outcome } = detail;
   const { verdict } = result;
   if (outcome === "pending") {

@@ -1,12 +1,19 @@
 // What each iteration of an investigation did.
-"use strict";
+import { html } from "htm/preact";
+import { linkHere } from "../address.js";
+import { boot } from "../base.js";
+import { count, sentenceCase } from "../format.js";
+import { Command, Facts } from "./controls.js";
+import { BlueprintGraph } from "./graph.js";
+import { Icon } from "./icons.js";
+import { isOpen } from "./ledger.js";
 
-function iterationName(number) {
+export function iterationName(number) {
   return number ? `Iteration ${number}` : "Opening";
 }
 
 /** The graph as it had been walked after iteration `until`. */
-function PathTaken({ trace, detail, until = trace.iterations.length - 1 }) {
+export function PathTaken({ trace, detail, until = trace.iterations.length - 1 }) {
   if (!trace.blueprint) return null;
   const path = trace.iterations.slice(1, until + 1).map((iteration) => iteration.node);
   const judged = until === trace.iterations.length - 1 && Boolean(detail.result.verdict);
@@ -19,7 +26,7 @@ function PathTaken({ trace, detail, until = trace.iterations.length - 1 }) {
 }
 
 /** With `chosen`, each is a link, and that one shows its fork. */
-function Iterations({ iterations, chosen }) {
+export function Iterations({ iterations, chosen }) {
   const one = ({ node, checks, queries, found, fork }, number) => {
     const title = number ? sentenceCase(node) : "Opening";
     const settled = `${checks.filter((check) => !isOpen(check)).length} of ${count(checks.length, "check")} settled`;
@@ -57,7 +64,7 @@ function Iterations({ iterations, chosen }) {
   </ol>`;
 }
 
-function Fork({ line, saying }) {
+export function Fork({ line, saying }) {
   const where = boot.checking ? " (on the server, among the checks in its data folder)" : "";
   return html`<div class="fork">
     <p class="note">${saying}${where}:</p>

@@ -1,5 +1,11 @@
 // An attempt's spans, nested and placed in time.
-"use strict";
+import { html } from "htm/preact";
+import { useState } from "preact/hooks";
+import { linkHere } from "../address.js";
+import { grouped } from "../base.js";
+import { duration, percent } from "../format.js";
+import { Mark } from "./controls.js";
+import { Icon } from "./icons.js";
 
 const FOLDED_FROM = 3;
 const FOLDED_FAMILIES = ["encoder", "page", "media"];
@@ -28,7 +34,7 @@ function waterfallRows(spans, isUnfolded) {
   return under(null, 0);
 }
 
-function Waterfall({ spans, chosen }) {
+export function Waterfall({ spans, chosen }) {
   const [toggled, setToggled] = useState({});
   const total = Math.max(...spans.map((span) => span.start + span.seconds)) || 1;
   const rows = waterfallRows(spans, (group) => toggled[group.id] ?? group.members.some((span) => span.id === chosen));

@@ -1,5 +1,12 @@
 // Each blueprint's specification and graph.
-"use strict";
+import { html } from "htm/preact";
+import { link, linkHere } from "../address.js";
+import { boot, useTitle } from "../base.js";
+import { sentenceCase } from "../format.js";
+import { Empty, Loaded, useData } from "../loading.js";
+import { CopyButton, Pairs, Section, Tabs } from "../parts/controls.js";
+import { BlueprintGraph } from "../parts/graph.js";
+import { StrategyMap } from "./map.js";
 
 function conditionsInWords({ all, any }) {
   const words = ({ feature, op, value }) =>
@@ -67,7 +74,7 @@ function Specification({ blueprint, yaml }) {
   </div>`;
 }
 
-function BlueprintsView({ at }) {
+export function BlueprintsView({ at }) {
   useTitle("Blueprints");
   const library = useData("blueprints", { run: at.run });
   const tabs = [

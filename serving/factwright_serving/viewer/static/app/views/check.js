@@ -1,13 +1,25 @@
 // The form that takes a claim, or an input to find claims in.
-"use strict";
+import { html } from "htm/preact";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { link } from "../address.js";
+import { useTitle, useWindowEvent } from "../base.js";
+import { useData } from "../loading.js";
+import { Notice, Section, useArrival } from "../parts/controls.js";
+import { Icon } from "../parts/icons.js";
+import { Refusal, requestJson } from "../server.js";
+import { CheckHistory } from "./runs.js";
 
 const EFFORTS = { fast: "Fast", standard: "Standard", thorough: "Thorough" };
 
 /** What was typed, kept until the server has accepted it: asking for a key or leaving the view loses nothing. */
-let draft = { claim: "", date: "", claimant: "", effort: "standard", files: [] };
+export let draft = { claim: "", date: "", claimant: "", effort: "standard", files: [] };
 
 /** By job, so that one that fails or is cancelled can be edited, files and all. */
-const sentDrafts = new Map();
+export const sentDrafts = new Map();
+
+export function setDraft(next) {
+  draft = next;
+}
 
 function Thumbnail({ file, remove }) {
   const address = useMemo(() => URL.createObjectURL(file), [file]);
@@ -141,7 +153,7 @@ function CheckForm() {
   </form>`;
 }
 
-function CheckView() {
+export function CheckView() {
   useTitle("Check a claim");
   const recent = useData("runs", {}).data?.entries.slice(0, 5) ?? [];
   return html`<div class="narrow sections">

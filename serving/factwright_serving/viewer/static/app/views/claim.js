@@ -1,7 +1,15 @@
 // What the result and the trace of a claim share: its data, its heading and its tabs.
-"use strict";
+import { html } from "htm/preact";
+import { link, queryString } from "../address.js";
+import { boot, useTitle } from "../base.js";
+import { day, languageName } from "../format.js";
+import { Loaded, useData } from "../loading.js";
+import { ActionButton, Facts, Tabs } from "../parts/controls.js";
+import { request } from "../server.js";
+import { ResultView } from "./result.js";
+import { TraceView } from "./trace.js";
 
-function ClaimHeading({ claim, crumbs }) {
+export function ClaimHeading({ claim, crumbs }) {
   return html`<header class="title">
     ${crumbs && html`<p class="crumbs">${crumbs}</p>`}
     <h1 class="claim ${claim.text.length > 240 ? "long" : ""}" dir="auto">${claim.text}</h1>
@@ -22,7 +30,7 @@ async function downloadCheck(of, id) {
 }
 
 /** On a server that checks claims a run is one check, and `claim` is left out. */
-function ClaimView({ view, at }) {
+export function ClaimView({ view, at }) {
   const of = { run: at.run, claim: at.claim };
   const detail = useData("claim", of, { poll: ({ outcome }) => outcome === "pending" });
   const trace = useData("trace", of, { poll: ({ ended }) => !ended });

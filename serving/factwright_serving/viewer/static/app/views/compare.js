@@ -1,5 +1,16 @@
 // Two runs: choosing them, and the claims on which they differ.
-"use strict";
+import { html } from "htm/preact";
+import { useEffect, useState } from "preact/hooks";
+import { link } from "../address.js";
+import { boot, useTitle } from "../base.js";
+import { count, moment } from "../format.js";
+import { Empty, Loaded, useData, Waiting } from "../loading.js";
+import { Mark, Pager, Section, Select } from "../parts/controls.js";
+import { figure, Figures, RECALL_MEASURES, VERDICT_MEASURES } from "../parts/scores.js";
+import { refine, SearchBox } from "../parts/table.js";
+import { Label, Outcome } from "../parts/verdict.js";
+import { read } from "../server.js";
+import { SideBySide } from "./side-by-side.js";
 
 const RUNS_OFFERED = 100;
 
@@ -24,7 +35,7 @@ function useRunChoices() {
   return state;
 }
 
-function CompareView({ at }) {
+export function CompareView({ at }) {
   useTitle("Compare");
   const body = (entries) => {
     const noun = boot.checking ? "checks" : "runs";

@@ -1,6 +1,17 @@
 // @ts-check
 // A post, link or file: the claims that were found in it, to edit and tick, and then the verdict on each.
-"use strict";
+import { html } from "htm/preact";
+import { useEffect, useState } from "preact/hooks";
+import { link } from "../address.js";
+import { useTitle } from "../base.js";
+import { count, timecode } from "../format.js";
+import { Empty, Loaded, useData } from "../loading.js";
+import { Facts, Notice, Section } from "../parts/controls.js";
+import { EarlierChecks } from "../parts/earlier.js";
+import { Label, Outcome } from "../parts/verdict.js";
+import { Refusal, requestJson } from "../server.js";
+import { draft, sentDrafts, setDraft } from "./check.js";
+import { jobPath, JobProgress } from "./job.js";
 
 const INPUT_POLL_MILLISECONDS = 600;
 const TICKED_AT_FIRST = 5;
@@ -186,13 +197,13 @@ function InputProgress({ job, error }) {
 }
 
 /** @param {{ at: Record<string, string> }} props */
-function InputView({ at }) {
+export function InputView({ at }) {
   const { job, error } = useInputJob(at.job);
   const title = job?.checks.length ? "Verdicts" : "The claims in it";
   useTitle(title);
   if (!job || error?.status === 404) return html`<${Loaded} from=${{ error }} />`;
   const { report } = job;
-  const back = html`<a href="#/" onClick=${() => (draft = sentDrafts.get(job.id) ?? draft)}>Edit what you gave</a>`;
+  const back = html`<a href="#/" onClick=${() => setDraft(sentDrafts.get(job.id) ?? draft)}>Edit what you gave</a>`;
   let content;
   if (job.status === "queued" || job.status === "running")
     content = html`<${InputProgress} job=${job} error=${error} />`;

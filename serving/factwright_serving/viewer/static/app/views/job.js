@@ -1,9 +1,19 @@
 // A check while it runs. It gives way to the result.
-"use strict";
+import { html } from "htm/preact";
+import { useEffect, useState } from "preact/hooks";
+import { link, Redirect } from "../address.js";
+import { useTitle } from "../base.js";
+import { count, sentenceCase, timecode } from "../format.js";
+import { Empty, Loaded } from "../loading.js";
+import { ActionButton, Bar, Section } from "../parts/controls.js";
+import { EvidenceList } from "../parts/evidence.js";
+import { CheckList, isOpen } from "../parts/ledger.js";
+import { Refusal, request, requestJson, serverEvents } from "../server.js";
+import { draft, sentDrafts, setDraft } from "./check.js";
 
 const RECONNECT_MILLISECONDS = 2000;
 
-function jobPath(id) {
+export function jobPath(id) {
   return `v1/jobs/${encodeURIComponent(id)}`;
 }
 
@@ -45,7 +55,7 @@ function Elapsed({ since }) {
   return html`<span class="number muted">${timecode(Math.max(0, now - new Date(since)) / 1000)}</span>`;
 }
 
-function JobProgress({ job, error, doing, share }) {
+export function JobProgress({ job, error, doing, share }) {
   const cancel = () => request(`${jobPath(job.id)}/cancel`, { method: "POST" });
   return html`<div class="card stack">
     <div class="spread">
@@ -58,14 +68,14 @@ function JobProgress({ job, error, doing, share }) {
   </div>`;
 }
 
-function JobView({ at }) {
+export function JobView({ at }) {
   const { job, progress, result, error } = useJob(at.job);
   useTitle("Checking");
   if (!job || error?.status === 404) return html`<${Loaded} from=${{ error }} />`;
   const [check] = job.checks;
   const title = html`<header class="title"><h1 class="claim" dir="auto">${check.claim}</h1></header>`;
   if (check.status === "cancelled" || check.status === "failed") {
-    const edit = () => (draft = sentDrafts.get(job.id) ?? { ...draft, claim: check.claim });
+    const edit = () => setDraft(sentDrafts.get(job.id) ?? { ...draft, claim: check.claim });
     const failed = check.status === "failed";
     return html`${title}
       <${Empty} title=${failed ? "The check failed" : "The check was cancelled"}>

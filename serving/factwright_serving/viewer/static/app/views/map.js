@@ -1,5 +1,14 @@
 // The map of strategy space: a point for each article that a pool was learned from.
-"use strict";
+import { Chart } from "chart.js/auto";
+import { html } from "htm/preact";
+import { link } from "../address.js";
+import { grouped } from "../base.js";
+import { count, sentenceCase } from "../format.js";
+import { Empty, Loaded, useData } from "../loading.js";
+import { Plot, themeColour } from "../parts/charts.js";
+import { Facts, Section, Select } from "../parts/controls.js";
+import { wrapped } from "../parts/graph.js";
+import { refine } from "../parts/table.js";
 
 const POINT_SHAPES = ["circle", "triangle", "rect", "rectRot", "crossRot", "cross", "star"];
 const SERIES_COLOURS = 8;
@@ -86,7 +95,7 @@ function mapConfiguration(points, by) {
   };
 }
 
-function StrategyMap({ at }) {
+export function StrategyMap({ at }) {
   const by = at.by === "cluster" ? "cluster" : "blueprint";
   const body = ({ points, clusters, drawing }) => {
     if (!points.length && !drawing) {

@@ -1,5 +1,16 @@
 // A result, for someone who must decide whether to trust it.
-"use strict";
+import { html } from "htm/preact";
+import { link, linkHere, replaceAddress } from "../address.js";
+import { boot } from "../base.js";
+import { count, dollars, duration, modelName, sentenceCase } from "../format.js";
+import { ArticleSection } from "../parts/article.js";
+import { Pairs, Section } from "../parts/controls.js";
+import { EarlierChecks } from "../parts/earlier.js";
+import { EvidenceList, hasStoredPage, PageDialog } from "../parts/evidence.js";
+import { GoldVerdict } from "../parts/gold.js";
+import { CheckList, isOpen } from "../parts/ledger.js";
+import { Timeline } from "../parts/timeline.js";
+import { VerdictCard } from "../parts/verdict.js";
 
 function HowChecked({ of, result, callLink }) {
   const { usage, sources, blueprint } = result;
@@ -31,7 +42,7 @@ function HowChecked({ of, result, callLink }) {
   <//>`;
 }
 
-function ResultView({ of, at, detail, decisive }) {
+export function ResultView({ of, at, detail, decisive }) {
   const { result } = detail;
   const { evidence, checks } = result;
   const linkTo = (id) => link("result", { ...of, evidence: id });

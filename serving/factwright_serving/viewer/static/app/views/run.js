@@ -1,7 +1,16 @@
 // One run: its scores, its claims and its diagnosis.
-"use strict";
+import { html } from "htm/preact";
+import { link } from "../address.js";
+import { useTitle } from "../base.js";
+import { count } from "../format.js";
+import { Loaded, useData } from "../loading.js";
+import { Bar, Facts, Notice, Tabs } from "../parts/controls.js";
+import { Diagnosis } from "../parts/diagnosis.js";
+import { AllScores, Headlines } from "../parts/scores.js";
+import { ClaimTable } from "../parts/table.js";
+import { runFacts } from "./runs.js";
 
-function RunView({ at }) {
+export function RunView({ at }) {
   useTitle(at.run);
   const heading = useData("run", { run: at.run }, { poll: ({ ended, claims }) => ended < claims });
   return html`<${Loaded} from=${heading}>${(data) => html`<${Run} key=${at.run} at=${at} heading=${data} />`}<//>`;

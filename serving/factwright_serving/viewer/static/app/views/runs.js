@@ -1,7 +1,13 @@
 // The list of runs, or on a server that checks claims, of checks.
-"use strict";
+import { html } from "htm/preact";
+import { link } from "../address.js";
+import { boot, useTitle } from "../base.js";
+import { count, modelName, moment, sentenceCase } from "../format.js";
+import { Empty, Loaded, useData } from "../loading.js";
+import { Facts, Mark, Pager } from "../parts/controls.js";
+import { Label, Outcome } from "../parts/verdict.js";
 
-function CheckHistory({ entries }) {
+export function CheckHistory({ entries }) {
   const row = ({ name, check, heading, problem }) =>
     html`<li>
       ${
@@ -29,7 +35,7 @@ function lineageInWords({ mode, at, evidence }) {
   return mode === "rescore" ? `a rescore on the “${evidence}” evidence arm` : "a replay";
 }
 
-function runFacts({ claims, ended, model, judge, guidance, lineage, upper_bound: upperBound, started }) {
+export function runFacts({ claims, ended, model, judge, guidance, lineage, upper_bound: upperBound, started }) {
   return [
     ended < claims
       ? html`<${Mark} tone="mixed" icon="pending">${count(ended)} of ${count(claims, "claim")} checked<//>`
@@ -43,7 +49,7 @@ function runFacts({ claims, ended, model, judge, guidance, lineage, upper_bound:
   ];
 }
 
-function RunsView({ at }) {
+export function RunsView({ at }) {
   const title = boot.checking ? "History" : "Runs";
   useTitle(title);
   const going = ({ entries }) => entries.some(({ heading }) => !boot.checking && heading?.ended < heading?.claims);

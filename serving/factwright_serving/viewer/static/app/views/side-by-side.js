@@ -1,5 +1,16 @@
 // One claim as two runs checked it.
-"use strict";
+import { html } from "htm/preact";
+import { link, linkHere } from "../address.js";
+import { boot } from "../base.js";
+import { count, duration, sentenceCase } from "../format.js";
+import { Loaded, useData } from "../loading.js";
+import { Facts, Notice, Section } from "../parts/controls.js";
+import { EvidenceList } from "../parts/evidence.js";
+import { GoldVerdict } from "../parts/gold.js";
+import { LedgerTable } from "../parts/ledger.js";
+import { VerdictCard } from "../parts/verdict.js";
+import { Iterations, PathTaken } from "../parts/walk.js";
+import { ClaimHeading } from "./claim.js";
 
 function useSide(run, claim) {
   const of = { run, claim };
@@ -22,7 +33,7 @@ function PathCard({ of, detail, trace }) {
   </div>`;
 }
 
-function SideBySide({ at, choosers }) {
+export function SideBySide({ at, choosers }) {
   const [first, second] = [useSide(at.run, at.claim), useSide(at.against, at.claim)];
   if (!first.data || !second.data) {
     return html`<header class="title"><h1>Compare</h1></header>

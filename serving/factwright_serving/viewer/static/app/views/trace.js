@@ -1,5 +1,17 @@
 // A trace, for someone who must find where a check went wrong.
-"use strict";
+import { html } from "htm/preact";
+import { useEffect, useRef } from "preact/hooks";
+import { linkHere } from "../address.js";
+import { boot } from "../base.js";
+import { count, sentenceCase } from "../format.js";
+import { Empty } from "../loading.js";
+import { CallPanel } from "../parts/call.js";
+import { Section, useArrival } from "../parts/controls.js";
+import { FATES, GoldEvidence, GoldVerdict, SourceList } from "../parts/gold.js";
+import { LedgerTable } from "../parts/ledger.js";
+import { VerdictCard } from "../parts/verdict.js";
+import { iterationName, Iterations, PathTaken } from "../parts/walk.js";
+import { Waterfall } from "../parts/waterfall.js";
 
 function Calls({ of, at, trace }) {
   const span = trace.attempts.flatMap((attempt) => attempt.spans).find(({ id }) => id === at.span);
@@ -38,7 +50,7 @@ function Calls({ of, at, trace }) {
   </div>`;
 }
 
-function TraceView({ of, at, detail, trace }) {
+export function TraceView({ of, at, detail, trace }) {
   const { iterations, blueprint } = trace;
   const { sources } = detail.result;
   const chosen = iterations[Number(at.iteration)] ? Number(at.iteration) : iterations.length - 1;
