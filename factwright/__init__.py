@@ -12,7 +12,7 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from factwright.api import Checker, acheck, arun, check, check_from, run
+    from factwright.api import Checker, acheck, arun, check, check_from, revise, run
     from factwright.runs import results, score
     from factwright_core.domain.results import Result
     from factwright_core.errors import FactwrightError, InputError, RunBudgetError
@@ -28,6 +28,7 @@ __all__ = [
     "check",
     "check_from",
     "results",
+    "revise",
     "run",
     "score",
 ]

@@ -9,15 +9,17 @@ from typing import Any, Self
 from msgspec.structs import replace
 
 from factwright import config as configuration
-from factwright import extraction, matching
+from factwright import extraction, matching, revising
 from factwright.background import Job
 from factwright.engine import Batch, Engine, Watcher
 from factwright.inputs import load_setup
+from factwright.revising import NewSource
 from factwright_core.domain.archive import Match
 from factwright_core.domain.claims import Claim, claim_text
 from factwright_core.domain.extraction import Extraction, Input
 from factwright_core.domain.input_reports import InputReport
 from factwright_core.domain.results import Result
+from factwright_core.domain.revisions import Changes
 from factwright_core.errors import InputError
 from factwright_core.text import urls
 from factwright_formats import desk_inputs
@@ -255,3 +257,33 @@ def check_from(
     """`Checker.check_from`, with actors that are started for this one call."""
     with Checker(**settings) as checker:
         return checker.check_from(source, media=media, date=date, claimant=claimant, out=out)
+
+
+def revise(
+    run: StrPath,
+    out: StrPath,
+    *,
+    claim: str | int | None = None,
+    strike: str | Iterable[str] = (),
+    add: NewSource | Iterable[NewSource] = (),
+    ask: str | None = None,
+    rating: str | None = None,
+    note: str | None = None,
+    author: str | None = None,
+    config: StrPath | None = None,
+    **settings: object,
+) -> Result:
+    """Makes a new result in the folder `out` from one in `run`, which is not changed, and whose settings carry over.
+
+    `claim` is its id, if the run has several. `strike` has ids of evidence, `add` has sources, `ask` is a follow-up
+    question, and `rating` is the label to publish. The `author` is by default the user's login name.
+    """
+    changes = Changes(
+        strike=(strike,) if isinstance(strike, str) else tuple(strike),
+        add=revising.additions(add),
+        ask=ask or "",
+        rating=rating or "",
+        note=note or "",
+    )
+    with revising.open_parent(Path(run), None if claim is None else str(claim), settings, config) as parent:
+        return Job(revising.revise(parent, changes, author, Path(out))).wait()

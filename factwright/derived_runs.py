@@ -70,7 +70,7 @@ async def replay(parent: Parent, out: Path, watcher: Watcher[Result]) -> None:
     with ray_connection.keep_running():
         for group in itertools.starmap(child, parent.by_setup()):
             agents = actor_pools.agents(group.setup.settings, *actor_pools.CHECKING_AGENTS)
-            await _derive(parent, Engine(group.setup, [actor_pools.JOURNAL, world, *agents]), [group], watcher)
+            await derive(parent, Engine(group.setup, [actor_pools.JOURNAL, world, *agents]), [group], watcher)
 
 
 def _restore(parent: Parent, child: Child) -> None:
@@ -108,18 +108,21 @@ async def fork(parent: Parent, at: int, out: Path, watcher: Watcher[Result]) -> 
     """Keeps each claim's first `at` iterations, and goes on live."""
     if at < 0:
         raise InputError(f"--at cannot be {at}. Give the number of iterations to keep: 0 or more.")
-    settings = parent.settings(parent.setup)
+    setup = live_setup(parent, parent.settings(parent.setup), out)
+    spec = parent.spec_for(setup.settings, Lineage(mode="fork", parent=parent.fingerprint, at=at), None)
+    if changed := differing_settings(parent.record, setup, spec):
+        log.info("The fork differs from its parent in: %s.", ", ".join(changed))
+    inheritance = functools.partial(derivation.for_fork, parent.record, at, setup.guidance)
+    await derive(parent, Engine(setup), [Child(out, setup, spec, parent.claims, inheritance)], watcher)
+
+
+def live_setup(parent: Parent, settings: Settings, out: Path) -> Setup:
+    """For going on with the parent's investigation."""
     if any(path.endswith(UNKNOWN_CORPUS) for path in settings.corpus):
         raise InputError(f"{parent.record.path} does not say where its corpus is. Give it again with --corpus.")
     own = {*parent.setup.own_files, *own_files.holding(settings, parent.record.claims())}
     setup = inputs.load_setup(settings, tuple(sorted({*own, *own_files.of_run(settings, (), None, out)})))
-    if settings.guidance is None:
-        setup = replace(setup, guidance=parent.setup.guidance)
-    spec = parent.spec_for(settings, Lineage(mode="fork", parent=parent.fingerprint, at=at), None)
-    if changed := differing_settings(parent.record, setup, spec):
-        log.info("The fork differs from its parent in: %s.", ", ".join(changed))
-    inheritance = functools.partial(derivation.for_fork, parent.record, at, setup.guidance)
-    await _derive(parent, Engine(setup), [Child(out, setup, spec, parent.claims, inheritance)], watcher)
+    return replace(setup, guidance=parent.setup.guidance) if settings.guidance is None else setup
 
 
 async def rescore(
@@ -144,7 +147,7 @@ async def rescore(
     judging = replace(settings, model=models[0] if models else LOCAL, search_model=None, judge=None)
     pools = [*actor_pools.services(judging, lazy=True), *actor_pools.agents(judging, "judge")]
     engine = Engine(replace(parent.setup, settings=judging), replace_pools(pools))
-    await _derive(parent, engine, children, watcher, models)
+    await derive(parent, engine, children, watcher, models)
 
 
 def _rescoring(parent: Parent, settings: Settings, out: Path, arm: str) -> Child:
@@ -163,7 +166,7 @@ def _rescoring(parent: Parent, settings: Settings, out: Path, arm: str) -> Child
     return Child(out, replace(parent.setup, settings=settings), spec, parent.claims, inheritance, in_turn=True)
 
 
-async def _derive(
+async def derive(
     parent: Parent, engine: Engine, children: Sequence[Child], watcher: Watcher[Result], models: Sequence[str] = ()
 ) -> None:
     def check_all(actors: Peers, child: Child, folder: RunFolder) -> Awaitable[None]:

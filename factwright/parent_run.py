@@ -3,6 +3,7 @@
 import collections
 import contextlib
 import dataclasses
+import os
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Self
@@ -33,7 +34,7 @@ class Parent:
         self,
         record: RunReader,
         given: Mapping[str, object],
-        file: str | None = None,
+        file: str | os.PathLike[str] | None = None,
         *,
         only: Sequence[str] = (),
         limit: int | None = None,

@@ -24,7 +24,7 @@ class MediaError(FactwrightError):
 
 
 class UnusableError(FactwrightError):
-    """A link or a file that claims are to be taken from cannot be read. Fails that input."""
+    """A link or a file that a person gave cannot be read. Fails that input or that revision."""
 
 
 class SearchError(FactwrightError):

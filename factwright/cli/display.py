@@ -9,7 +9,7 @@ from factwright.cli.health import Finding
 from factwright_core.domain.archive import Match
 from factwright_core.domain.articles import Article
 from factwright_core.domain.labels import Scheme
-from factwright_core.domain.results import Evidence, Result, Usage, Verdict
+from factwright_core.domain.results import Evidence, Result, Revision, Usage, Verdict
 from factwright_formats.articles import pages
 from factwright_formats.claims import ClaimFile
 
@@ -24,8 +24,11 @@ def result(shown: Result, scheme: Scheme) -> str:
     blocks += [match(x, "Archive  ") for x in shown.matches]
     if (verdict := shown.verdict) is None:
         return printable("\n".join([*blocks, wrap(shown.error or "", "Failed   ")]))
+    blocks += [wrap(_revision(shown.revision), "Revised  ")] if shown.revision else []
+    if rating := shown.rating:
+        blocks.append(wrap(f"{rating.label.upper()}, set by {rating.author}. {rating.note or ''}", "Rating   "))
     blocks += [
-        wrap(_verdict(verdict, scheme), "Verdict  "),
+        wrap(_verdict(verdict, scheme), "Machine  " if rating else "Verdict  "),
         wrap(verdict.rationale, "Why      "),
     ]
     blocks += [wrap(shown.reading, "Read as  ")] if shown.reading else []
@@ -106,12 +109,20 @@ def _verdict(verdict: Verdict, scheme: Scheme) -> str:
     return f"{name}  ({', '.join(f'{x} {min(share, 0.99):.0%}' for x, share in shares if share >= 0.005)})"
 
 
+def _revision(made: Revision) -> str:
+    said = [f"By {made.author}, {made.time:%Y-%m-%d %H:%M} UTC."]
+    said += [f"Struck {', '.join(item.id for item in made.struck)}."] if made.struck else []
+    said += [f"Added {', '.join(made.added)}."] if made.added else []
+    return " ".join([*said, *([f"Asked: {made.asked}"] if made.asked else [])])
+
+
 def _evidence(item: Evidence) -> str:
     label = f"  [{item.id}]".ljust(8)
     if item.url is None:  # a tool's finding, not a quote
         return wrap(f"{item.quote} ({item.takeaway})" if item.takeaway else item.quote, label)
     about = [
         str(item.published or ""),
+        f"supplied by {item.supplied.by}" if item.supplied else "",
         f"{item.match} match for {item.media}" if item.match else "",
         "its picture is another" if item.picture == "different" and not item.match else "",
         f"has no entry for {item.lacks}" if item.lacks else "",
@@ -120,7 +131,9 @@ def _evidence(item: Evidence) -> str:
         "search snippet only" if item.kind == "snippet" else "",
         f"archived {item.archived}" if item.archived else "",
     ]
-    source = item.url + (f"  ({', '.join(filter(None, about))})" if any(about) else "")
+    source = (item.supplied.name if item.supplied else item.url) + (
+        f"  ({', '.join(filter(None, about))})" if any(about) else ""
+    )
     return f"{wrap(f'“{item.quote}”', label)}\n        {source}"
 
 

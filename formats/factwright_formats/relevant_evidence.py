@@ -17,6 +17,8 @@ def of(result: Result, label: Label) -> list[Evidence]:
 
 
 def _bears_on_the_claim(item: Evidence, result: Result) -> bool:
+    if item.supplied and result.rating:  # a person has vetted it, and may have rated by it
+        return True
     if item.url is None or item.match:
         return item.is_copy or item.topic == "altered"
     takes_sides = item.stance in ("supports", "refutes")

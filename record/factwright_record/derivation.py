@@ -1,5 +1,5 @@
-"""What each claim of a replay, a fork or a rescore takes from its parent. All of it is copied, so that the new
-run stands alone."""
+"""What each claim of a replay, a fork, a rescore or a revision takes from its parent. All of it is copied, so that
+the new run stands alone."""
 
 import itertools
 import re
@@ -14,6 +14,7 @@ from factwright_core.domain.claims import Claim
 from factwright_core.domain.dossiers import Dossier, StartingPoint, State
 from factwright_core.domain.guidance import Guidance
 from factwright_core.domain.results import Result
+from factwright_core.domain.revisions import Revising
 from factwright_core.messages import wire
 from factwright_core.messages.journal import Append, Blob
 from factwright_core.runtime.context import Context
@@ -27,6 +28,8 @@ class Inheritance:
     start: StartingPoint
     states: Sequence[State] = ()
     spans: Sequence[Row] = ()
+    source: str | None = None
+    """The claim's id in the parent, if that may be another."""
 
 
 Choice = Callable[[Claim, Result | None], Inheritance]
@@ -38,7 +41,8 @@ def copy_from_parent(parent: RunReader, folder: RunFolder, choose: Choice) -> No
         for claim in folder.unfinished:
             inheritance = choose(claim, parent.result(claim.id))
             notes = _notes(parent, claim, inheritance)
-            parent.copy_spans(folder.store, inheritance.spans, notes.values())
+            spans = (row._replace(claim=claim.id) for row in inheritance.spans)
+            parent.copy_spans(folder.store, spans, notes.values())
             for name, body in notes.items():
                 folder.store.put_note(claim.id, name, Blob.of(body))
 
@@ -103,6 +107,15 @@ def for_rescore(
     return Inheritance(StartingPoint(dossier=arm(dossier)), parent.states(claim.id))
 
 
+def for_revision(parent: RunReader, revising: Revising, claim: Claim, result: Result | None) -> Inheritance:
+    """Every call comes along, so that no page is fetched twice. At the endpoint, the claim gets another id."""
+    source = revising.parent.id
+    if (dossier := parent.note(source, DOSSIER, Dossier)) is None:
+        return Inheritance(StartingPoint(error="The record of the check is incomplete.", revising=revising))
+    start = StartingPoint(dossier=replace(dossier, claim=replace(dossier.claim, id=claim.id)), revising=revising)
+    return Inheritance(start, parent.states(source), parent.rows(source), source)
+
+
 def _nothing(result: Result | None) -> Inheritance:
     why = f"failed in the parent run: {result.error}" if result else "is not finished in the parent run."
     return Inheritance(StartingPoint(error=f"The claim {why}"))
@@ -124,6 +137,8 @@ def _notes(parent: RunReader, claim: Claim, inheritance: Inheritance) -> dict[st
     notes = {f"iteration-{n}": wire.encode(state) for n, state in enumerate(inheritance.states)}
     notes[STARTING_POINT] = wire.encode(inheritance.start)
     if inheritance.start.state or inheritance.start.dossier:
-        versions = (*parent.pipelines([claim.id])[claim.id], pipeline.VERSION)
+        (versions,) = parent.pipelines([inheritance.source or claim.id]).values()
+        if not (revising := inheritance.start.revising) or revising.changes.need_judging:
+            versions += (pipeline.VERSION,)
         notes[PIPELINE] = wire.encode(tuple(version for version, _ in itertools.groupby(versions)))
     return notes

@@ -11,11 +11,14 @@ from typing import Any, NamedTuple, Self
 import msgspec
 
 from factwright_core.domain import pipeline
-from factwright_core.domain.dossiers import State
+from factwright_core.domain.dossiers import Dossier, State
 from factwright_core.domain.labels import Scheme
 from factwright_core.errors import InputError
 from factwright_core.messages.journal import Blob
-from factwright_record.store import INHERITED, OUTRUN, OWN, PIPELINE, Store
+from factwright_record.store import DOSSIER, INHERITED, OUTRUN, OWN, PIPELINE, Store
+
+UNREADABLE = (InputError, sqlite3.DatabaseError, msgspec.DecodeError)
+"""What reading a damaged record raises."""
 
 _DIGEST = re.compile(rb"\xd9\x20([0-9a-f]{32})")
 """How a blob's digest looks inside MessagePack."""
@@ -95,6 +98,10 @@ class RunReader(Store):
             if name == f"iteration-{len(found)}" and (state := self.note(claim, name, State)):
                 found.append(state)
         return found
+
+    def dossier(self, claim: str) -> Dossier | None:
+        """As it was given to the judge, or else as far as it has got."""
+        return self.note(claim, DOSSIER, Dossier) or next((x.dossier for x in reversed(self.states(claim))), None)
 
     def pipelines(self, claims: Iterable[str]) -> dict[str, pipeline.Versions]:
         """For each of these claims, the versions of the pipeline that checked it."""

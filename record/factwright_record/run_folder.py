@@ -33,7 +33,7 @@ _LOCK = ".lock"
 class Lineage(msgspec.Struct, frozen=True, kw_only=True):
     """How a run came from another. Stored: only ever add fields, with defaults."""
 
-    mode: Literal["replay", "fork", "rescore"]
+    mode: Literal["replay", "fork", "rescore", "revision"]
     parent: str
     """Its fingerprint."""
     at: int | None = None

@@ -28,10 +28,11 @@ def activate(dossier: Dossier, checks: Iterable[Check]) -> Dossier:
 
 
 def add(dossier: Dossier, findings: Findings, limit: int) -> Dossier:
-    """Keeps the best `limit` quotes, any that a check rests on or a model chose, and all that the media agent found."""
+    """Keeps the best `limit` quotes, any that a check rests on, a model chose or a person supplied, and all that the
+    media agent found."""
     found = [replace(item, id=f"E{n}") for n, item in enumerate(findings.evidence, dossier.numbered + 1)]
     cited = {name for check in (*dossier.checks, *findings.checks) for name in check.evidence}
-    cited |= {item.id for item in (*dossier.evidence, *found) if item.takeaway}
+    cited |= {item.id for item in (*dossier.evidence, *found) if item.takeaway or item.supplied}
     ranked = best_first([*dossier.evidence, *found])
     surplus = {item.id for item in [x for x in ranked if x.media is None][limit:]} - cited
     sources = {urls.exact(source.url): source for source in (*dossier.sources, *findings.sources)}
@@ -81,3 +82,8 @@ def untraced(dossier: Dossier) -> list[str]:
     """The names of the claim's files for which no page with a copy is known."""
     traced = {item.media for item in dossier.evidence if item.is_copy}
     return [media.name for media in dossier.media if media.name not in traced]
+
+
+def is_struck(struck: Iterable[Evidence], url: str | None, line: str) -> bool:
+    """Whether this line of the page at `url` is part of what a person has ruled out."""
+    return bool(line.strip()) and any(x.url == url and (line in x.quote or x.quote in line) for x in struck)

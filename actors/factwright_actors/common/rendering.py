@@ -15,6 +15,8 @@ LIKENESS = {
     "not compared": "not compared with the claim's",
 }
 
+SUPPLIER = "our editor, who vouches for where it came from, but not for what it says"
+
 _TAG_OPENING = regex.compile(r"[<＜﹤](?![\s=]*[\d$€£])")
 _RELATIONS = {"same": "this same claim", "opposite": "the opposite of this claim"}
 _MATCHES = {"exact": "the same", "partial": "an edited copy or a part", "unconfirmed": "at most a lookalike"}
@@ -72,6 +74,7 @@ def _evidence(item: Evidence, context: bool, page: object) -> str:
         published=item.published,
         caution="a search snippet; the page could not be read" if item.kind == "snippet" else None,
         our_earlier_fact_check_of=item.relation and _RELATIONS[item.relation],
+        supplied_by=item.supplied and SUPPLIER,
         row_of_table=item.headers or None,
         verified_to_have_no_entry_for=item.lacks,
         researcher_note=item.takeaway,

@@ -79,7 +79,8 @@ def spread(scheme: Scheme, found: odds.Odds) -> dict[str, float]:
 
 
 def _worth_showing(dossier: Dossier, found: Sequence[Assessment], rationale: str) -> list[Evidence]:
-    """What bears on the claim, each with its stance. So does what a language model chose, and all about media."""
+    """What bears on the claim, each with its stance. So does what a language model chose or a person supplied, and
+    all about media."""
     stances: dict[str, Stance] = {vote.item.id: "context" for x in found for vote in x.background}
     stances |= {vote.item.id: vote.stance for x in found for vote in x.backing}
     stances |= {vote.item.id: vote.stance for x in found for vote in x.opposing}
@@ -87,7 +88,7 @@ def _worth_showing(dossier: Dossier, found: Sequence[Assessment], rationale: str
     return [
         replace(item, stance=stances.get(item.id, "context" if item.readings else item.stance))
         for item in dossier.evidence
-        if item.id in stances or item.id in cited or item.takeaway or item.media or item.url is None
+        if item.id in stances or item.id in cited or any((item.takeaway, item.supplied, item.media, item.url is None))
     ]
 
 

@@ -31,6 +31,7 @@ async def investigate(ctx: Context, setup: Setup, task: Investigate) -> Dossier:
         task.claim,
         language=task.claim.language or languages.detect(task.claim.text),
         media=tuple(x.name + (".mp4" if x.is_video else ".jpg") for x in task.media),
+        media_names=(),
     )
     empty = Dossier(claim=claim, media=task.media, blueprint="")
     state = task.state or _first_state(setup, empty, Opening(blueprint=setup.guidance.fallback))
@@ -123,10 +124,7 @@ async def _move(ctx: Context, reasoner: PlannerReasoner, at: Position, state: St
     if review is None:
         return replace(state, node=next(iter(at.ways), None))
     way = review.next if review.next is None or review.next in at.ways else next(iter(at.ways), None)
-    notices = tuple(dict.fromkeys(dossier.notices + review.notices))
-    dossier = ledger.settle(
-        replace(dossier, notices=notices, evidence=review.evidence or dossier.evidence), review.checks
-    )
+    dossier = review.applied(dossier)
     return replace(state, dossier=dossier, node=way, reviewed=_extent(dossier), tasks=review.tasks)
 
 

@@ -4,6 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
+from msgspec.structs import replace
+
+from factwright_actors.common import ledger
 from factwright_core.domain.blueprints import Action, Blueprint, Node
 from factwright_core.domain.dossiers import Dossier
 from factwright_core.domain.results import Check, Evidence, Notice
@@ -68,6 +71,10 @@ class Review:
     evidence: tuple[Evidence, ...] | None = None
     """The dossier's, if the reasoner has added its readings."""
     notices: tuple[Notice, ...] = ()
+
+    def applied(self, dossier: Dossier) -> Dossier:
+        notices = tuple(dict.fromkeys(dossier.notices + self.notices))
+        return ledger.settle(replace(dossier, notices=notices, evidence=self.evidence or dossier.evidence), self.checks)
 
 
 class PlannerReasoner(Protocol):

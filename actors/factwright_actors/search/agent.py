@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from factwright_actors.search import for_editor
 from factwright_actors.search.llm import LlmSearcher
 from factwright_actors.search.local import LocalSearcher
 from factwright_actors.search.reasoner import Move, SearchReasoner
@@ -10,6 +11,7 @@ from factwright_actors.search.tools.calculate import Calculate
 from factwright_actors.search.tools.cite import Cite
 from factwright_actors.search.tools.outputs import Output, Remark
 from factwright_actors.search.tools.read import Read
+from factwright_actors.search.tools.report import Report
 from factwright_actors.search.workspace import Mistake, Workspace
 from factwright_core.domain.dossiers import Findings
 from factwright_core.errors import ClaimBudgetError
@@ -23,10 +25,20 @@ _IDLE = Remark("That reply used no tool. Search or read, or else cite what you h
 
 
 async def research(ctx: Context, setup: Setup, task: Research) -> Findings:
-    work, turns = Workspace(setup, task), setup.settings.search.turns
+    work = Workspace(setup, task)
     reasoner: SearchReasoner = LocalSearcher(work) if setup.settings.model_for("search") == LOCAL else LlmSearcher(work)
+    report = await _until_reported(ctx, work, reasoner)
+    await for_editor.quote_supplied(ctx, work)
+    if task.question and not report:
+        await for_editor.answer_with_quotes(ctx, work, task.question)
+    return report.findings(work) if report else work.findings()
+
+
+async def _until_reported(ctx: Context, work: Workspace, reasoner: SearchReasoner) -> Report | None:
+    turns = work.settings.search.turns
     async with ctx.step("turn-0") as step:
-        outputs = await search.run(step, work, await reasoner.begin(step), reasoner.reach)
+        outputs = await for_editor.open_supplied(step, work)
+        outputs += await search.run(step, work, await reasoner.begin(step), reasoner.reach)
     wasted = 0
     for turn in range(1, turns + 1):
         last = turn == turns or wasted > 1
@@ -41,14 +53,14 @@ async def research(ctx: Context, setup: Setup, task: Research) -> Findings:
             outputs = await _use(step, work, [*move.cite, *move.calculate])
             sound = not any(map(_is_mistake, outputs))
             if move.report and ((sound or work.evidence) if last else (sound and not move.looks)):
-                return move.report[0].findings(work)
+                return move.report[0]
             if last:
                 break
             outputs += await _look(step, work, move, reasoner.reach)
         wasted = wasted + 1 if all(map(_is_mistake, outputs)) else 0
         outputs += [_NOT_YET] if move.report else [] if outputs else [_IDLE]
     await _use(ctx, work, reasoner.unfinished())
-    return work.findings()
+    return None
 
 
 async def _look(ctx: Context, work: Workspace, move: Move, reach: search.Reach) -> list[Output]:

@@ -71,6 +71,7 @@ class Display:
             published=source.published,
             showing="all that we have" if len(lines) == len(layout.lines) else f"part of {len(layout.lines)} lines",
             caution="a search snippet; the page could not be read" if page.document.kind == "snippet" else None,
+            supplied_by=page.document.supplied and rendering.SUPPLIER,
             not_read=source.unread or None,
             its_picture=rendering.LIKENESS[likeness] if self._work.dossier.media else None,
         )

@@ -14,8 +14,9 @@ from factwright_actors.common.source_log import SourceLog
 from factwright_actors.search.layout import Layout
 from factwright_core import text
 from factwright_core.domain.pages import Hit, Page
-from factwright_core.domain.results import Evidence
+from factwright_core.domain.results import Evidence, Supplied
 from factwright_core.errors import ClaimBudgetError
+from factwright_core.messages import wire
 from factwright_core.messages.retrieval import Fetched, FetchPage, ReadCorpus
 from factwright_core.runtime.context import Context
 from factwright_core.runtime.tasks import cancel, together
@@ -30,6 +31,7 @@ class Document:
     page: Page
     kind: Literal["page", "snippet"]
     fetched: Fetched
+    supplied: Supplied | None = None
 
     @functools.cached_property
     def layout(self) -> Layout:
@@ -41,6 +43,11 @@ class Document:
 
     def in_context(self, passage: str) -> str:
         return text.in_context(self.page.url, self.page.title, passage, self._headers.get(passage, ""))
+
+    def with_context(self, passage: Evidence) -> Evidence:
+        """For a quote of one line."""
+        number = self.layout.numbers[passage.quote]
+        return replace(passage, context=self.layout.context(number, number))
 
     def quoted(self, quote: str, relevance: float = 0.0) -> Evidence:
         page = self.page
@@ -55,6 +62,7 @@ class Document:
             archived=self.fetched.archived,
             relevance=relevance,
             reviews=page.reviews,
+            supplied=self.supplied,
         )
 
 
@@ -90,6 +98,8 @@ async def _timely(fetches: Sequence[asyncio.Future[Fetched]], wanted: int, patie
 
 
 async def _fetch(ctx: Context, settings: Settings, url: str, guard: LeakGuard, log: SourceLog) -> Fetched:
+    if own := log.dossier.supplied_at(url):
+        return wire.decode(await ctx.load(own.digest), Fetched)
     fetched = Fetched()
     if settings.uses_corpus:
         fetched = await ctx.call(ReadCorpus(url=url, claim=ctx.header.claim if settings.knowledge_store else None))
@@ -110,6 +120,9 @@ async def _fetch(ctx: Context, settings: Settings, url: str, guard: LeakGuard, l
 def _admit(hit: Hit, fetched: Fetched, guard: LeakGuard, log: SourceLog) -> Document | None:
     original = fetched.redirects[1] if fetched.redirects[1:] and archive_links.short_link(hit.url) else None
     mark = functools.partial(log.mark, hit.url, original=original)
+    if fetched.page and (own := log.dossier.supplied_at(hit.url)):  # no leak policy overrules a person
+        mark("read", f"supplied by {own.supplied.by}")
+        return Document(replace(fetched.page, url=hit.url), "page", fetched, own.supplied)
     if page := fetched.page:
         if reason := guard.page(hit, fetched):
             mark("blocked", reason)

@@ -87,6 +87,9 @@ class LlmSearcher:
                 "": rendering.claim(dossier.claim, dossier.reading),
                 "Checks": rendering.checks(dossier.checks),
                 "Evidence already kept": rendering.evidence(dossier.evidence, page=work.number),
+                "Passages that our editor has struck. Do not rely on them": rendering.evidence(
+                    dossier.struck, page=work.number
+                ),
                 "Reports of earlier tasks": rendering.reports(dossier.reports),
                 "Pages that can be read again": rendering.fenced_lines("pages", map(_listed, enumerate(work.pages, 1))),
                 "Searches already made": rendering.fenced_lines("searches", searches),

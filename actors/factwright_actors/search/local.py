@@ -12,11 +12,10 @@ from factwright_actors.search.tools.open_link import Open
 from factwright_actors.search.tools.outputs import Found, Output
 from factwright_actors.search.tools.search import Reach, Search
 from factwright_actors.search.workspace import OpenPage, Workspace
-from factwright_actors.weighing import reading, statements, voices
+from factwright_actors.weighing import reading, voices
 from factwright_core import text
 from factwright_core.domain.pages import Link
 from factwright_core.domain.results import Evidence
-from factwright_core.messages.encoders import Rerank
 from factwright_core.runtime.context import Context
 
 _HOPS = 2
@@ -39,11 +38,18 @@ class LocalSearcher:
     def __init__(self, work: Workspace) -> None:
         self._work, self._claim, self._hops = work, work.dossier.claim, 0
         self._asked: tuple[str, ...] = ()
-        self._statements = tuple(x.hypothesis for x in statements.of(self._claim)) or (self._claim.text,)
-        self.reach = Reach(pages_each=work.settings.search.pages, literal=False)
+        self._statements = ranking.statements_of(self._claim)
+        self.reach = Reach(pages_each=work.settings.search.pages, literal=work.task.question is not None)
 
     async def begin(self, ctx: Context) -> list[Search]:
         work, claim = self._work, self._claim
+        if work.task.supplied:
+            return []
+        if question := work.task.question:  # it may be about "the bridge", which only the claim names
+            self._asked = tuple(
+                map(query_rules.shortened, (question.description, f"{question.description} {claim.text}"))
+            )
+            return list(map(Search, dict.fromkeys(self._asked)))
         searches = await self._by_rule(ctx) if work.settings.search.sourcing else [query_rules.verbatim(claim)]
         if len(self._statements) > 1 and not work.dossier.queries:
             searches = list(dict.fromkeys([*searches, *(Search(query_rules.shortened(x)) for x in self._statements)]))
@@ -58,10 +64,10 @@ class LocalSearcher:
         if not (best := await self._best(ctx, scored)):
             return None
         best += await self._with_bearing(ctx, self._last_words(best, by_url))
-        passages = await self._read(ctx, [_in_context(by_url[x.url or ""], x) for x in best])
+        passages = await self._read(ctx, [by_url[x.url or ""].document.with_context(x) for x in best])
         cites = [_cite(by_url[x.url or ""], x) for x in passages]
         quoted = [(page, own) for page, own in zip(pages, scored, strict=True) if page.shown]
-        return Move(cite=cites, open=[] if last or self._hops == _HOPS else self._links(quoted))
+        return Move(cite=cites, open=[] if last or self._hops == _HOPS or work.task.supplied else self._links(quoted))
 
     def unfinished(self) -> list[Cite]:
         return []
@@ -83,18 +89,17 @@ class LocalSearcher:
         """The passages that would get into the dossier, without those that the reranker finds off the topic."""
         work, limits = self._work, self._work.settings.search
         held = [item for item in (*work.dossier.evidence, *work.evidence) if item.media is None]
-        candidates = self._originals(
-            [item for page in scored for item in page[: max(_QUOTES_PER_PAGE, len(self._statements))]], held
-        )
-        contenders = ledger.best_first([*held, *candidates])[: max(limits.evidence, limits.passages)]
-        passages = [item for item in contenders if item not in held][: limits.passages]
+        offered = [item for page in scored for item in page[: max(_QUOTES_PER_PAGE, len(self._statements))]]
+        passages = [item for item in offered if not work.is_struck(item)]
+        if not work.task.supplied:  # what a person gives competes with nothing
+            contenders = ledger.best_first([*held, *self._originals(passages, held)])
+            passages = [x for x in contenders[: max(limits.evidence, limits.passages)] if x not in held][
+                : limits.passages
+            ]
         return [item for item in await self._with_bearing(ctx, passages) if (item.bearing or 0) >= _OFF_TOPIC]
 
     async def _with_bearing(self, ctx: Context, passages: Sequence[Evidence]) -> list[Evidence]:
-        if not (texts := tuple(item.in_context for item in passages)):
-            return []
-        scores = [await ctx.call(Rerank(query=statement, texts=texts)) for statement in self._statements]
-        return [replace(item, bearing=max(own)) for item, *own in zip(passages, *scores, strict=True)]
+        return await ranking.with_bearing(ctx, passages, self._statements)
 
     def _last_words(self, best: Sequence[Evidence], pages: Mapping[str, OpenPage]) -> list[Evidence]:
         """From each page about the claim, the line that rates or retracts it. "Update: this was a hoax" has none of
@@ -143,11 +148,6 @@ class LocalSearcher:
             if len(offered) < _LINKS_OFFERED and (number := work.offer(link, page)):
                 offered[number] = None
         return [Open(number) for number in offered][: max(1, work.links_left - (self._hops < _HOPS))]
-
-
-def _in_context(page: OpenPage, passage: Evidence) -> Evidence:
-    number = page.layout.numbers[passage.quote]
-    return replace(passage, context=page.layout.context(number, number))
 
 
 def _cite(page: OpenPage, passage: Evidence) -> Cite:

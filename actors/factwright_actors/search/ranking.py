@@ -6,13 +6,16 @@ import math
 from collections.abc import Iterable, Sequence
 
 import numpy as np
+from msgspec.structs import replace
 
 from factwright_actors.common.source_quality import SourceQuality
 from factwright_actors.search.fetching import Document
+from factwright_actors.weighing import statements
 from factwright_core import text
+from factwright_core.domain.claims import Claim
 from factwright_core.domain.results import Evidence
 from factwright_core.messages import vectors
-from factwright_core.messages.encoders import Embed
+from factwright_core.messages.encoders import Embed, Rerank
 from factwright_core.runtime.context import Context
 
 _QUERY_WEIGHT, _KEYWORD_WEIGHT = 0.3, 0.05
@@ -39,25 +42,37 @@ async def closeness(
 async def for_claim(
     ctx: Context,
     documents: Sequence[Document],
-    statements: tuple[str, ...],
+    said: tuple[str, ...],
     queries: tuple[str, ...],
     quality: SourceQuality,
     limit: int,
 ) -> list[list[Evidence]]:
     """Up to `limit` passages of each page, by how close they are to any statement. The queries count a little."""
-    asked, scored = (*statements, *(x for x in dict.fromkeys(queries) if x not in statements)), []
+    asked, scored = (*said, *(x for x in dict.fromkeys(queries) if x not in said)), []
     for document, page in zip(documents, await closeness(ctx, documents, asked, limit), strict=True):
         bonus, found = quality.of(document.page.url, document.page.title), []
         meaning = {
-            piece: (1 - _QUERY_WEIGHT) * max(near[: len(statements)]) + _QUERY_WEIGHT * max(near)
+            piece: (1 - _QUERY_WEIGHT) * max(near[: len(said)]) + _QUERY_WEIGHT * max(near)
             for piece, near in page.items()
         }
         for piece in heapq.nlargest(limit, meaning, key=meaning.__getitem__):
-            shared = max(len(x & text.vocabulary(piece)) / max(1, len(x)) for x in map(text.vocabulary, statements))
+            shared = max(len(x & text.vocabulary(piece)) / max(1, len(x)) for x in map(text.vocabulary, said))
             relevance = (1 - _KEYWORD_WEIGHT) * meaning[piece] + _KEYWORD_WEIGHT * shared + bonus
             found.append(document.quoted(piece, round(min(max(relevance, 0.0), 1.0), 3)))
         scored.append(sorted(found, key=lambda item: -item.relevance))
     return scored
+
+
+def statements_of(claim: Claim) -> tuple[str, ...]:
+    return tuple(x.hypothesis for x in statements.of(claim)) or (claim.text,)
+
+
+async def with_bearing(ctx: Context, passages: Sequence[Evidence], asked: Sequence[str]) -> list[Evidence]:
+    """Each with the reranker's score for whichever of `asked` it bears on most."""
+    if not (texts := tuple(item.in_context for item in passages)):
+        return []
+    scores = [await ctx.call(Rerank(query=one, texts=texts)) for one in asked]
+    return [replace(item, bearing=max(own)) for item, *own in zip(passages, *scores, strict=True)]
 
 
 async def closest(ctx: Context, claim: str, document: Document, limit: int) -> str | None:

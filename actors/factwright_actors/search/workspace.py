@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
+from factwright_actors.common import ledger
 from factwright_actors.common.leaks import LeakGuard
 from factwright_actors.common.source_log import SourceLog
 from factwright_actors.common.source_quality import SourceQuality
@@ -13,7 +14,7 @@ from factwright_actors.search.fetching import Document
 from factwright_actors.search.layout import Layout
 from factwright_core.domain.dossiers import Findings
 from factwright_core.domain.pages import Hit, Link
-from factwright_core.domain.results import Evidence
+from factwright_core.domain.results import Check, Evidence
 from factwright_core.messages.agents import Research
 from factwright_core.runtime.context import Context
 from factwright_core.settings.setup import Setup
@@ -45,6 +46,8 @@ class Workspace:
         self.guard, self.log = LeakGuard(setup, dossier.claim), SourceLog(dossier)
         self.quality = SourceQuality(source_priors.given(setup, dossier.blueprint), not self.settings.search.sourcing)
         self.evidence: list[Evidence] = []
+        self.checks: list[Check] = []
+        """Those that are answered without a report."""
         self.queries: list[str] = []
         self.links: list[Link] = []
         """Those that have been offered, in the order of their numbers. Nothing else can be opened."""
@@ -63,6 +66,10 @@ class Workspace:
 
     def opened(self, url: str) -> OpenPage | None:
         return self._open.get(self.number(url) or 0)
+
+    @property
+    def open_pages(self) -> list[OpenPage]:
+        return list(self._open.values())
 
     def admit(self, document: Document) -> OpenPage:
         page = document.page
@@ -106,8 +113,13 @@ class Workspace:
             page.picture = await comparison.compare(ctx, self.settings, page.document, self.guard, self.log)
             self._comparisons_left -= page.picture.likeness != "not compared"
 
+    def is_struck(self, item: Evidence) -> bool:
+        return any(ledger.is_struck(self.dossier.struck, item.url, line) for line in item.quote.split("\n"))
+
     def keep(self, item: Evidence) -> str:
         """The id that it will have in the dossier."""
+        if self.is_struck(item):
+            raise Mistake("Nothing was kept: our editor has struck that. Do not rely on it.")
         for held in (*self.dossier.evidence, *self.evidence):
             if (held.url, held.quote, held.lacks) == (item.url, item.quote, item.lacks):
                 return held.id
@@ -116,7 +128,8 @@ class Workspace:
 
     def findings(self) -> Findings:
         pages = tuple(self.pages[len(self.dossier.pages) :])
-        return replace(self.log.findings(self.evidence, self.guard), pages=pages, queries=tuple(self.queries))
+        found = self.log.findings(self.evidence, self.guard)
+        return replace(found, checks=tuple(self.checks), pages=pages, queries=tuple(self.queries))
 
     def _list(self, hit: Hit) -> int:
         number = self._numbers.setdefault(urls.exact(hit.url), len(self.pages) + 1)

@@ -50,11 +50,12 @@ async def _bearings(ctx: Context, statement: str, quotes: Sequence[Evidence], wh
 
 
 def _worth_reading(bearings: dict[Evidence, float], most: int) -> list[Evidence]:
-    """A picture's own caption and a fact-checker's ruling come first."""
+    """A picture's own caption, what a person supplied and a fact-checker's ruling come first."""
     taken: collections.Counter[str | None] = collections.Counter()
     worth = {}
     for item in sorted(bearings, key=lambda item: -bearings[item]):
-        worth[item] = (item.topic == "origin", item.is_copy, bearings[item] - _SAME_PAGE * taken[item.url])
+        bearing = bearings[item] - _SAME_PAGE * taken[item.url]
+        worth[item] = (item.topic == "origin", item.is_copy, bool(item.supplied), bearing)
         taken[item.url] += 1
     on_topic = [item for item in worth if bearings[item] >= _OFF_TOPIC or item.is_copy]
     best = sorted(on_topic, key=worth.__getitem__, reverse=True)[:most]

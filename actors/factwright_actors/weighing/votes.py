@@ -51,10 +51,12 @@ class Vote:
     @property
     def standing(self) -> Standing:
         """A ruling is a record, and so is where a picture came from. A fact-checker's prose is one only when it
-        objects, since it quotes the claim either way."""
+        objects, since it quotes the claim either way. A source that a person has chosen stands one step higher."""
         item = self.item
         objects = self.against > self.support and source_quality.is_fact_check(item.url or "", item.title)
-        return Standing.RECORD if self.ruling or item.media or objects else source_quality.standing(item.url or "")
+        if self.ruling or item.media or objects:
+            return Standing.RECORD
+        return Standing(min(source_quality.standing(item.url or "") + bool(item.supplied), Standing.RECORD))
 
     @property
     def denies(self) -> bool:

@@ -16,7 +16,7 @@ from factwright_actors.writer.local import LocalWriter
 from factwright_actors.writer.nli_verifier import NliVerifier
 from factwright_actors.writer.phrases import Phrases
 from factwright_core.domain import results
-from factwright_core.domain.articles import Article
+from factwright_core.domain.articles import Article, Investigation, Sentence
 from factwright_core.domain.results import Notice
 from factwright_core.messages.agents import Write
 from factwright_core.runtime.context import Context
@@ -33,6 +33,8 @@ _NOTICES = {
     "draft_rejected": "Too few of the model's sentences held, so the article quotes its sources instead.",
     "mixed_languages": "Some of the article is not in the claim's language.",
 }
+_IN_DOUBT = ("contradicted", "thin")
+_OVERRULED = "The sources that are cited do not bear out the editor's rating by themselves."
 
 
 async def write(ctx: Context, setup: Setup, request: Write) -> Article:
@@ -45,8 +47,12 @@ async def write(ctx: Context, setup: Setup, request: Write) -> Article:
     brief = None if settings.model == LOCAL else _brief(request, read)
     drafted = await _in_prose(ctx, settings, brief, wording) if brief else None
     copy = drafted or await _in_quotations(ctx, settings, request, read, wording)
+    found = request.investigation or Investigation()
+    if found.editors_rating:
+        copy = _as_rated_by_a_person(copy, request, found.editors_rating.note, wording)
 
-    closing = framing.closing(rating, copy.standing, wording, has_evidence=bool(drafted or copy.sources))
+    has_evidence = bool(drafted or copy.sources or found.editors_rating)  # a person may know what we cannot cite
+    closing = framing.closing(rating, copy.standing, wording, has_evidence=has_evidence)
     paragraphs = [paragraph for paragraph in (*copy.paragraphs, closing) if paragraph]
     cited = list(dict.fromkeys(n for sentence in itertools.chain(*paragraphs) for n in sentence.references))
     references = tuple(copy.sources[number].reference for number in cited)
@@ -55,6 +61,8 @@ async def write(ctx: Context, setup: Setup, request: Write) -> Article:
         language=language,
         writer=settings.model,
         rating=rating.name if rating else None,
+        rated_by=found.editors_rating.author if found.editors_rating else None,
+        machine_rating=found.machine_rating,
         headline=copy.headline,
         paragraphs=tuple(
             tuple(replace(x, references=tuple(sorted(cited.index(n) + 1 for n in x.references))) for x in paragraph)
@@ -72,6 +80,16 @@ async def write(ctx: Context, setup: Setup, request: Write) -> Article:
     prose = written if drafted else [written[0][:1]]  # a compiled article gives only its opening
     closing = framing.closing(rating, copy.standing, wording, has_evidence=True)
     return replace(article, submission=submission.paragraphs(prose, read, closing, wording))
+
+
+def _as_rated_by_a_person(copy: Copy, request: Write, note: str | None, wording: Phrases) -> Copy:
+    """The article gives a person's rating without a hedge, and their note as the reason. Any doubt goes in a notice."""
+    doubts = [Notice("rating_overruled", f"{_OVERRULED} {copy.reason}".strip())] if copy.standing in _IN_DOUBT else []
+    headline = framing.headline(request.claim, request.rating, "not testable", wording)
+    paragraphs = [*copy.paragraphs, [Sentence(text=framing.printable(note))] if note else []]
+    return dataclasses.replace(
+        copy, headline=headline, paragraphs=paragraphs, standing="not testable", notices=[*doubts, *copy.notices]
+    )
 
 
 def _brief(request: Write, read: Sequence[Excerpt]) -> Brief | None:

@@ -39,8 +39,15 @@ class Source:
 
     @property
     def reference(self) -> Reference:
-        page = self.document
-        return Reference(url=page.url, name=self.name, title=page.title, published=page.published, snippet=page.snippet)
+        page, by = self.document, next((item.supplied.by for item in self.evidence if item.supplied), None)
+        return Reference(
+            url=page.url,
+            name=self.name,
+            title=page.title,
+            published=page.published,
+            snippet=page.snippet,
+            supplied_by=by,
+        )
 
 
 def of_claim(claim: Claim) -> Source:
@@ -66,6 +73,7 @@ def _of_quotes(quotes: list[Evidence]) -> Source:
     snippet = all(item.kind == "snippet" for item in quotes)
     page = Document(url=first.url or "", title=first.title, published=first.published, snippet=snippet)
     facts = _facts(page) | {"verified_to_have_no_entry_for": "; ".join(x.lacks for x in quotes if x.lacks)}
+    facts["supplied_by"] = first.supplied and rendering.SUPPLIER
     if match := next((item for item in quotes if item.match), None):
         facts |= {"carries": rendering.carried(match), "with_the_caption": match.quote}
     elif first.picture:

@@ -178,21 +178,21 @@ class Actor:
 
 
 class AgentActor(Actor):
-    """Runs one agent: a function of a context, a setup and the message that its last annotation names.
+    """Runs one agent. Each of its functions takes a context, a setup and the message that its last annotation names.
 
     It holds no state, so any actor of its pool takes any message.
     """
 
-    def __init__(self, setup: Setup, peers: Peers, role: str, function: str) -> None:
+    def __init__(self, setup: Setup, peers: Peers, role: str, *functions: str) -> None:
         super().__init__(setup, peers)
-        agent = pkgutil.resolve_name(function)
-        *_, kind, _ = typing.get_type_hints(agent).values()
 
-        async def run(ctx: Context, message: object) -> object:
+        async def run(agent: Callable[..., Awaitable[object]], ctx: Context, message: object) -> object:
             async with ctx.agent(role) as ctx:
                 return await agent(ctx, self.setup_at(ctx.header.effort), message)
 
-        self._handlers[kind.__name__] = kind, run
+        for agent in map(pkgutil.resolve_name, functions):
+            *_, kind, _ = typing.get_type_hints(agent).values()
+            self._handlers[kind.__name__] = kind, functools.partial(run, agent)
         if role in ("planner", "search", "extractor"):
             self._thread.submit(languages.detect, "")  # loads the identifier while the encoders load
 

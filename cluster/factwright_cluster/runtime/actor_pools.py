@@ -50,12 +50,12 @@ _LARGEST_POOL = 16
 """Unless `workers` asks for more."""
 _AGENT = "factwright_cluster.runtime.actor.AgentActor"
 _AGENTS = {
-    "media": "factwright_actors.media.agent.examine",
-    "search": "factwright_actors.search.agent.research",
-    "judge": "factwright_actors.judge.agent.judge",
-    "planner": "factwright_actors.planner.agent.investigate",
-    "writer": "factwright_actors.writer.agent.write",
-    "extractor": "factwright_actors.extractor.agent.extract",
+    "media": ["factwright_actors.media.agent.examine"],
+    "search": ["factwright_actors.search.agent.research"],
+    "judge": ["factwright_actors.judge.agent.judge"],
+    "planner": ["factwright_actors.planner.agent.investigate", "factwright_actors.planner.revision.revise"],
+    "writer": ["factwright_actors.writer.agent.write"],
+    "extractor": ["factwright_actors.extractor.agent.extract"],
 }
 CHECKING_AGENTS = ("media", "search", "judge", "planner")
 
@@ -107,7 +107,7 @@ def retrieval(settings: Settings) -> list[Pool]:
 def agents(settings: Settings, *roles: str, on_demand: bool = False) -> list[Pool]:
     size = settings.workers
     return [
-        Pool(role, _AGENT, size, for_media=role == "media", on_demand=on_demand, arguments=(role, _AGENTS[role]))
+        Pool(role, _AGENT, size, for_media=role == "media", on_demand=on_demand, arguments=(role, *_AGENTS[role]))
         for role in roles
     ]
 

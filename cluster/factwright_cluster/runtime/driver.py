@@ -9,19 +9,23 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
+from factwright_cluster.runtime import supplied_sources
 from factwright_cluster.runtime.actor import until
 from factwright_cluster.runtime.admission import GrowingWindow, Window
 from factwright_cluster.runtime.attachments import attach
 from factwright_core.domain.claims import Claim
 from factwright_core.domain.dossiers import Dossier, StartingPoint
+from factwright_core.domain.labels import Scheme
 from factwright_core.domain.results import Result, mark_used
+from factwright_core.domain.revisions import Revising
 from factwright_core.errors import FactwrightError, InputError, RecordError, RunBudgetError
-from factwright_core.messages.agents import Investigate, Judge
+from factwright_core.messages.agents import Investigate, Judge, Revise
 from factwright_core.messages.journal import CloseRun, Finish
 from factwright_core.messages.wire import Header
 from factwright_core.runtime.context import Context, Peers
-from factwright_core.runtime.tasks import cancel
+from factwright_core.runtime.tasks import cancel, together
 from factwright_core.settings import Settings
+from factwright_core.settings.presets import LOCAL
 from factwright_record.run_folder import RunFolder, RunSpec
 from factwright_record.store import DOSSIER
 
@@ -96,7 +100,7 @@ async def close_record(run: Context) -> None:
 
 
 async def check(run: Context, settings: Settings, claim: Claim, spec: RunSpec, start: StartingPoint) -> Result:
-    deadline = time.time() + settings.timeout
+    deadline, revising = time.time() + settings.timeout, start.revising
     ctx = Context(run.peers, replace(run.header, claim=claim.id, deadline=deadline))
     result = Result(
         id=claim.id,
@@ -106,26 +110,36 @@ async def check(run: Context, settings: Settings, claim: Claim, spec: RunSpec, s
         judge=settings.model_for("judge"),
     )
     try:
-        async with ctx.workflow("check") as step, until(deadline + GRACE):
+        async with ctx.workflow("revision" if revising else "check") as step, until(deadline + GRACE):
             dossier = await _dossier(step, settings, claim, start)
             await step.note(DOSSIER, dossier)
             result = _with_dossier(result, dossier)
-            ruling = await step.call(
-                Judge(dossier=dossier, scheme=spec.scheme, judge=result.judge, live=start.dossier is None)
-            )
-            if ruling.dossier:
-                await step.note(DOSSIER, dossier := ruling.dossier)
-        result = replace(
-            _with_dossier(result, dossier),
-            status="partial" if dossier.partial else "done",
-            verdict=ruling.verdict,
-            evidence=ruling.evidence,
-            sources=mark_used(dossier.sources, ruling.evidence),
-            notices=dossier.notices + ruling.notices,
-        )
+            if revising and not revising.changes.need_judging:
+                judged = replace(revising.parent, id=claim.id)
+            elif revising and not dossier.evidence:
+                # A model might answer from memory, and a calibration from the odds of the labels.
+                judged = await _judged(step, replace(result, judge=LOCAL), dossier, spec.scheme, live=False)
+            else:
+                judged = await _judged(step, result, dossier, spec.scheme, live=start.dossier is None)
+                judged = spec.calibration.applied(judged) if spec.calibration else judged
+        result = judged
     except Exception as error:
         result = replace(result, error=failure(error))
-    return await ctx.call(Finish(result=spec.calibration.applied(result) if spec.calibration else result))
+    return await ctx.call(Finish(result=revising.signed(result) if revising else result))
+
+
+async def _judged(ctx: Context, result: Result, dossier: Dossier, scheme: Scheme, *, live: bool) -> Result:
+    ruling = await ctx.call(Judge(dossier=dossier, scheme=scheme, judge=result.judge, live=live))
+    if ruling.dossier:
+        await ctx.note(DOSSIER, dossier := ruling.dossier)
+    return replace(
+        _with_dossier(result, dossier),
+        status="partial" if dossier.partial else "done",
+        verdict=ruling.verdict,
+        evidence=ruling.evidence,
+        sources=mark_used(dossier.sources, ruling.evidence),
+        notices=dossier.notices + ruling.notices,
+    )
 
 
 def _with_dossier(result: Result, dossier: Dossier) -> Result:
@@ -152,7 +166,16 @@ def failure(error: Exception) -> str:
 async def _dossier(ctx: Context, settings: Settings, claim: Claim, start: StartingPoint) -> Dossier:
     if start.error:
         raise FactwrightError(start.error)
+    if start.dossier and start.revising and start.revising.changes.need_judging:
+        return await _revised(ctx, settings, start.dossier, start.revising)
     if start.dossier:
         return start.dossier
     media = await attach(ctx, settings.media, claim) if start.media is None else start.media
     return await ctx.call(Investigate(claim=claim, media=media, state=start.state))
+
+
+async def _revised(ctx: Context, settings: Settings, dossier: Dossier, revising: Revising) -> Dossier:
+    """It goes on from the evidence that the result shows, so that nothing which the person never saw can decide."""
+    changes, shown = revising.changes, replace(dossier, evidence=revising.parent.evidence)
+    supplied = await together(supplied_sources.read(ctx, settings, x, revising.author) for x in changes.add)
+    return await ctx.call(Revise(dossier=shown, strike=changes.strike, supplied=tuple(supplied), question=changes.ask))

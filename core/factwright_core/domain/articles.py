@@ -6,7 +6,7 @@ from typing import Literal
 import msgspec
 
 from factwright_core.domain.ratings import Meaning
-from factwright_core.domain.results import Check, Evidence, Notice, Source
+from factwright_core.domain.results import Check, EditorsRating, Evidence, Notice, Source
 
 FORMAT = 1
 
@@ -43,6 +43,8 @@ class Investigation(msgspec.Struct, frozen=True, kw_only=True):
     """The ids of the evidence that is known to bear on the claim, the deciding evidence first."""
     searches: tuple[str, ...] = ()
     not_found: tuple[str, ...] = ()
+    editors_rating: EditorsRating | None = None
+    machine_rating: str | None = None
 
 
 class Sentence(msgspec.Struct, frozen=True, kw_only=True):
@@ -69,6 +71,7 @@ class Reference(msgspec.Struct, frozen=True, kw_only=True):
     title: str = ""
     published: datetime.date | None = None
     snippet: bool = False
+    supplied_by: str | None = None
 
 
 class Article(msgspec.Struct, frozen=True, kw_only=True):
@@ -78,6 +81,10 @@ class Article(msgspec.Struct, frozen=True, kw_only=True):
     writer: str
     """`local`, or the language model's name."""
     rating: str | None
+    rated_by: str | None = None
+    """The person whose rating it is, if it is not the machine's."""
+    machine_rating: str | None = None
+    """Beside a person's."""
     headline: str
     paragraphs: tuple[tuple[Sentence, ...], ...]
     references: tuple[Reference, ...] = ()

@@ -1,10 +1,15 @@
 """A claim, as agents see it: without its gold label or gold evidence."""
 
 import datetime
+import itertools
+import re
+from collections.abc import Sequence
+from pathlib import Path
 
 import msgspec
 
 from factwright_core.errors import InputError
+from factwright_core.text import urls
 
 MAX_CLAIM_CHARACTERS = 5_000
 
@@ -31,6 +36,15 @@ class Claim(msgspec.Struct, frozen=True, kw_only=True):
     """Published fact-checks of this very claim, known only so that they can be kept out."""
     review_date: datetime.date | None = None
     origin: Origin | None = None
+    media_names: tuple[str, ...] = ()
+    """What people call each of the media, where an upload's path does not say."""
+
+
+def with_file_names(text: str, sources: Sequence[str], names: Sequence[str] = ()) -> str:
+    """`text` with each file called by its name alone, since it may be read on another machine."""
+    files = {x: name or Path(x).name for x, name in itertools.zip_longest(sources, names) if not urls.is_web(x)}
+    longest_first = "|".join(map(re.escape, sorted(files, key=len, reverse=True)))
+    return re.sub(longest_first, lambda found: files[found[0]], text) if files else text
 
 
 def claim_text(text: str, place: str) -> str:

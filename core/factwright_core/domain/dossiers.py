@@ -7,8 +7,10 @@ from factwright_core.domain.blueprints import Action, Blueprint
 from factwright_core.domain.claims import Claim
 from factwright_core.domain.media import Attachment
 from factwright_core.domain.pages import Hit
-from factwright_core.domain.results import Check, Evidence, Notice, Source, Verdict
+from factwright_core.domain.results import Check, Evidence, Notice, Source, Supplied, Verdict
+from factwright_core.domain.revisions import Revising
 from factwright_core.errors import ClaimBudgetError
+from factwright_core.text import urls
 
 
 class Report(msgspec.Struct, frozen=True):
@@ -16,6 +18,14 @@ class Report(msgspec.Struct, frozen=True):
 
     answer: str
     not_found: tuple[str, ...] = ()
+
+
+class SuppliedPage(msgspec.Struct, frozen=True, kw_only=True):
+    url: str
+    """A `urn:`, if it is not from the web."""
+    digest: str
+    """Of the `Fetched` in the record."""
+    supplied: Supplied
 
 
 class Dossier(msgspec.Struct, frozen=True, kw_only=True):
@@ -39,6 +49,12 @@ class Dossier(msgspec.Struct, frozen=True, kw_only=True):
     notices: tuple[Notice, ...] = ()
     partial: bool = False
     """The investigation was cut short by the claim's budget."""
+    supplied: tuple[SuppliedPage, ...] = ()
+    struck: tuple[Evidence, ...] = ()
+    """What a person has ruled out, and so may not be cited again."""
+
+    def supplied_at(self, url: str) -> SuppliedPage | None:
+        return next((page for page in reversed(self.supplied) if urls.exact(page.url) == urls.exact(url)), None)
 
     @property
     def open_checks(self) -> list[Check]:
@@ -72,6 +88,8 @@ class StartingPoint(msgspec.Struct, frozen=True, kw_only=True):
     dossier: Dossier | None = None
     error: str | None = None
     """Why the other run has nothing to give."""
+    revising: Revising | None = None
+    """What a person wants changed in the `dossier` or in its verdict."""
 
 
 class Findings(msgspec.Struct, frozen=True, kw_only=True):

@@ -52,6 +52,14 @@ class Reading(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     """The page's ruling on the statement, which then counts in place of the quote's words."""
 
 
+class Supplied(msgspec.Struct, frozen=True):
+    """Marks a source that a person gave."""
+
+    by: str
+    name: str
+    """Its address, its title or its file's name. It is for people, and no model sees it."""
+
+
 class Evidence(msgspec.Struct, frozen=True, kw_only=True):
     id: str
     kind: Literal["page", "snippet", "media_match", "observation", "calculation", "absence", "earlier_check"]
@@ -96,6 +104,7 @@ class Evidence(msgspec.Struct, frozen=True, kw_only=True):
     """The digest of the page's picture in the record."""
     relation: Relation | None = None
     """For an `earlier_check`: how the claim that it rated stands to this one."""
+    supplied: Supplied | None = None
 
     @property
     def in_context(self) -> str:
@@ -183,6 +192,29 @@ class Notice(msgspec.Struct, frozen=True):
     message: str
 
 
+class Revision(msgspec.Struct, frozen=True, kw_only=True):
+    """What a person changed to make this result out of another."""
+
+    parent: str
+    """The other's id."""
+    parent_run: str | None = None
+    """The name of the other's run folder. At the endpoint, the id says all."""
+    author: str
+    time: datetime.datetime
+    struck: tuple[Evidence, ...] = ()
+    added: tuple[str, ...] = ()
+    """The names of the sources."""
+    asked: str | None = None
+    note: str | None = None
+
+
+class EditorsRating(msgspec.Struct, frozen=True, kw_only=True):
+    label: str
+    note: str | None = None
+    author: str
+    time: datetime.datetime
+
+
 class Result(msgspec.Struct, frozen=True, kw_only=True):
     id: str
     claim: str
@@ -195,6 +227,10 @@ class Result(msgspec.Struct, frozen=True, kw_only=True):
     matches: tuple[Match, ...] = ()
     """Earlier fact-checks in the archive, best first."""
     verdict: Verdict | None = None
+    """Always the machine's."""
+    rating: EditorsRating | None = None
+    """A person's, which is published in place of the verdict."""
+    revision: Revision | None = None
     reading: str | None = None
     """How a language model understood the claim, and what it found ambiguous."""
     checks: tuple[Check, ...] = ()

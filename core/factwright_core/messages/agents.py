@@ -3,11 +3,11 @@
 from factwright_core.domain.articles import Article, Document, Investigation, Rating
 from factwright_core.domain.blueprints import Action
 from factwright_core.domain.claims import Claim
-from factwright_core.domain.dossiers import Dossier, Findings, Ruling, State
+from factwright_core.domain.dossiers import Dossier, Findings, Ruling, State, SuppliedPage
 from factwright_core.domain.extraction import Extraction, Material
 from factwright_core.domain.labels import Scheme
 from factwright_core.domain.media import Attachment
-from factwright_core.domain.results import Notice
+from factwright_core.domain.results import Check, Notice
 from factwright_core.messages.wire import Message
 
 
@@ -28,6 +28,17 @@ class Investigate(Message[Dossier], frozen=True, kw_only=True):
     """Go on from here."""
 
 
+class Revise(Message[Dossier], frozen=True, kw_only=True):
+    """A person's changes to a finished dossier."""
+
+    role = "planner"
+
+    dossier: Dossier
+    strike: tuple[str, ...] = ()
+    supplied: tuple[SuppliedPage, ...] = ()
+    question: str = ""
+
+
 class Examine(Message[Findings], frozen=True, kw_only=True):
     role = "media"
 
@@ -43,6 +54,10 @@ class Research(Message[Findings], frozen=True, kw_only=True):
     actions: tuple[Action, ...]
     counterevidence: bool = False
     """At least one query must look for evidence against the claim."""
+    supplied: tuple[str, ...] = ()
+    """The addresses of pages that a person has just given, which are to be read first."""
+    question: Check | None = None
+    """A person's."""
 
 
 class Judge(Message[Ruling], frozen=True, kw_only=True):

@@ -236,6 +236,8 @@ class ServeSettings(Section, frozen=True, kw_only=True):
     drain_seconds: Annotated[float, Meta(ge=0)] = 20
     """How long a replica that is told to stop lets its checks go on."""
     keys_file: str | None = None
+    give_checks_to: str | None = None
+    """The name of the key that gets the checks and jobs that were made without keys."""
     cache_seconds: Annotated[float, Meta(ge=0)] = 3600
     retention_days: Positive = 30
     max_body_bytes: Count = 50_000_000

@@ -13,6 +13,7 @@ SUMMARIES = {
     "replay": "run the agents again, answering every call from the record",
     "fork": "keep each claim's first iterations, and go on live",
     "rescore": "judge the recorded evidence again, without searching",
+    "revise": "strike evidence, add a source, ask a follow-up question or set the rating",
     "score": "score a run against its gold data, and show where it went wrong",
     "compare": "show paired differences between runs, and the verdicts that changed",
     "calibrate": "fit label probabilities to a labelled run",

@@ -5,24 +5,38 @@ import shutil
 import sys
 import tempfile
 from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
 from pathlib import Path
+from typing import IO
 
 from factwright import runs
 from factwright.cli.options import SETTING, add_settings, settings_of
 from factwright.cli.report import Report
 from factwright_core.errors import InputError
 from factwright_formats import exports
+from factwright_formats.exports import ratings
 from factwright_record import run_folder, store
 from factwright_record.reader import RunReader
+from factwright_record.run_search import runs_in
 
 _RUN_FILES = (store.FILE, f"{store.FILE}-wal", f"{store.FILE}-shm", run_folder.RESULTS, runs.GOLD)
 
 
-FORMATS = ("veritas", "veritas-score", "averitec", "averitec-eval", "averimatec", "claimreview", "csv", "otlp")
+FORMATS = (
+    "veritas",
+    "veritas-score",
+    "averitec",
+    "averitec-eval",
+    "averimatec",
+    "claimreview",
+    "csv",
+    "ratings",
+    "otlp",
+)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("run", metavar="RUN", help="the run's folder")
+    parser.add_argument("run", metavar="RUN", help="the run's folder; for ratings, also a folder of runs")
     parser.add_argument("--format", metavar="FORMAT", required=True, choices=FORMATS, help=", ".join(FORMATS))
     parser.add_argument("--out", metavar="FILE", dest="file", help="write to this file, and not to stdout")
     add_settings(parser, only=("otlp-endpoint",))
@@ -34,18 +48,32 @@ def main(arguments: Namespace) -> Report:
         return _send_spans(run, arguments)
     if getattr(arguments, f"{SETTING}otlp_endpoint"):
         raise InputError("--otlp-endpoint takes spans, not verdicts. Use --format otlp with it.")
-    document = exports.export(run, arguments.format)
+    if arguments.format != "ratings":
+        return _report(exports.export(run, arguments.format), arguments.file)
+    if not (rated := ratings.latest(runs_in(run))):
+        raise InputError(f"{run} holds no editor's rating. Set one with `factwright revise --rating LABEL`.")
+    if not (arguments.file or "").lower().endswith(".zip"):
+        return _report(ratings.document(rated), arguments.file)
+    _write(Path(arguments.file), lambda draft: ratings.write_zip(rated, draft))
+    return _summary(ratings.document(rated), arguments.file)
+
+
+def _report(document: exports.Document, file: str | None) -> Report:
     for warning in document.warnings:
         print(warning, file=sys.stderr)
-    if arguments.file is None:
+    if file is None:
         return Report(document.items(), document.text())
-    _write(Path(arguments.file), document)
+    _write(Path(file), lambda draft: draft.writelines(codecs.iterencode(document.text(), document.encoding)))
+    return _summary(document, file)
+
+
+def _summary(document: exports.Document, file: str) -> Report:
     count = document.claims
-    summary = {"file": arguments.file, "claims": count, "failed": document.failed, "pending": document.pending}
-    return Report(summary, f"Wrote {count:,} claim{'s' * (count != 1)} to {arguments.file}.")
+    summary = {"file": file, "claims": count, "failed": document.failed, "pending": document.pending}
+    return Report(summary, f"Wrote {count:,} claim{'s' * (count != 1)} to {file}.")
 
 
-def _write(file: Path, document: exports.Document) -> None:
+def _write(file: Path, fill: Callable[[IO[bytes]], None]) -> None:
     """The file is touched only once the whole run has been read."""
     try:
         target = file.resolve()
@@ -53,7 +81,7 @@ def _write(file: Path, document: exports.Document) -> None:
             raise InputError(f"{file} is part of a run. Choose another --out.")
         file.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryFile() as draft:
-            draft.writelines(codecs.iterencode(document.text(), document.encoding))
+            fill(draft)
             draft.seek(0)
             with file.open("wb") as whole:
                 shutil.copyfileobj(draft, whole)

@@ -98,6 +98,8 @@ def _link(source: Reference) -> str | None:
 
 def _details(source: Reference) -> list[str]:
     known = [source.name, str(source.published or ""), "search snippet only" if source.snippet else ""]
+    if source.supplied_by:  # a document that is on no site has no name but its title
+        known = [*(x for x in known if x != source.title), f"supplied by {source.supplied_by}"]
     return list(filter(None, known))
 
 

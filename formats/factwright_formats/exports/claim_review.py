@@ -20,8 +20,20 @@ def reviews(run: Run) -> Iterator[dict[str, Any]]:
 
 
 def _review(entry: Entry, verdict: Verdict, label: Label) -> dict[str, Any]:
-    claim, notices = entry.claim, entry.result.notices if entry.result else ()
-    relevant = relevant_evidence.of(entry.result, label) if entry.result else []
+    """A review with a person's rating is theirs, and is based on the machine's."""
+    claim, result = entry.claim, entry.result
+    assert result
+    relevant = relevant_evidence.of(result, entry.editors_label or label)
+    reasons = " ".join([verdict.rationale, *(x.message for x in result.notices if x.code in _AT_ODDS)])
+    opinion: dict[str, object] = {"author": _AUTHOR, "reviewRating": _rating(label), "reviewBody": reasons}
+    if result.rating and entry.editors_label:
+        person, note = _thing("Person", name=result.rating.author), result.rating.note
+        opinion = {
+            "author": person,
+            "reviewRating": _rating(entry.editors_label, author=person, ratingExplanation=note),
+            "reviewBody": note or (reasons if entry.editors_label == label else None),
+            "isBasedOn": _thing("Review", **opinion),
+        }
     return {
         "@context": "https://schema.org",
         **_thing(
@@ -29,9 +41,7 @@ def _review(entry: Entry, verdict: Verdict, label: Label) -> dict[str, Any]:
             identifier=entry.id,
             claimReviewed=claim.text,
             datePublished=entry.day and entry.day.isoformat(),
-            author=_AUTHOR,
-            reviewRating=_rating(label),
-            reviewBody=" ".join([verdict.rationale, *(x.message for x in notices if x.code in _AT_ODDS)]),
+            **opinion,
             itemReviewed=_thing(
                 "Claim",
                 text=claim.text,
@@ -44,12 +54,12 @@ def _review(entry: Entry, verdict: Verdict, label: Label) -> dict[str, Any]:
     }
 
 
-def _rating(label: Label) -> dict[str, Any]:
+def _rating(label: Label, **more: object) -> dict[str, Any]:
     """A claim that could not be settled is not half true, so it gets no place on the scale."""
     if label.value == 0 and not label.mixed:
-        return _thing("Rating", alternateName=label.name)
+        return _thing("Rating", alternateName=label.name, **more)
     value = round(_WORST + (_BEST - _WORST) * (label.value + 1) / 2)
-    return _thing("Rating", alternateName=label.name, ratingValue=value, worstRating=_WORST, bestRating=_BEST)
+    return _thing("Rating", alternateName=label.name, ratingValue=value, worstRating=_WORST, bestRating=_BEST, **more)
 
 
 def _citation(item: Evidence) -> dict[str, Any]:
@@ -60,6 +70,7 @@ def _citation(item: Evidence) -> dict[str, Any]:
         url=item.url if urls.is_web(item.url) else None,
         name=item.title,
         text=item.quote,
+        description=item.supplied and f"Supplied by {item.supplied.by}",
         datePublished=item.published and item.published.isoformat(),
     )
 

@@ -36,8 +36,15 @@ class Entry(ClaimAndResult):
     id: int | str
     """In the type that the input had."""
     label: Label | None
+    """The machine's."""
+    editors_label: Label | None = None
     day: datetime.date | None
     """When its check ended, in UTC."""
+
+    @property
+    def final_label(self) -> Label | None:
+        """The one to publish."""
+        return self.editors_label or self.label
 
 
 class _Judged(msgspec.Struct):
@@ -76,5 +83,8 @@ class Run:
             claim=claim,
             result=result,
             label=self.scheme.find(result.verdict.label) if result and result.verdict else None,
+            editors_label=self.scheme.find(result.rating.label)
+            if result and result.rating and result.verdict
+            else None,
             day=datetime.datetime.fromtimestamp(end / 1e9, datetime.UTC).date() if end else None,
         )

@@ -19,7 +19,7 @@ _LEFT_OUT = "left out"
 _PLACE_KEPT = f"kept in place, as {submissions.NO_VERDICT!r} with no evidence"
 
 
-def _as_json(items: Items) -> Iterator[str]:
+def as_json(items: Items) -> Iterator[str]:
     """In ASCII, for scorers that name no encoding; without `<`, so that it can stand in a page's script element."""
     before = "["
     for item in items:
@@ -32,7 +32,7 @@ def _as_json(items: Items) -> Iterator[str]:
 class _Format:
     build: Callable[[Run], Items]
     unjudged: str
-    render: Callable[[Items], Iterator[str]] = _as_json
+    render: Callable[[Items], Iterator[str]] = as_json
     encoding: str = "utf-8"
     marks_upper_bounds: bool = False
 

@@ -27,6 +27,7 @@ def _row(run: Run, entry: Entry) -> dict[str, Any]:
         "sources": "\n".join(f"[{item.id}] {item.url}" for item in entry.evidence if item.url),
         "notices": " ".join(notice.code for notice in result.notices) if result else "",
         **{name: getattr(result, name, None) for name in ("blueprint", "reasoner", "judge", "error")},
+        **{f"editor_{name}": getattr(result and result.rating, name, None) for name in ("label", "note", "author")},
     }
 
 

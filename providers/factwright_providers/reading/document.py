@@ -40,7 +40,7 @@ _MARKDOWN = re.compile(r"\A---\s*\n\w+:|\A\s*#{1,3} \S|\]\(https?://")
 
 
 def read_document(data: bytes, url: str, content_type: str | None = None, deadline: float = math.inf) -> Page:
-    """Reads HTML, PDF, Office files, CSV, Markdown or plain text. Safe to call from several threads.
+    """Reads HTML, PDF, Office files, emails, CSV, Markdown or plain text. Safe to call from several threads.
 
     `content_type` is the HTTP header, charset included. Content outranks it, and it outranks the suffix.
     After the `deadline`, a value of `time.monotonic`, no further page of a PDF is read.
@@ -62,6 +62,10 @@ def _read(data: bytes, url: str, content_type: str, deadline: float) -> Page:
         return read_office(data, url)
     if data.startswith(_OLD_OFFICE):
         raise UnreadableError("it needs a password, or is in Office's old format (.doc, .xls or .ppt)")
+    if url.lower().endswith(".eml") or content_type.startswith("message/rfc822"):
+        from factwright_providers.reading.mail import read_mail
+
+        return read_mail(data, url)
 
     from factwright_providers.reading.html import read_html
     from factwright_providers.reading.office.sheets import read_csv
