@@ -6,8 +6,11 @@ from pathlib import Path
 import anyio.from_thread
 from fastapi import FastAPI, Request, Response
 
+from factwright_core.domain import revisions
+from factwright_core.domain.claims import MAX_CLAIM_CHARACTERS
 from factwright_serving import viewer
-from factwright_serving.endpoint import openapi, routes
+from factwright_serving.endpoint import openapi, requests, routes
+from factwright_serving.endpoint.claim_runner import EndpointConfig
 from factwright_serving.endpoint.keys import Authenticator
 from factwright_serving.endpoint.metrics import MetricsMiddleware
 from factwright_serving.endpoint.records import OwnedRuns
@@ -37,14 +40,31 @@ def build(service: Service) -> FastAPI:
     if not authenticator.locked:
         app.add_middleware(guards.LocalOnly)
     app.add_middleware(MetricsMiddleware, metrics=service.metrics)
-    for add in (routes.add_checks, routes.add_jobs, routes.add_operations):
+    for add in (routes.add_checks, routes.add_revisions, routes.add_history, routes.add_jobs, routes.add_operations):
         add(app, service)
 
     def runs(request: Request) -> OwnedRuns:
         return OwnedRuns(service, anyio.from_thread.run(routes.admit, request))  # the viewer asks from a thread
 
     pool = Path(setup.settings.guidance) if setup.learned and setup.settings.guidance else None
-    viewer.mount(app, runs, checking=True, guidance=setup.guidance, pool=pool)
+    viewer.mount(app, runs, checking=_for_the_forms(service.config), guidance=setup.guidance, pool=pool)
     document = openapi.document(app, locked=authenticator.locked)
     app.openapi = lambda: document  # type: ignore[method-assign]
     return app
+
+
+def _for_the_forms(config: EndpointConfig) -> dict[str, object]:
+    """The limits, so that the app can say what is wrong before it sends anything, and the labels."""
+    settings = config.setup.settings
+    limits = {
+        "claim": MAX_CLAIM_CHARACTERS,
+        "input": settings.extract.max_characters,
+        "claimant": requests.LONGEST_CLAIMANT,
+        "files": requests.MOST_MEDIA,
+        "bytes": settings.serve.max_body_bytes,
+        "sources": revisions.MOST_SOURCES,
+        "title": revisions.LONGEST_NAME,
+        "question": revisions.LONGEST_QUESTION,
+        "note": revisions.LONGEST_NOTE,
+    }
+    return {"limits": limits, "scheme": config.spec.scheme}

@@ -15,6 +15,7 @@ from factwright_core.settings import Settings
 from factwright_core.text.urls import is_loopback
 from factwright_serving import deployment, ray_serve
 from factwright_serving.endpoint.keys import read_keys
+from factwright_serving.endpoint.state import ownership
 from factwright_serving.endpoint.state.opening import open_state
 from factwright_serving.http import listening
 
@@ -26,6 +27,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--port", type=int, default=8080, help="0 picks a free one (default: 8080)")
     parser.add_argument("--data", metavar="FOLDER", dest=f"{SETTING}serve.data", help="where jobs and checks are kept")
     parser.add_argument("--keys-file", metavar="FILE", dest=f"{SETTING}serve.keys_file", help="API keys, one a line")
+    summary = "the key of this name gets the checks that were made without keys"
+    parser.add_argument("--give-checks-to", metavar="NAME", dest=f"{SETTING}serve.give_checks_to", help=summary)
     add_settings(parser, but=("knowledge-store",))
 
 
@@ -63,8 +66,8 @@ def _verify(settings: Settings, host: str) -> None:
     elif settings.ray_address or not is_loopback(host):
         where = "on a cluster" if settings.ray_address else f"at {host}"
         raise InputError(f"Others can reach a server {where}, so it needs API keys. Give --keys-file.")
-    with open_state(settings.serve):
-        pass
+    with open_state(settings.serve) as state:
+        ownership.hand_over(state.database, settings.serve)
 
 
 def _until_ready(endpoint: Any) -> None:

@@ -20,18 +20,24 @@ from factwright_serving.endpoint.requests import AcceptedRequest
 log = logging.getLogger("factwright")
 
 
-async def run(runner: ClaimRunner, folder: Path, request: AcceptedRequest, due: float | None) -> CheckOutcome:
-    """Whatever goes wrong is a failed result. After a restart, this goes on from the record."""
+async def run(
+    runner: ClaimRunner, folder: Path, request: AcceptedRequest, due: float | None, parent: Path | None
+) -> CheckOutcome:
+    """Whatever goes wrong is a failed result. After a restart, this goes on from the record. `parent` is the run
+    folder of the check that it revises, unless that has expired."""
     try:
-        async with (
-            in_thread(_uploads(folder, request)),
-            runner.attempt(folder, _claim(folder, request), request.effort) as attempt,
-        ):
-            result, record = await by_deadline(runner, attempt, due) if due else (await attempt.result(), folder)
+        if request.revising:
+            result, record = await runner.revise(folder, parent, request.revising, request.effort), folder
+        else:
+            async with (
+                in_thread(_uploads(folder, request)),
+                runner.attempt(folder, _claim(folder, request), request.effort) as attempt,
+            ):
+                result, record = await by_deadline(runner, attempt, due) if due else (await attempt.result(), folder)
     except Exception as error:
         settings = runner.config.setup.at(request.effort).settings
         result, record = failed(settings, folder.name, request, _why(error, folder)), folder
-    return CheckOutcome(replace(result, error=result.error and result.error.replace(f"{folder}/", "")), record)
+    return CheckOutcome(replace(result, error=_for_people(result.error, folder, request)), record)
 
 
 async def extract(runner: ClaimRunner, folder: Path, request: AcceptedRequest) -> Extraction:
@@ -44,12 +50,17 @@ async def extract(runner: ClaimRunner, folder: Path, request: AcceptedRequest) -
             found = await runner.extract(folder, given, request.effort)
     except Exception as error:
         found = Extraction(id=given.id, error=_why(error, folder))
-    return replace(found, error=found.error and found.error.replace(f"{folder}/", ""))
+    return replace(found, error=_for_people(found.error, folder, request))
 
 
 def failed(settings: Settings, check: str, request: AcceptedRequest, why: str) -> Result:
     judge = settings.model_for("judge")
-    return Result(id=check, claim=request.claim, status="failed", error=why, reasoner=settings.model, judge=judge)
+    result = Result(id=check, claim=request.claim, status="failed", error=why, reasoner=settings.model, judge=judge)
+    return request.revising.signed(result) if request.revising else result
+
+
+def _for_people(error: str | None, folder: Path, request: AcceptedRequest) -> str | None:
+    return error and request.with_file_names(error.replace(f"{folder}/", ""))
 
 
 def _why(error: Exception, folder: Path) -> str:
@@ -65,6 +76,7 @@ def _claim(folder: Path, request: AcceptedRequest) -> Claim:
         claimant=request.claimant,
         media=tuple(request.sources),
         origin=request.origin,
+        media_names=request.names,
     )
 
 

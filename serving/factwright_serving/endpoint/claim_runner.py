@@ -5,7 +5,7 @@ import contextlib
 import functools
 import importlib.metadata
 import tempfile
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
@@ -19,12 +19,16 @@ from factwright_core.domain.claims import Claim
 from factwright_core.domain.dossiers import Dossier, StartingPoint
 from factwright_core.domain.extraction import Extraction, Input
 from factwright_core.domain.results import Evidence, Result
+from factwright_core.domain.revisions import Revising
+from factwright_core.errors import FactwrightError
 from factwright_core.messages import wire
 from factwright_core.messages.wire import Effort, Header
 from factwright_core.runtime.context import Context, Peers
 from factwright_core.settings import Settings
 from factwright_core.settings.setup import Setup
-from factwright_record.run_folder import RunFolder, RunSpec, open_record, open_run
+from factwright_record import derivation
+from factwright_record.reader import RunReader
+from factwright_record.run_folder import Lineage, RunFolder, RunSpec, open_record, open_run
 
 T = TypeVar("T")
 
@@ -75,12 +79,24 @@ class ClaimRunner:
         setup = self.config.setup.at(effort)
         if judge:
             setup = replace(setup, settings=replace(setup.settings, judge=judge))
-        async with in_thread(open_run(path, setup, self.config.spec, [claim], [claim])) as folder:
-            run = Context(self.actors, Header(run=str(folder.path), effort=effort, new_run=folder.store.is_new()))
-            try:
-                yield Attempt(run, setup, folder, claim)
-            finally:
-                await driver.close_record(run)
+        async with (
+            in_thread(open_run(path, setup, self.config.spec, [claim], [claim])) as folder,
+            self._attempt_in(folder, claim, effort) as attempt,
+        ):
+            yield attempt
+
+    async def revise(self, path: Path, parent: Path | None, revising: Revising, effort: Effort) -> Result:
+        opening = _open_revision(path, parent, revising, self.config.setup.at(effort), self.config.spec)
+        async with in_thread(opening) as (folder, claim), self._attempt_in(folder, claim, effort) as attempt:
+            return await attempt.result()
+
+    @contextlib.asynccontextmanager
+    async def _attempt_in(self, folder: RunFolder, claim: Claim, effort: Effort) -> AsyncIterator[Attempt]:
+        run = Context(self.actors, Header(run=str(folder.path), effort=effort, new_run=folder.store.is_new()))
+        try:
+            yield Attempt(run, folder.setup, folder, claim)
+        finally:
+            await driver.close_record(run)
 
     async def extract(self, path: Path, given: Input, effort: Effort) -> Extraction:
         async with in_thread(open_record(path, small=True)) as store:
@@ -99,6 +115,22 @@ class ClaimRunner:
         with tempfile.TemporaryDirectory(prefix="rehearsal-") as folder:
             async with self.attempt(Path(folder), _WARM_UP, "fast") as one:
                 await driver.check(one.run, one.setup.settings, _WARM_UP, self.config.spec, start)
+
+
+@contextlib.contextmanager
+def _open_revision(
+    path: Path, parent: Path | None, revising: Revising, setup: Setup, spec: RunSpec
+) -> Iterator[tuple[RunFolder, Claim]]:
+    """Under the server's settings, but in the parent's labels."""
+    if parent is None:
+        raise FactwrightError("The check that was to be revised has expired. Check the claim again.")
+    with RunReader(parent) as record:
+        claim, scheme = replace(record.claims()[0], id=path.name), record.scheme()
+        lineage = Lineage(mode="revision", parent=record.fingerprint())
+        spec = RunSpec(scheme=scheme, calibration=spec.calibration if scheme == spec.scheme else None, lineage=lineage)
+        with open_run(path, setup, spec, [claim], [claim]) as folder:
+            derivation.copy_from_parent(record, folder, functools.partial(derivation.for_revision, record, revising))
+            yield folder, claim
 
 
 @contextlib.asynccontextmanager

@@ -10,6 +10,7 @@ import msgspec
 
 from factwright_core.errors import InputError
 from factwright_record.reader import RunReader
+from factwright_record.store import STARTING_POINT
 from factwright_serving.endpoint.replies import Progress
 from factwright_serving.endpoint.service import Service
 from factwright_serving.endpoint.state import checks, jobs
@@ -66,7 +67,8 @@ async def stream(service: Service, owner: str, job: str, delivered: int) -> Asyn
 def _progress(folders: Folders, entry: Entry, first: int) -> list[Progress]:
     try:
         with RunReader(folders.read(entry)) as record:
-            dossiers = [state.dossier for state in record.states(entry.id)]
+            inherited = record.note_digest(entry.id, STARTING_POINT)  # a revision's iterations are its parent's
+            dossiers = [] if inherited else [state.dossier for state in record.states(entry.id)]
     except (InputError, sqlite3.DatabaseError, UnavailableError):  # its record is not there yet, or out of reach
         return []
     return [

@@ -5,6 +5,7 @@ import contextlib
 import sqlite3
 import time
 from collections.abc import Awaitable, Callable
+from pathlib import Path
 from typing import TypeVar
 
 from factwright_core.domain.extraction import Extraction
@@ -105,11 +106,18 @@ class HeldCheck:
             return CheckOutcome(
                 check_task.failed(runner.config.setup.settings, self.entry.id, request, why), self._folder
             )
+        parent = await _patiently(lambda: self._parent_of(request))
         saving = [asyncio.create_task(self._keep_saving())] if self._folders.shared else []
         try:
-            return await check_task.run(runner, self._folder, request, due)
+            return await check_task.run(runner, self._folder, request, due, parent)
         finally:
             await cancel(saving)
+
+    async def _parent_of(self, request: AcceptedRequest) -> Path | None:
+        if request.revising is None:
+            return None
+        parent = await self._database.run(checks.entry, self.entry.owner, request.revising.parent.id)
+        return parent and await self._folders.run(self._folders.record, parent)
 
     async def _keep_saving(self) -> None:
         """After each iteration, so that other replicas can show its progress, and go on from there."""

@@ -19,6 +19,19 @@ _KEY = re.compile(r"[!-~]{16,}")
 _MAKE_ONE = "Make one with `openssl rand -hex 24`."
 
 
+def named(name: str) -> str:
+    return f"name {name}"
+
+
+def nameless(digest: str) -> str:
+    return f"key {digest}"
+
+
+def name_of(owner: str) -> str:
+    """Empty, if its key has none."""
+    return owner.removeprefix(named("")) if owner.startswith(named("")) else ""
+
+
 def read_keys(path: Path) -> dict[str, str]:
     """The owner of each key, by the key's digest. A key without a name is its own owner."""
     owners: dict[str, str] = {}
@@ -33,7 +46,7 @@ def read_keys(path: Path) -> dict[str, str]:
         digest = wire.digest(key.encode())
         if digest in owners:
             raise InputError(f"{path}, line {number}: this key is given twice. Keep one line.")
-        owners[digest] = f"name {name[0]}" if name else f"key {digest}"
+        owners[digest] = named(name[0]) if name else nameless(digest)
     if not owners:
         raise InputError(f"{path} holds no key. {_MAKE_ONE}")
     return owners

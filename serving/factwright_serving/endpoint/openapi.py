@@ -15,13 +15,17 @@ from factwright_serving.http.guards import PROBES
 
 _TYPES = (
     *(requests.CheckRequest, requests.BatchRequest, requests.InputRequest, requests.ChoiceRequest),
-    *(Result, Extraction, problems.Problem),
+    *(requests.RevisionRequest, Result, Extraction, problems.Problem),
     *(replies.Job, replies.Progress, replies.Trace, replies.WrittenArticle, replies.Health),
 )
 _PLACE = "#/components/schemas/{name}"
-_FORMS = {requests.CheckRequest: "CheckForm", requests.InputRequest: "InputForm"}
+_FORMS: dict[type, str] = {
+    requests.CheckRequest: "CheckForm",
+    requests.InputRequest: "InputForm",
+    requests.RevisionRequest: "RevisionForm",
+}
 _LINKS = {
-    ("/v1/checks", "200"): ("check", ("get_result", "get_trace", "get_article")),
+    ("/v1/checks", "200"): ("check", ("get_result", "get_trace", "get_article", "get_claim_review", "revise_a_check")),
     ("/v1/jobs", "202"): ("job", ("get_job", "follow_a_job", "cancel_a_job")),
     ("/v1/inputs", "202"): ("job", ("get_job", "follow_a_job", "cancel_a_job", "check_chosen_claims")),
 }
@@ -45,7 +49,7 @@ def gives(kind: type | str, meaning: str, status: int = 200) -> dict[int | str, 
     }
 
 
-def takes_claims(kind: requests.Kind = requests.CheckRequest, *, batch: bool = False) -> dict[str, Any]:
+def takes(kind: type = requests.CheckRequest, *, batch: bool = False) -> dict[str, Any]:
     one = schema(kind)
     as_json = {"oneOf": [one, schema(requests.BatchRequest)]} if batch else one
     content = {requests.JSON: {"schema": as_json}, requests.FORM: {"schema": schema(_FORMS[kind])}}
@@ -74,11 +78,14 @@ def document(app: FastAPI, *, locked: bool) -> dict[str, Any]:
 
 
 def _as_form(request: dict[str, Any], title: str) -> dict[str, Any]:
-    """A form has no nulls, and its media are files."""
+    """A form has no nulls, and its media or sources are files."""
     form: dict[str, Any] = copy.deepcopy(request) | {"title": title}
     for field in form["properties"].values():
         if "anyOf" in field:
             field.update(next(x for x in field.pop("anyOf") if x.get("type") != "null"))
             del field["default"]
-    form["properties"]["media"]["items"] = {"type": "string", "format": "binary"}
+    form["properties"]["add" if "add" in form["properties"] else "media"]["items"] = {
+        "type": "string",
+        "format": "binary",
+    }
     return form

@@ -1,8 +1,9 @@
-"""What is made from a check's record: its trace, its article, and its place in the web app."""
+"""What is made from a check's record: its trace, its article, its exports, and its place in the web app."""
 
 import asyncio
+import io
 import weakref
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 import msgspec
@@ -11,7 +12,9 @@ from factwright_cluster.runtime import article_driver
 from factwright_core.domain.articles import Article
 from factwright_core.errors import FactwrightError
 from factwright_core.messages.journal import Span
+from factwright_formats import exports
 from factwright_formats.articles import article_requests, pages, publishing
+from factwright_formats.exports import ratings
 from factwright_record.quick_reader import QuickReader
 from factwright_record.reader import Row
 from factwright_record.store import FILE
@@ -20,6 +23,7 @@ from factwright_serving.endpoint.replies import Trace, TracedSpan, WrittenArticl
 from factwright_serving.endpoint.service import ID, Service
 from factwright_serving.endpoint.state import checks
 from factwright_serving.endpoint.state.checks import Entry
+from factwright_serving.endpoint.state.folders import Folders
 from factwright_serving.http.problems import Busy
 
 _AFTER_A_FAILURE = 30
@@ -35,6 +39,16 @@ def trace(record: Path, check: str, content: bool) -> Trace:
             return TracedSpan(**{name: getattr(row, name) for name in Span.__struct_fields__}, **bodies)
 
         return Trace(check, tuple(sorted(map(span, reader.rows(check)), key=lambda span: span.start)))
+
+
+def claim_review(record: Path) -> str:
+    """As it can stand in a page's script element."""
+    return "".join(exports.export(record, "claimreview").text()).strip()[1:-1]
+
+
+def rated_claims(folders: Folders, rated: Iterable[Entry]) -> bytes:
+    ratings.write_zip(ratings.latest(map(folders.record, rated)), file := io.BytesIO())
+    return file.getvalue()
 
 
 class Articles:
@@ -54,7 +68,9 @@ class Articles:
 
     async def _stored(self, entry: Entry) -> Article | None:
         service = self._service
-        record = await service.state.folders.run(service.record, await service.entry(entry.owner, entry.id))
+        record = await service.state.folders.run(
+            service.state.folders.record, await service.entry(entry.owner, entry.id)
+        )
         lines = record / publishing.IN_A_RUN / publishing.LINES
         return msgspec.json.decode(lines.read_bytes(), type=Article) if lines.exists() else None
 
@@ -102,7 +118,7 @@ class OwnedRuns(Mapping[str, Path]):
             entry = checks.entry(db, self._owner, check) if ID.fullmatch(check) else None
         if entry is None or entry.extracts:
             raise KeyError(check)
-        return self._service.record(entry)
+        return self._service.state.folders.record(entry)
 
     def __iter__(self) -> Iterator[str]:
         with self._service.state.database.transaction() as db:

@@ -1,38 +1,28 @@
-"""What a client asks for, read from JSON or from a form."""
+"""What a client may ask for, and a request that has been accepted."""
 
-import asyncio
-import base64
-import contextlib
 import datetime
 import functools
-import mimetypes
-import re
 import unicodedata
-from collections.abc import Iterator
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated
 
 import msgspec
 from msgspec import Meta
-from starlette.exceptions import HTTPException
-from starlette.requests import Request
 
-from factwright_core.domain.claims import MAX_CLAIM_CHARACTERS, Origin
-from factwright_core.errors import UNDECODABLE
+from factwright_core.domain import revisions
+from factwright_core.domain.claims import MAX_CLAIM_CHARACTERS, Origin, with_file_names
+from factwright_core.domain.revisions import Revising
 from factwright_core.messages import wire
 from factwright_core.messages.wire import Effort
-from factwright_core.text import urls
 
 JSON, FORM = "application/json", "multipart/form-data"
+MOST_MEDIA, LONGEST_CLAIMANT = 8, 300
 
-_MOST_MEDIA, _MOST_CLAIMS, _MOST_CHOSEN, _LONGEST_DEADLINE = 8, 1000, 50, 86_400
-_SUFFIX = re.compile(r"\.[a-z0-9]{1,8}\Z")
+_MOST_CLAIMS, _MOST_CHOSEN, _LONGEST_DEADLINE = 1000, 50, 86_400
 _NOT_BLANK = r"[^\s\x1c-\x1f\x85\ufeff]"
 """Python and JSON Schema differ on whether those others are space."""
-_DECODER = msgspec.json.Decoder(float_hook=lambda written: int(x) if (x := float(written)).is_integer() else x)
-"""To JSON Schema, 2.0 is an integer."""
-_NO_FILES = "Give an http(s) URL or a base64 data: URL, or upload the file in a multipart form."
 
 Address = Annotated[str, Meta(pattern=r"^(https?://[!-~]{1,4000}|data:[a-z0-9/.+-]*;base64,[A-Za-z0-9+/]*={0,2})$")]
+Link = Annotated[str, Meta(pattern=r"^[Hh][Tt][Tt][Pp][Ss]?://[^\x00-\x1f]{1,4000}$")]
 
 
 class CheckRequest(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
@@ -40,8 +30,8 @@ class CheckRequest(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
 
     claim: Annotated[str, Meta(max_length=MAX_CLAIM_CHARACTERS, pattern=_NOT_BLANK)]
     date: Annotated[datetime.date | None, Meta(description="When it was made.")] = None
-    claimant: Annotated[str, Meta(max_length=300)] | None = None
-    media: Annotated[tuple[Address, ...], Meta(max_length=_MOST_MEDIA, description="Pictures and videos.")] = ()
+    claimant: Annotated[str, Meta(max_length=LONGEST_CLAIMANT)] | None = None
+    media: Annotated[tuple[Address, ...], Meta(max_length=MOST_MEDIA, description="Pictures and videos.")] = ()
     effort: Effort = "standard"
     deadline: Annotated[float, Meta(gt=0, le=_LONGEST_DEADLINE, description="In seconds.")] | None = None
 
@@ -57,10 +47,10 @@ class InputRequest(msgspec.Struct, kw_only=True, forbid_unknown_fields=True, ren
 
     words: Annotated[str, Meta(description="Text or a URL. It may be empty if there is a file.")]
     media: Annotated[
-        tuple[Address, ...], Meta(max_length=_MOST_MEDIA, description="Documents, pictures and recordings.")
+        tuple[Address, ...], Meta(max_length=MOST_MEDIA, description="Documents, pictures and recordings.")
     ] = ()
     date: Annotated[datetime.date | None, Meta(description="When it was said.")] = None
-    claimant: Annotated[str, Meta(max_length=300)] | None = None
+    claimant: Annotated[str, Meta(max_length=LONGEST_CLAIMANT)] | None = None
     check: Annotated[int, Meta(ge=0, le=_MOST_CHOSEN, description="How many claims. 0 only finds them.")] | None = None
     effort: Effort = "standard"
     deadline: Annotated[float, Meta(gt=0, le=_LONGEST_DEADLINE, description="In seconds, for each.")] | None = None
@@ -76,6 +66,21 @@ class ChoiceRequest(msgspec.Struct, forbid_unknown_fields=True):
     """The claims to check, of those that a job has found."""
 
     claims: Annotated[tuple[Choice, ...], Meta(min_length=1, max_length=_MOST_CHOSEN)]
+
+
+class PastedSource(msgspec.Struct, forbid_unknown_fields=True):
+    text: Annotated[str, Meta(pattern=_NOT_BLANK)]
+    title: Annotated[str, Meta(max_length=revisions.LONGEST_NAME)] | None = None
+
+
+class RevisionRequest(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
+    """A person's changes to a result. Give at least one."""
+
+    strike: Annotated[tuple[str, ...], Meta(description="Ids of evidence to judge without.")] = ()
+    add: Annotated[tuple[Link | PastedSource, ...], Meta(max_length=revisions.MOST_SOURCES)] = ()
+    ask: Annotated[str, Meta(max_length=revisions.LONGEST_QUESTION, description="A follow-up question.")] | None = None
+    rating: Annotated[str, Meta(description="A label, to be published in place of the verdict.")] | None = None
+    note: Annotated[str, Meta(max_length=revisions.LONGEST_NOTE)] | None = None
 
 
 class Extracting(msgspec.Struct, frozen=True, kw_only=True):
@@ -103,13 +108,17 @@ class AcceptedRequest(msgspec.Struct, frozen=True, kw_only=True, dict=True):
     origin: Origin | None = None
     extracting: Extracting | None = None
     """With it, `claim` is an input's text."""
+    names: tuple[str, ...] = ()
+    """What people call each of the media. Only an upload has a name."""
+    revising: Revising | None = None
 
     @functools.cached_property
     def fingerprint(self) -> str:
         """Equal only for the very same question: no more is forgiven than spacing and Unicode composition."""
         text = " ".join(unicodedata.normalize("NFC", self.claim).split())
         media = [url or wire.digest(data) for url, data in self.media]
-        more = [x for x in (self.origin, self.extracting) if x]
+        revised = self.revising and (self.revising.parent.id, self.revising.changes)
+        more = [x for x in (self.origin, self.extracting, revised) if x]
         return wire.digest(wire.encode((text, self.date, self.claimant, media, self.effort, *more)))
 
     @property
@@ -118,112 +127,13 @@ class AcceptedRequest(msgspec.Struct, frozen=True, kw_only=True, dict=True):
         suffixes = self.extracting.suffixes if self.extracting else [""] * len(self.media)
         return [url or f"upload-{n}{suffixes[n - 1]}" for n, (url, _) in enumerate(self.media, 1)]
 
+    @property
+    def is_fast(self) -> bool:
+        """Whether it waits for no language model."""
+        return self.effort == "fast" or bool(self.revising and not self.revising.changes.need_judging)
+
+    def with_file_names(self, text: str) -> str:
+        return with_file_names(text, self.sources, self.names)
+
 
 Kind = type[CheckRequest] | type[InputRequest]
-
-
-class _Upload(NamedTuple):
-    name: str
-    data: bytes
-
-
-async def read(request: Request, kind: Kind = CheckRequest, *, batch: bool = False) -> list[AcceptedRequest]:
-    if _media_type(request) == FORM:
-        return [await asyncio.to_thread(_from_form, *await _form(request), kind)]
-    if _media_type(request) == JSON:
-        return await asyncio.to_thread(_from_json, await request.body(), kind, batch)
-    raise HTTPException(415, f"Send {JSON} or {FORM}, and say which in the Content-Type header.")
-
-
-async def read_choices(request: Request) -> tuple[Choice, ...]:
-    if _media_type(request) != JSON:
-        raise HTTPException(415, f"Send {JSON}, and say so in the Content-Type header.")
-    with _explained():
-        return msgspec.convert(_DECODER.decode(await request.body()), ChoiceRequest).claims
-
-
-def _media_type(request: Request) -> str:
-    return request.headers.get("content-type", "").partition(";")[0].strip().lower()
-
-
-async def _form(request: Request) -> tuple[dict[str, Any], list[_Upload]]:
-    fields: dict[str, Any] = {"media": []}
-    files = []
-    async with request.form(
-        max_files=_MOST_MEDIA, max_fields=_MOST_MEDIA + len(InputRequest.__struct_fields__)
-    ) as form:
-        for name, value in form.multi_items():
-            if name != "media" and (name in fields or not (isinstance(value, str) or name == "from")):
-                raise HTTPException(422, f"{name}: give it once, as text. Only `media` takes files, or may repeat.")
-            if not isinstance(value, str):
-                files.append(_Upload(value.filename or "", await value.read()))
-                fields |= {name: ""} if name == "from" else {}
-            elif name == "media":
-                fields[name].append(value)
-            else:
-                fields[name] = value
-    return fields, files
-
-
-def _from_form(fields: dict[str, Any], files: list[_Upload], kind: Kind) -> AcceptedRequest:
-    if len(files) + len(fields["media"]) > _MOST_MEDIA:
-        raise HTTPException(422, f"media: a claim may have {_MOST_MEDIA} pictures and videos.")
-    for name, number in (("deadline", float), ("check", int)):
-        with contextlib.suppress(KeyError, ValueError):
-            fields[name] = number(fields[name])
-    with _explained():
-        return _accept(_typed(fields, kind), files)
-
-
-def _from_json(body: bytes, kind: Kind, batch: bool) -> list[AcceptedRequest]:
-    with _explained():
-        given = _DECODER.decode(body)
-        if batch and isinstance(given, dict) and "claims" in given:
-            return [_accept(one, []) for one in msgspec.convert(given, BatchRequest).claims]
-        return [_accept(_typed(given, kind), [])]
-
-
-def _typed(given: object, kind: Kind) -> CheckRequest | InputRequest:
-    if kind is CheckRequest and isinstance(given, dict) and "from" in given:
-        raise HTTPException(422, "from: send a post, a link or a file to /v1/inputs.")
-    asked: CheckRequest | InputRequest = msgspec.convert(given, kind)
-    return asked
-
-
-def _accept(asked: CheckRequest | InputRequest, files: list[_Upload]) -> AcceptedRequest:
-    linked = [(x, b"") if urls.is_web(x) else ("", base64.b64decode(x.partition(",")[2] + "==")) for x in asked.media]
-    accepted = AcceptedRequest(
-        claim=asked.words if isinstance(asked, InputRequest) else asked.claim.strip(),
-        date=asked.date,
-        claimant=asked.claimant or None,
-        media=(*(("", file.data) for file in files), *linked),
-        effort=asked.effort,
-        deadline=asked.deadline,
-    )
-    if isinstance(asked, InputRequest):
-        if not (asked.words.strip() or accepted.media):
-            raise HTTPException(400, "from: it is empty. Give text, a link or a file.")
-        names = [
-            *(file.name for file in files),
-            *(mimetypes.guess_extension(x[5:].partition(";")[0]) for x in asked.media),
-        ]
-        suffixes = tuple("".join(_SUFFIX.findall((name or "").lower())) for name in names)
-        extracting = Extracting(most=asked.check, suffixes=suffixes, deadline=asked.deadline)
-        accepted = msgspec.structs.replace(accepted, deadline=None, extracting=extracting)
-    assert accepted.fingerprint  # hashes the files here, and not on the event loop
-    return accepted
-
-
-@contextlib.contextmanager
-def _explained() -> Iterator[None]:
-    try:
-        yield
-    except msgspec.ValidationError as error:
-        problem, _, place = str(error).partition(" - at ")
-        if "matching regex" in problem:
-            problem = _NO_FILES if "media" in place else "It is empty. Give the statement to check."
-        else:
-            problem += ". /openapi.json describes the fields."
-        raise HTTPException(422, f"{place.strip('`$.')}: {problem}" if place else problem) from None
-    except UNDECODABLE as error:
-        raise HTTPException(400, f"The body cannot be read: {error}.") from None

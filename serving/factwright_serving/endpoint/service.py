@@ -7,7 +7,6 @@ import re
 import time
 from collections import defaultdict
 from collections.abc import AsyncIterator, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 from starlette.exceptions import HTTPException
@@ -21,7 +20,7 @@ from factwright_serving.endpoint.metrics import Metrics
 from factwright_serving.endpoint.replies import Job
 from factwright_serving.endpoint.request_queue import Lanes, RequestQueue
 from factwright_serving.endpoint.requests import AcceptedRequest, Choice
-from factwright_serving.endpoint.state import checks, jobs, rates, replicas, tables
+from factwright_serving.endpoint.state import checks, jobs, ownership, rates, replicas, tables
 from factwright_serving.endpoint.state.checks import Entry
 from factwright_serving.endpoint.state.errors import UnavailableError
 from factwright_serving.endpoint.state.input_jobs import InputJobs
@@ -73,6 +72,7 @@ class Service:
         """A lone server accepts jobs, and serves stored checks, while its actors are starting. One of several waits
         for them, since Serve sends requests to a replica as soon as this has been entered."""
         async with in_thread(open_state(self._settings)) as self.state:
+            self.warnings += await asyncio.to_thread(ownership.hand_over, self.state.database, self._settings)
             self._intake = Intake(self.config.setup.settings, self.config.digest, self.state.replica)
             self._upkeep = Upkeep(self.state, self.config.setup.settings, self._catch_up)
             tasks = [asyncio.create_task(self._serve()), *self._upkeep.start()]
@@ -127,7 +127,7 @@ class Service:
         database, owner, waiter = self.state.database, caller.owner, tables.new_id()
         with contextlib.ExitStack() as unless_answered:
             async with self._arrivals[owner]:  # so that the room that one request was promised is not taken by the next
-                refusal = self.refusal(owner, fast=request.effort == "fast")
+                refusal = self.refusal(owner, fast=request.is_fast)
                 unless_answered.callback(self._leave, owner, waiter)
                 entry, origin = await database.change(owner, self._intake.request, caller, request, waiter, refusal)
                 if self._queue and not self._draining and not entry.ended and entry.replica == self.state.replica:
@@ -185,9 +185,10 @@ class Service:
             raise HTTPException(404, "There is no such check for this key. It may have been cancelled, or expired.")
         return found
 
-    def record(self, entry: Entry) -> Path:
-        """The run folder that gave its result. This may have to fetch it."""
-        return self.state.folders.read(entry) / (entry.record or "")
+    async def ended(self, owner: str, check: str) -> Entry:
+        if not (entry := await self.entry(owner, check)).ended:
+            raise HTTPException(409, f"This check is still {entry.status}. Follow its job, or ask again later.")
+        return entry
 
     async def _wait_for(self, entry: Entry) -> Result:
         """Wherever it runs, and whoever takes it over."""
@@ -225,7 +226,8 @@ class Service:
 
     async def _serve(self) -> None:
         try:
-            async with claim_runner.start_runner(self.config) as (runner, self.warnings):
+            async with claim_runner.start_runner(self.config) as (runner, warnings):
+                self.warnings += warnings
                 self._started.set()
                 if not self._draining:
                     self._queue = RequestQueue(runner, self.state, self.lanes, self.metrics)

@@ -31,6 +31,9 @@ class Client(httpx.Client):
     def submit(self, *claims, headers=None, **fields):
         return self.post("/v1/jobs", json={"claims": [{"claim": x, **fields} for x in claims]}, headers=headers)
 
+    def revise(self, check, headers=None, **changes):
+        return self.post(f"/v1/checks/{check['id']}/revisions", json=changes, headers=headers)
+
     def job(self, job):
         return self.get(f"/v1/jobs/{job['id']}").json()
 
@@ -65,8 +68,11 @@ class Client(httpx.Client):
 class Served(Running):
     """`factwright serve`, on Ray Serve."""
 
-    def __init__(self, folder, *flags):
-        port, self.flags = free_port("127.0.0.1", 0), ("--corpus", CORPUS, "--set", f"cache_dir={folder / 'cache'}")
+    def __init__(self, folder, *flags, port=0):
+        port, self.flags = (
+            port or free_port("127.0.0.1", 0),
+            ("--corpus", CORPUS, "--set", f"cache_dir={folder / 'cache'}"),
+        )
         super().__init__("serve", "--port", port, "--data", folder / "data", *self.flags, *flags)
         self.api = Client(f"http://127.0.0.1:{port}")
 
@@ -79,13 +85,13 @@ class Served(Running):
 
 
 @contextlib.contextmanager
-def serving(folder, *, wait=True, serve=None, **settings):
+def serving(folder, *, wait=True, port=0, serve=None, **settings):
     """Gives a client, whose `url` is the server's. The example corpus is searched unless the web is asked for."""
     corpus = {} if "providers" in settings else {"corpus": CORPUS}
     sections = {"cache_dir": folder / "cache", "serve": {"data": folder / "data", "drain_seconds": 0, **(serve or {})}}
     service = Service(endpoint_config(load_settings({**corpus, **sections, **settings})))
     server = uvicorn.Server(uvicorn.Config(build(service), log_level="critical", timeout_graceful_shutdown=1))
-    with socket.create_server(("127.0.0.1", 0)) as listener, without_ray():
+    with socket.create_server(("127.0.0.1", port)) as listener, without_ray():
 
         async def run():
             client.on_the_loop = functools.partial(asyncio.run_coroutine_threadsafe, loop=asyncio.get_running_loop())

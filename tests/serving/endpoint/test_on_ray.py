@@ -62,6 +62,8 @@ def test_a_job_outlives_a_client_that_leaves_and_a_killed_replica(tmp_path, serv
         server.habits["extract"] = lambda call: finding(found(BRIDGE, 1))
         read = api.finished(api.post("/v1/inputs", files={"from": ("a.md", f"# Bridges\n\n{BRIDGE}")}).json())
         assert read["report"]["summary"] == "1 claim checked: 1 true."
+        revised = api.revise(read["checks"][0], add=[{"text": "The bridge opened on 3 May 1931."}]).json()
+        assert any(item["supplied"] for item in revised["evidence"])
 
         served.look()
         slow.release.clear()

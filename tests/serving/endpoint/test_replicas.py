@@ -248,6 +248,18 @@ def test_an_input_is_read_on_one_replica_and_its_claims_are_chosen_on_another(sh
         assert api.finished(chosen)["report"]["summary"] == "1 claim checked: 1 false."
 
 
+def test_a_check_is_revised_on_another_replica_and_given_to_a_key(shared, tmp_path):
+    with serving(tmp_path / "first", serve=shared.serve) as api:
+        first = api.check(f"{JOBS}\0", effort="fast").json()
+    (tmp_path / "keys").write_text(f"ada {'a' * 20}")
+    keys = {"keys_file": tmp_path / "keys", "give_checks_to": "ada"}
+    with serving(tmp_path / "second", serve=shared.serve | keys) as api:
+        ada = Client(api.url, "a" * 20)
+        revised = ada.revise(first, strike=[item["id"] for item in first["evidence"]], rating="false").json()
+        assert (revised["verdict"]["label"], ada.get("/v1/ratings").status_code) == ("unknown", 200)
+        assert [x["parent"] for x in ada.get("/ui/history?search=VERLAND").json()["entries"]] == [first["id"], None]
+
+
 def test_a_database_and_a_bucket_of_format_2_open(shared, tmp_path):
     sample = unpacked("replicas-format-2", tmp_path / "sample")
     shared.rows((sample / "database.sql").read_text())

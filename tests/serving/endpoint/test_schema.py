@@ -31,6 +31,11 @@ def test_no_server_error_and_no_departure_from_the_schema(tmp_path, monkeypatch,
         raise MediaError("Generated addresses are not fetched.")
 
     monkeypatch.setattr("factwright_cluster.runtime.intake.Intake._link", no_fetch)
+
+    async def no_source(ctx, settings, url):
+        raise MediaError("Generated addresses are not fetched.")
+
+    monkeypatch.setattr("factwright_cluster.runtime.supplied_sources._fetch", no_source)
     (tmp_path / "keys").write_text(KEY)
     (corpus := tmp_path / "one.jsonl").write_text(f'{{"url": "https://skarne.example", "text": "{BRIDGE}"}}')
     serve = {"keys_file": tmp_path / "keys", "requests_per_minute": 1e9}

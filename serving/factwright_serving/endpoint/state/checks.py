@@ -10,6 +10,7 @@ from sqlalchemy import ColumnElement, Connection, delete, exists, insert, select
 from factwright_core.domain.extraction import Extraction
 from factwright_core.domain.results import Result
 from factwright_core.messages import wire
+from factwright_core.messages.wire import Effort
 from factwright_core.text import posts
 from factwright_serving.endpoint.replies import CheckStatus
 from factwright_serving.endpoint.requests import AcceptedRequest
@@ -47,7 +48,7 @@ class Entry(NamedTuple):
     def new(cls, owner: str, request: AcceptedRequest, setup: str, created: float) -> "Entry":
         extracts = max(1, request.extracting.most or 0) if request.extracting else 0
         may_be_long = extracts and (request.media or posts.LINK.search(request.claim))  # a recording may take an hour
-        fast = request.effort == "fast" and not may_be_long
+        fast = request.is_fast and not may_be_long
         entry = cls(tables.new_id(), owner, request.fingerprint, request.deadline, setup, "queued", 0, created)
         return entry._replace(fast=int(fast), extracts=extracts)
 
@@ -56,6 +57,13 @@ def add(db: Connection, new: Sequence[tuple[Entry, AcceptedRequest]]) -> None:
     if new:
         db.execute(insert(checks), [one._asdict() for one, _ in new])
         db.execute(insert(requests), [{"check_id": one.id, "body": wire.encode(asked)} for one, asked in new])
+    if rows := [_summary(one, asked) for one, asked in new if not one.extracts]:
+        db.execute(insert(tables.summaries), rows)
+
+
+def _summary(one: Entry, asked: AcceptedRequest) -> dict[str, object]:
+    parent = asked.revising and asked.revising.parent.id
+    return {"check_id": one.id, "claim": asked.claim.encode(), "effort": asked.effort, "parent": parent}
 
 
 def entries(db: Connection, *conditions: ColumnElement[bool]) -> list[Entry]:
@@ -88,6 +96,11 @@ def extraction(db: Connection, check: str) -> Extraction:
 
 def request(db: Connection, check: str) -> AcceptedRequest:
     return wire.decode(db.scalars(select(requests.c.body).filter_by(check_id=check)).one(), AcceptedRequest)
+
+
+def effort(db: Connection, check: str) -> Effort:
+    found: Effort = db.scalars(select(tables.summaries.c.effort).filter_by(check_id=check)).one()
+    return found
 
 
 def ended(db: Connection, owner: str) -> list[str]:

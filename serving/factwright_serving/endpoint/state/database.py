@@ -20,7 +20,7 @@ from factwright_serving.endpoint.state.errors import UnavailableError
 P = ParamSpec("P")
 T = TypeVar("T")
 
-FORMAT = 3
+FORMAT = 4
 FILE = "endpoint.sqlite"
 
 _APPLICATION_ID = int.from_bytes(b"FcWe")
@@ -51,7 +51,7 @@ class Database:
         try:
             with self._engine.begin() as db:
                 if owner is not None:
-                    db.execute(_LOCK_OWNER, {"name": owner})
+                    lock_owner(db, owner)
                 yield db
         except (sa.exc.DataError, sa.exc.IntegrityError):  # our own mistakes, which no waiting would mend
             raise
@@ -82,6 +82,10 @@ class Database:
                 return await asyncio.wrap_future(self._threads.submit(transact))
         except TimeoutError:
             raise UnavailableError("database", f"it has not answered in {_PATIENCE} seconds") from None
+
+
+def lock_owner(db: Connection, owner: str) -> None:
+    db.execute(_LOCK_OWNER, {"name": owner})
 
 
 def open_sqlite(path: Path) -> Database:

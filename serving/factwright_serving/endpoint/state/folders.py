@@ -73,6 +73,10 @@ class Folders:
         os.utime(copy)
         return copy / entry.id
 
+    def record(self, entry: Entry) -> Path:
+        """The run folder that gave its result."""
+        return self.read(entry) / (entry.record or "")
+
     @contextlib.contextmanager
     def editable(self, entry: Entry) -> Iterator[Path]:
         """An ended check's folder, to add to and then `save`."""

@@ -74,12 +74,14 @@ class InputJobs:
         """`wanted` has the words of each claim, by its number."""
         given, found = source.given, source.found
         files = dict(zip(given.sources, given.media, strict=True))
+        names = dict(zip(given.sources, given.names, strict=False))
         requests = [
             AcceptedRequest(
                 claim=words,
                 date=found.date,
                 claimant=found.claims[number].speaker,
                 media=tuple(files.get(name, (name, b"")) for name in found.claims[number].media),
+                names=tuple(names.get(name, "") for name in found.claims[number].media),
                 effort=given.effort,
                 deadline=given.extracting.deadline if given.extracting else None,
                 origin=found.origin,

@@ -69,7 +69,7 @@ def _move_owner(owner: str, source: Database, target: Database, folders: Path, b
             for rows in _rows(old, tables.checks, "id", new_checks):
                 new.execute(insert(tables.checks), [row | {"saved": saved.get(row["id"])} for row in rows])
             for table, column, ids in (
-                *((x, "check_id", new_checks) for x in (tables.requests, tables.results)),
+                *((x, "check_id", new_checks) for x in (tables.requests, tables.results, tables.summaries)),
                 *((tables.jobs, "id", new_jobs), (tables.items, "job", new_jobs)),
             ):
                 for rows in _rows(old, table, column, ids):

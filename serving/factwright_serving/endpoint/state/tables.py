@@ -42,6 +42,15 @@ results = Table(
     Column("check_id", Text, ForeignKey(checks.c.id, ondelete="CASCADE"), primary_key=True),
     Column("json", LargeBinary, nullable=False),
 )
+summaries = Table(
+    "summaries",
+    metadata,
+    Column("check_id", Text, ForeignKey(checks.c.id, ondelete="CASCADE"), primary_key=True),
+    Column("claim", LargeBinary, nullable=False),
+    Column("effort", Text, nullable=False),
+    Column("parent", Text),  # the check that it revises, which may have expired
+)
+"""What is kept of a check's request, to list it, search for it and repeat it."""
 waiters = Table(
     "waiters",
     metadata,
