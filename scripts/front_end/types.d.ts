@@ -14,7 +14,11 @@ interface CheckResult {
   claim: string;
   error: string | null;
   matches: ArchiveMatch[];
+  checks: { description: string; answer: string; evidence: string[] }[];
+  evidence: { id: string }[];
   verdict: { label: string; rationale: string } | null;
+  rating: EditorsRating | null;
+  revision: Revision | null;
 }
 
 interface Place {
@@ -55,4 +59,96 @@ interface Choice {
   number: number;
   claim: string;
   ticked: boolean;
+}
+
+interface Scheme {
+  name: string;
+  labels: { name: string }[];
+}
+
+interface EditorsRating {
+  label: string;
+  note: string | null;
+  author: string;
+  time: string;
+}
+
+interface Revision {
+  parent: string;
+  parent_run: string | null;
+  author: string;
+  time: string;
+  struck: { id: string; quote: string }[];
+  added: string[];
+  asked: string | null;
+  note: string | null;
+}
+
+interface RevisionDraft {
+  strike: string[];
+  links: string;
+  title: string;
+  text: string;
+  files: File[];
+  ask: string;
+  rating: string;
+  note: string;
+}
+
+interface Detail {
+  result: CheckResult;
+  scheme: Scheme;
+}
+
+interface HistoryEntry {
+  id: string;
+  claim: string;
+  status: string;
+  created: number;
+  parent: string | null;
+  job: string | null;
+  given: string | null;
+  rating: EditorsRating | null;
+  revision: Revision | null;
+}
+
+interface RunHeading {
+  scheme: Scheme;
+  upper_bound: string | null;
+}
+
+interface TableLine {
+  id: string;
+  claim: string;
+  outcome: string;
+  given: string | null;
+  rated: string | null;
+  gold: string | null;
+  confidence: number | null;
+  recall: number | null;
+  blueprint: string;
+  language: string;
+  seconds: number | null;
+}
+
+interface Sheet {
+  lines: TableLine[];
+  size: number;
+  changing?: boolean;
+}
+
+interface ToolUse {
+  tool: string;
+  what: string;
+  notes: string[];
+  url: string | null;
+}
+
+interface Turn {
+  task: string;
+  number: number;
+  span: string | null;
+  thought: string;
+  uses: ToolUse[];
+  remarks: string[];
 }

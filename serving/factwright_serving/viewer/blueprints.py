@@ -1,5 +1,6 @@
 """Guidance as the app shows it, and the map of the articles that a pool was learned from."""
 
+import contextlib
 import math
 from collections import Counter
 from pathlib import Path
@@ -7,8 +8,10 @@ from pathlib import Path
 import msgspec
 
 from factwright_core.domain.blueprints import Blueprint
-from factwright_core.domain.guidance import Guidance
+from factwright_core.domain.guidance import Guidance, load_guidance
 from factwright_core.errors import InputError
+from factwright_core.settings.setup import Setup
+from factwright_record.quick_reader import QuickReader
 from factwright_serving.viewer import pictures
 
 _MOST_POINTS = 5000
@@ -23,6 +26,8 @@ class Specification(msgspec.Struct, frozen=True):
 class BlueprintList(msgspec.Struct, frozen=True):
     blueprints: list[Specification]
     strategy: str = ""
+    run: str | None = None
+    """The one whose they are."""
 
 
 class Point(msgspec.Struct, frozen=True, kw_only=True):
@@ -40,13 +45,22 @@ class Map(msgspec.Struct, frozen=True, kw_only=True):
     """A pool of an earlier release has no positions, only this picture of them."""
 
 
-def listed(guidance: Guidance | None) -> BlueprintList:
+def listed(guidance: Guidance | None, run: str | None = None) -> BlueprintList:
     from factwright_induction.pool.pool_files import as_yaml
 
     if guidance is None:
         return BlueprintList([])
     found = [Specification(x, as_yaml(x).decode()) for x in (*guidance.blueprints, guidance.fallback)]
-    return BlueprintList(found, guidance.strategy)
+    return BlueprintList(found, guidance.strategy, run)
+
+
+def pool_of(record: QuickReader, named: Guidance | None, its_pool: Path | None) -> Path | None:
+    """The pool that guided the run, if it is still as it was: where the run found it, or the one that is named."""
+    guidance, setup = record.meta("guidance", Guidance), record.meta("setup", Setup)
+    with contextlib.suppress(InputError):
+        if (pool := setup and setup.settings.guidance) and Path(pool).is_dir() and load_guidance(pool) == guidance:
+            return Path(pool)
+    return its_pool if named == guidance else None
 
 
 def strategy_map(folder: Path | None) -> Map:

@@ -1,16 +1,7 @@
 """What a link may ask for in vain, and how failures are put to a reader."""
 
-import sqlite3
-from pathlib import Path
-
-import msgspec
-
-from factwright_core.domain.claims import Claim
+from factwright_core.domain.claims import Claim, with_file_names
 from factwright_core.errors import InputError
-from factwright_core.text import urls
-
-UNREADABLE = (InputError, sqlite3.DatabaseError, msgspec.DecodeError)
-"""What reading a damaged record raises."""
 
 
 class MissingError(InputError):
@@ -29,7 +20,4 @@ def explained(error: Exception, to_a_stranger: bool) -> str:
 
 
 def by_name(text: str, claim: Claim) -> str:
-    """`text` with the claim's files called by their names alone, since it may be read on another machine."""
-    for source in claim.media:
-        text = text if urls.is_web(source) else text.replace(source, Path(source).name)
-    return text
+    return with_file_names(text, claim.media, claim.media_names)

@@ -5,7 +5,9 @@ import itertools
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
+
+import msgspec
 
 from factwright_bench.scoring import scored_run
 from factwright_core.domain.guidance import Guidance
@@ -29,18 +31,53 @@ class Contents:
     pool: Path | None = None
 
 
-def write(contents: Contents, out: Path) -> Path:
-    """One file if `out` ends in `.html`, and else a folder whose claims load as they are opened. Returns the page."""
+class Written(NamedTuple):
+    page: Path
+    replaced: list[str]
+    """The runs and claims of an earlier export there, which this one does not hold."""
+
+
+class _Started(msgspec.Struct, frozen=True):
+    started: float | None
+
+
+class _Run(msgspec.Struct, frozen=True):
+    name: str
+    heading: _Started
+
+
+class _Archive(msgspec.Struct):
+    """As much of one as tells what it is of."""
+
+    runs: list[_Run] = []
+    claim: str | None = None
+
+
+def write(contents: Contents, out: Path) -> Written:
+    """One file if `out` ends in `.html`, and else a folder whose claims load as they are opened."""
     single = out.suffix.lower() in (".html", ".htm")
     index = out if single else out / INDEX
     try:
         _refuse_others_files(out, index)
-        html = one_file(contents) if single else _with_files(contents, out / CLAIMS)
+        earlier = _contents_of(index.read_bytes()) if index.is_file() else _Archive()
+        html = (one_file(contents) if single else _with_files(contents, out / CLAIMS)).encode()
         index.parent.mkdir(parents=True, exist_ok=True)
-        write_whole(index, html.encode())
+        write_whole(index, html)
     except OSError as error:
         raise InputError(f"{error.filename or out}: {error.strerror}. Give --export a path to write to.") from None
-    return index
+    now = _contents_of(html)
+    lost = [run.name for run in earlier.runs if run not in now.runs or now.claim not in (None, earlier.claim)]
+    return Written(index, [name if earlier.claim is None else f"claim {earlier.claim} of {name}" for name in lost])
+
+
+def _contents_of(html: bytes) -> _Archive:
+    class Boot(msgspec.Struct):
+        archive: _Archive
+
+    try:
+        return msgspec.json.decode(page.boot_in(html), type=Boot).archive
+    except msgspec.DecodeError:  # it has been cut short
+        return _Archive()
 
 
 def one_file(contents: Contents) -> str:
@@ -80,29 +117,42 @@ def _archive(contents: Contents, put: Callable[[object], object]) -> dict[str, A
         with QuickReader(folder) as record:
             if contents.claim is not None and record.claim(contents.claim) is None:
                 raise MissingError(f"{name}: {MissingError.claim(contents.claim)}")
+    pools: dict[Path | None, int] = {}
+
+    def map_number(pool: Path | None) -> int:
+        """Runs often share a pool, and its map is large."""
+        return pools.setdefault(pool if contents.claim is None else None, len(pools))
+
+    runs = [_run(name, folder, contents, put, map_number) for name, folder in contents.runs.items()]
     return {
-        "runs": [_run(name, folder, contents, put) for name, folder in contents.runs.items()],
+        "runs": runs,
         "claim": contents.claim,
         "pages": contents.pages,
-        "blueprints": blueprints.listed(contents.guidance),
-        "map": blueprints.strategy_map(contents.pool if contents.claim is None else None),
+        "blueprints": runs[0]["blueprints"] if runs and not contents.guidance else blueprints.listed(contents.guidance),
+        "map": map_number(contents.pool),
+        "maps": list(map(blueprints.strategy_map, pools)),
         "size": table.SIZE,
     }
 
 
-def _run(name: str, folder: Path, contents: Contents, put: Callable[[object], object]) -> dict[str, Any]:
+def _run(
+    name: str,
+    folder: Path,
+    contents: Contents,
+    put: Callable[[object], object],
+    map_number: Callable[[Path | None], int],
+) -> dict[str, Any]:
     with QuickReader(folder) as record:
         run = scored_run.read(record, None if contents.claim is None else [contents.claim])
         about = {
             "name": name,
             "heading": run_summary.summarise(record),
-            "blueprints": blueprints.listed(record.meta("guidance", Guidance)),
+            "blueprints": blueprints.listed(record.meta("guidance", Guidance), name),
+            "map": map_number(blueprints.pool_of(record, contents.guidance, contents.pool)),
         }
     lines = list(map(table.line, run.cases))
     if contents.claim is None:
-        scores = run_summary.scores_so_far(run)
-        lines = table.with_stages(lines, scores)
-        about |= {"scores": run_summary.Scored(scores), "tally": table.tally(lines)}
+        about |= {"scores": run_summary.Scored(run_summary.scores_so_far(run)), "tally": table.tally(lines)}
     return {**about, "lines": lines, "bundles": [put(_bundle(name, folder, x.id, contents.pages)) for x in lines]}
 
 

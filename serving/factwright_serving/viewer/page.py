@@ -13,6 +13,7 @@ from factwright_serving.viewer.pictures import data_url
 
 MARK = '<meta name="generator" content="Factwright">'
 
+_BOOT = '<script type="application/json" id="boot">'
 _STATIC = Path(__file__).parent / "static"
 _ALWAYS = "default-src 'none'; img-src data: blob:; base-uri 'none'; form-action 'none'"
 POLICY = (
@@ -34,8 +35,7 @@ def files() -> dict[str, File]:
     return {x.relative_to(_STATIC).as_posix(): File(x.read_text("utf-8"), kinds[x.suffix]) for x in paths}
 
 
-@functools.cache
-def served(checking: bool) -> str:
+def served(checking: object) -> str:
     def link(name: str, file: File) -> str:
         address = f"ui/static/{name}?v={wire.digest(file.text.encode())[:12]}"
         is_style = file.media_type == "text/css"
@@ -60,6 +60,11 @@ def exported(archive: object, *, has_files: bool) -> str:
     return _html(head, {"checking": False, "archive": archive})
 
 
+def boot_in(html: bytes) -> bytes:
+    """The JSON that an exported page begins with."""
+    return html.partition(_BOOT.encode())[2].partition(b"</script>")[0]
+
+
 def inert_json(value: object) -> str:
     """It cannot end the script element that it stands in."""
     return msgspec.json.encode(value).decode().replace("<", r"\u003c")
@@ -77,7 +82,7 @@ def _html(head: list[str], boot: object) -> str:
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
         '<meta name="referrer" content="no-referrer">',
         f'<title>Factwright</title><link rel="icon" href="{icon}">',
-        f'<script type="application/json" id="boot">{inert_json(boot)}</script>',
+        f"{_BOOT}{inert_json(boot)}</script>",
         *head,
         '</head><body><div id="app"></div><noscript>This page needs JavaScript.</noscript></body></html>\n',
     ]

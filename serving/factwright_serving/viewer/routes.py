@@ -11,6 +11,7 @@ from starlette.exceptions import HTTPException
 
 from factwright_core.domain.guidance import Guidance
 from factwright_record.quick_reader import QuickReader
+from factwright_record.reader import UNREADABLE
 from factwright_serving.viewer import (
     blueprints,
     calls,
@@ -23,7 +24,7 @@ from factwright_serving.viewer import (
     table,
     traces,
 )
-from factwright_serving.viewer.errors import UNREADABLE, MissingError, explained
+from factwright_serving.viewer.errors import MissingError, explained
 
 router = APIRouter()
 
@@ -33,7 +34,7 @@ _PRIVATE = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
 @dataclass(frozen=True)
 class ViewerConfig:
     runs: Callable[[Request], Mapping[str, Path]]
-    checking: bool
+    checking: Mapping[str, object] | None
     guidance: Guidance | None
     pool: Path | None
 
@@ -50,7 +51,7 @@ def _visible(request: Request) -> Iterator[Mapping[str, Path]]:
     except MissingError as error:
         raise HTTPException(404, str(error)) from None
     except UNREADABLE as error:
-        raise HTTPException(422, explained(error, _config(request).checking)) from None
+        raise HTTPException(422, explained(error, bool(_config(request).checking))) from None
 
 
 Config = Annotated[ViewerConfig, Depends(_config)]
@@ -101,7 +102,7 @@ async def static(name: str) -> Response:
 
 @router.get("/ui/runs")
 def listing(config: Config, runs: Runs, offset: Offset = 0) -> Response:
-    return _json(run_summary.listing(runs, offset, config.checking))
+    return _json(run_summary.listing(runs, offset, bool(config.checking)))
 
 
 @router.get("/ui/run")
@@ -110,12 +111,14 @@ def heading(record: Record) -> Response:
 
 
 @router.get("/ui/claims")
-def claims(request: Request, runs: Runs, run: str, against: str | None = None) -> Response:
-    try:
-        query = msgspec.convert(dict(request.query_params), table.TableQuery, strict=False)
-    except msgspec.ValidationError as error:
-        raise HTTPException(422, f"This link is not one of the app's: {error}.") from None
-    return _json(run_scan.table_page(_folder(runs, run), query, None if against is None else _folder(runs, against)))
+def claims(record: Record, offset: Offset = 0) -> Response:
+    return _json(table.page(record, offset))
+
+
+@router.get("/ui/lines")
+def lines(runs: Runs, run: str) -> Response:
+    scan, changing = run_scan.latest(_folder(runs, run))
+    return _json(table.TablePage(found := scan.lines.result(), len(found), changing))
 
 
 @router.get("/ui/tally")
@@ -136,8 +139,12 @@ def detail(record: Record, claim: ClaimId) -> Response:
 
 
 @router.get("/ui/trace")
-def trace(config: Config, record: Record, claim: ClaimId) -> Response:
-    return _json(traces.trace(record, claim, record.path.name if config.checking else str(record.path)))
+def trace(config: Config, record: Record, run: str, claim: ClaimId) -> Response:
+    """A check's folder is named from its id on, since where it lies is not a stranger's to know."""
+    path = record.path.absolute()
+    return _json(
+        traces.trace(record, claim, str(Path(*path.parts[path.parts.index(run) :]) if config.checking else path))
+    )
 
 
 @router.get("/ui/call")
@@ -157,15 +164,18 @@ def picture(record: Record, picture: str) -> Response:
 
 @router.get("/ui/blueprints")
 def guidance(config: Config, runs: Runs, run: str | None = None) -> Response:
-    if run is None:
+    if run is None and (config.guidance or (run := next(iter(runs), None)) is None):
         return _json(blueprints.listed(config.guidance))
     with QuickReader(_folder(runs, run)) as record:
-        return _json(blueprints.listed(record.meta("guidance", Guidance)))
+        return _json(blueprints.listed(record.meta("guidance", Guidance), run))
 
 
 @router.get("/ui/map")
-def strategy_map(config: Config, runs: Runs) -> Response:
-    return _json(blueprints.strategy_map(config.pool))
+def strategy_map(config: Config, runs: Runs, run: str | None = None) -> Response:
+    if run is None:
+        return _json(blueprints.strategy_map(config.pool))
+    with QuickReader(_folder(runs, run)) as record:
+        return _json(blueprints.strategy_map(blueprints.pool_of(record, config.guidance, config.pool)))
 
 
 @router.get("/ui/export")

@@ -17,9 +17,10 @@ from factwright_bench.scoring import scored_run
 from factwright_bench.scoring.run_scores import Scores
 from factwright_core.errors import InputError
 from factwright_record.quick_reader import QuickReader
+from factwright_record.reader import UNREADABLE
 from factwright_serving.viewer import run_summary, table
-from factwright_serving.viewer.errors import UNREADABLE, explained
-from factwright_serving.viewer.table import TableLine, TablePage, TableQuery
+from factwright_serving.viewer.errors import explained
+from factwright_serving.viewer.table import TableLine
 
 IN_THIS_PROCESS = 50
 """More claims are read by another process, which holds neither this one's interpreter lock nor, afterwards, memory."""
@@ -70,21 +71,6 @@ def latest(folder: Path) -> tuple[RunScan, bool]:
         if len(_scans) > _KEPT:
             del _scans[next(iter(_scans))]
     return scan, scan.version != version or progress.ended < progress.claims
-
-
-def table_page(folder: Path, query: TableQuery, against: Path | None) -> TablePage:
-    if query.is_plain and against is None:
-        with QuickReader(folder) as record:
-            progress = record.progress()
-            cases = scored_run.read(record, record.ids(query.offset, table.SIZE)).cases
-        return TablePage(list(map(table.line, cases)), progress.claims, progress.ended < progress.claims)
-    (scan, changing), (other, other_changing) = latest(folder), latest(against or folder)
-    lines = scan.lines.result()
-    if query.stage:
-        lines = table.with_stages(lines, scan.scores.result())
-    if against:
-        lines = table.differing(lines, other.lines.result())
-    return table.choose(lines, query, changing or other_changing)
 
 
 def _read(folder: Path) -> Iterator[bytes]:

@@ -8,16 +8,16 @@ from typing import Any
 
 import msgspec
 
-from factwright_bench.scoring import run_scores, scored_run
+from factwright_bench.scoring import run_scores
 from factwright_bench.scoring.cases import Run
 from factwright_bench.scoring.measures import TITLES
 from factwright_bench.scoring.run_scores import Scores
 from factwright_core.domain.guidance import Guidance
 from factwright_core.domain.labels import Scheme
 from factwright_record.quick_reader import QuickReader
+from factwright_record.reader import UNREADABLE
 from factwright_record.run_folder import Lineage
-from factwright_serving.viewer import table
-from factwright_serving.viewer.errors import UNREADABLE, explained
+from factwright_serving.viewer.errors import explained
 
 _LISTED = 25
 
@@ -46,8 +46,6 @@ class Scored(msgspec.Struct, frozen=True):
 class Entry(msgspec.Struct, frozen=True, kw_only=True):
     name: str
     heading: RunSummary | None = None
-    check: table.TableLine | None = None
-    """Where the folder is one check."""
     problem: str | None = None
 
 
@@ -77,16 +75,15 @@ def scores_so_far(run: Run) -> Scores:
     return run_scores.score(dataclasses.replace(run, cases=[case for case in run.cases if case.result]))
 
 
-def listing(runs: Mapping[str, Path], offset: int, checks: bool) -> Listing:
+def listing(runs: Mapping[str, Path], offset: int, to_a_stranger: bool) -> Listing:
     """Opens no more records than it lists. One that cannot be read does not hide the others."""
 
     def entry(name: str) -> Entry:
         try:
             with QuickReader(runs[name]) as record:
-                cases = scored_run.read(record, record.ids(limit=1)).cases if checks else []
-                return Entry(name=name, heading=summarise(record), check=next(map(table.line, cases), None))
+                return Entry(name=name, heading=summarise(record))
         except (*UNREADABLE, KeyError) as error:
-            return Entry(name=name, problem=explained(error, checks))
+            return Entry(name=name, problem=explained(error, to_a_stranger))
 
     names = list(itertools.islice(runs, offset, offset + _LISTED + 1))
     return Listing(list(map(entry, names[:_LISTED])), more=len(names) > _LISTED)

@@ -1,24 +1,21 @@
-"""The table of a run's claims: its lines, and choosing among them. static/app/archive.js does the same in an export."""
+"""The table of a run's claims. The browser filters and sorts its lines, since an export has no server to."""
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Annotated, Literal
+from typing import Literal
 
 import msgspec
 import numpy as np
-from msgspec.structs import replace
 
+from factwright_bench.scoring import scored_run
 from factwright_bench.scoring.cases import Case
-from factwright_bench.scoring.diagnosis import Stage
 from factwright_bench.scoring.marks import source_recall
-from factwright_bench.scoring.run_scores import Scores
+from factwright_record.quick_reader import QuickReader
 
 SIZE = 50
 
 Outcome = Literal["right", "wrong", "unlabelled", "failed", "pending"]
-Column = Literal["claim", "given", "gold", "confidence", "recall", "blueprint", "seconds"]
 
-_FILTERS = ("outcome", "blueprint", "language", "gold", "given", "stage")
 _BINS = 16
 
 
@@ -27,6 +24,8 @@ class TableLine(msgspec.Struct, frozen=True, kw_only=True):
     claim: str
     outcome: Outcome
     given: str | None
+    rated: str | None
+    """By a person."""
     gold: str | None
     confidence: float | None
     sureness: str | None
@@ -35,27 +34,6 @@ class TableLine(msgspec.Struct, frozen=True, kw_only=True):
     blueprint: str
     language: str
     seconds: float | None
-    stage: Stage | None = None
-    other: "TableLine | None" = None
-    """The same claim in the run that this one is set against."""
-
-
-class TableQuery(msgspec.Struct, frozen=True, kw_only=True):
-    search: str = ""
-    outcome: Outcome | None = None
-    blueprint: str | None = None
-    language: str | None = None
-    gold: str | None = None
-    given: str | None = None
-    stage: Stage | None = None
-    sort: Column | None = None
-    descending: bool = False
-    offset: Annotated[int, msgspec.Meta(ge=0, le=10**9)] = 0
-
-    @property
-    def is_plain(self) -> bool:
-        """Whether it asks for all claims in input order."""
-        return replace(self, offset=0, descending=False) == TableQuery()
 
 
 class TablePage(msgspec.Struct, frozen=True):
@@ -75,6 +53,12 @@ class Tally(msgspec.Struct, frozen=True, kw_only=True):
     changing: bool
 
 
+def page(record: QuickReader, offset: int) -> TablePage:
+    """In input order. No other result is read."""
+    progress, cases = record.progress(), scored_run.read(record, record.ids(offset, SIZE)).cases
+    return TablePage(list(map(line, cases)), progress.claims, progress.ended < progress.claims)
+
+
 def line(case: Case) -> TableLine:
     verdict, groups = case.verdict, case.groups
     return TableLine(
@@ -82,6 +66,7 @@ def line(case: Case) -> TableLine:
         claim=case.claim.text,
         outcome=outcome(case),
         given=verdict.label if verdict else None,
+        rated=case.result.rating.label if case.result and case.result.rating else None,
         gold=case.truth.name if case.truth else None,
         confidence=verdict.probabilities.get(verdict.label) if verdict else None,
         sureness=verdict.sureness if verdict else None,
@@ -98,31 +83,6 @@ def outcome(case: Case) -> Outcome:
     return "unlabelled" if case.right is None else "right" if case.right else "wrong"
 
 
-def with_stages(lines: Sequence[TableLine], scores: Scores) -> list[TableLine]:
-    stages = {fault.id: fault.stage for fault in scores.faults}
-    return [replace(one, stage=stages.get(one.id)) for one in lines]
-
-
-def differing(lines: Sequence[TableLine], others: Sequence[TableLine]) -> list[TableLine]:
-    """The claims that both runs have ended, with different verdicts."""
-    theirs = {(one.id, one.claim): one for one in others if one.outcome != "pending"}
-    pairs = ((one, theirs.get((one.id, one.claim))) for one in lines if one.outcome != "pending")
-    return [replace(one, other=other) for one, other in pairs if other and other.given != one.given]
-
-
-def choose(lines: Sequence[TableLine], query: TableQuery, changing: bool) -> TablePage:
-    for name in _FILTERS:
-        if (wanted := getattr(query, name)) is not None:
-            lines = [one for one in lines if getattr(one, name) == wanted]
-    if words := query.search.lower().split():
-        lines = [one for one in lines if all(word in f"{one.id} {one.claim}".lower() for word in words)]
-    if column := query.sort:
-        known = [one for one in lines if getattr(one, column) is not None]
-        known.sort(key=lambda one: _ordered(getattr(one, column)), reverse=query.descending)
-        lines = known + [one for one in lines if getattr(one, column) is None]
-    return TablePage(lines[query.offset : query.offset + SIZE], len(lines), changing)
-
-
 def tally(lines: Sequence[TableLine], changing: bool = False) -> Tally:
     seconds = [one.seconds for one in lines if one.seconds is not None]
     claims, edges = np.histogram(seconds, _BINS, (0, max(seconds, default=0) or 1))
@@ -135,7 +95,3 @@ def tally(lines: Sequence[TableLine], changing: bool = False) -> Tally:
         histogram=list(zip(edges.tolist(), edges[1:].tolist(), claims.tolist(), strict=False)) if seconds else [],
         changing=changing,
     )
-
-
-def _ordered(value: str | float) -> str | float:
-    return value.lower() if isinstance(value, str) else value

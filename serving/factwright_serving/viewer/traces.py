@@ -9,10 +9,11 @@ from factwright_core.domain.blueprints import Blueprint
 from factwright_core.domain.dossiers import State
 from factwright_core.domain.guidance import Guidance
 from factwright_core.domain.results import Check
+from factwright_core.messages import wire
 from factwright_record.quick_reader import QuickReader
 from factwright_record.reader import Row
 from factwright_record.store import INHERITED
-from factwright_serving.viewer import calls
+from factwright_serving.viewer import calls, deciding_call, tool_uses
 from factwright_serving.viewer.errors import MissingError, by_name
 
 _EFFECTS = {
@@ -26,6 +27,7 @@ _EFFECTS = {
     "SearchCorpusMedia": ("search", "Search the corpus by picture"),
     "FetchPage": ("page", "Fetch a page"),
     "ReadCorpus": ("page", "Read a page"),
+    "ReadFile": ("page", "Read a file"),
     "ReadIndexed": ("page", "Read pages"),
     "DownloadMedia": ("media", "Download media"),
     "OpenMedia": ("media", "Open media"),
@@ -72,27 +74,27 @@ class Trace(msgspec.Struct, frozen=True, kw_only=True):
     iterations: list[Iteration]
     attempts: list[Attempt]
     ended: bool
-    decisive: str | None
-    """The span of the call that the verdict came from, or of the failure that prevented one."""
+    turns: list[tool_uses.Turn]
+    deciding: deciding_call.Deciding | None
 
 
 def trace(record: QuickReader, claim: str, run: str) -> Trace:
     """`run` is how a command should name the folder."""
     if (checked := record.claim(claim)) is None:
         raise MissingError.claim(claim)
-    ended = record.result(claim) is not None
-    states, attempts = record.states(claim), dict[str, list[Row]]()
-    for row in sorted(record.rows(claim), key=lambda row: row.start):
+    result, states, attempts = record.result(claim), record.states(claim), dict[str, list[Row]]()
+    for row in (ordered := sorted(record.rows(claim), key=lambda row: row.start)):
         attempts.setdefault(row.trace_id, []).append(row._replace(error=row.error and by_name(row.error, checked)))
     return Trace(
         blueprint=_blueprint(record, states[-1]) if states else None,
-        iterations=list(_iterations(states, run, claim)),
+        iterations=list(_iterations(states, run, claim, record.fingerprint())),
         attempts=[
             Attempt([_span(record, row, rows[0].start) for row in rows], INHERITED in rows[0].attributes)
             for rows in attempts.values()
         ],
-        ended=ended,
-        decisive=_decisive(record, [*attempts.values()][-1]) if attempts else None,
+        ended=result is not None,
+        turns=tool_uses.turns(record, ordered, record.dossier(claim)),
+        deciding=deciding_call.find(record, [*attempts.values()], result),
     )
 
 
@@ -102,7 +104,9 @@ def _blueprint(record: QuickReader, state: State) -> Blueprint | None:
     return next((x for x in (*guidance.blueprints, guidance.fallback) if x.name == state.dossier.blueprint), None)
 
 
-def _iterations(states: Sequence[State], run: str, claim: str) -> Iterator[Iteration]:
+def _iterations(states: Sequence[State], run: str, claim: str, fingerprint: str) -> Iterator[Iteration]:
+    """Each fork has a folder of its own, even from one of an earlier run that had this name."""
+    run, own = f"./{run}" if run.startswith("-") else run, wire.digest(wire.encode((fingerprint, claim)))[:6]
     for number, state in enumerate(states):
         before, now = states[max(0, number - 1)].dossier, state.dossier
         yield Iteration(
@@ -111,7 +115,9 @@ def _iterations(states: Sequence[State], run: str, claim: str) -> Iterator[Itera
             checks=now.checks,
             queries=now.queries[len(before.queries) :],
             found=now.numbered - before.numbered,
-            fork=shlex.join(["factwright", "fork", run, f"--at={number}", f"--claim={claim}", f"--out={run}-fork"]),
+            fork=shlex.join(
+                ["factwright", "fork", run, f"--at={number}", f"--claim={claim}", f"--out={run}-fork-{own}-at-{number}"]
+            ),
         )
 
 
@@ -135,13 +141,3 @@ def _span(record: QuickReader, row: Row, origin: int) -> Span:
         error=row.error,
         reused=source is not row,
     )
-
-
-def _decisive(record: QuickReader, rows: Sequence[Row]) -> str | None:
-    """The local judge may make no call of its own, having the planner's last test of entailment to go by."""
-    if any(row.parent_id is None and row.error for row in rows):
-        return [row for row in rows if row.error][-1].span_id
-    judging = [row for row in rows if row.name == "invoke_agent judge"]
-    asking = [row for row in rows if row.attributes.get("gen_ai.prompt.name") == "judge"]
-    entailing = [row for row in rows if calls.kind(record.original(row)) == "Entail"]
-    return (asking or entailing or judging)[-1].span_id if judging else None

@@ -5,6 +5,7 @@ import pytest
 from factwright.cli import main
 from factwright_core.domain.labels import SCHEMES
 from factwright_formats.gold_file import write_gold
+from tests.serving.viewer import browser as browsers
 from tests.serving.viewer.stories import CLAIMS, GOLD, HOSTILE, HOSTILE_ID, PAGES, UNJUDGED, UNQUOTED
 from tests.support.helpers import JOBS, node, write_blueprint, write_corpus
 from tests.support.in_process import without_ray
@@ -46,3 +47,27 @@ def runs(tmp_path_factory):
         server.habits["judge"] = judge(knows_better=True)
         assert command("fork", first, "--at", 1, "--claim", "jobs", "--claim", HOSTILE_ID, "--out", second) == 0
     return {"first": first, "second": second}
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """For this module only, because Playwright holds the thread's event loop while it runs."""
+    if not browsers.executable():
+        pytest.skip(browsers.NO_CHROMIUM)
+    with browsers.chromium() as running:
+        yield running
+
+
+@pytest.fixture
+def page(browser):
+    """Its test also fails on a script error, a breach of the content security policy, an alert, or a request to
+    another host."""
+    with browser.new_context(reduced_motion="reduce", permissions=["clipboard-read", "clipboard-write"]) as context:
+        page, trouble = context.new_page(), []
+        page.set_default_timeout(90_000)
+        page.on("pageerror", lambda error: trouble.append(error.stack))
+        page.on("dialog", lambda dialog: (trouble.append(dialog.message), dialog.dismiss()))
+        page.on("console", lambda x: x.type == "error" and "Failed to load" not in x.text and trouble.append(x.text))
+        page.on("request", lambda x: x.url.startswith(("http://127.0.0.1:", "file:", "blob:")) or trouble.append(x.url))
+        yield page
+        assert trouble == []

@@ -8,7 +8,6 @@ import uvicorn
 
 from factwright.cli.commands.view import application
 from factwright_formats.gold_file import Finding, Gold
-from factwright_serving.viewer.export import Contents
 from tests.support.helpers import BRIDGE, JOBS
 from tests.support.processes import eventually
 from tests.support.runs import FELL, HISTORY, OPENED, SURVEY
@@ -41,7 +40,9 @@ GOLD = [
 @contextlib.contextmanager
 def viewing(runs, **more):
     """Gives the address."""
-    server = uvicorn.Server(uvicorn.Config(application(Contents(runs, **more)), log_level="error", lifespan="off"))
+    server = uvicorn.Server(
+        uvicorn.Config(application(runs if callable(runs) else lambda: runs, **more), log_level="error", lifespan="off")
+    )
     with socket.create_server(("127.0.0.1", 0)) as listener:
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()

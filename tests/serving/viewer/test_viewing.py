@@ -56,20 +56,6 @@ def ids(sheet):
     return [line["id"] for line in sheet["lines"]]
 
 
-def test_the_table_is_searched_filtered_sorted_and_paged(read, monkeypatch):
-    def chosen(**choice):
-        return ids(read("claims", run="first", **choice))
-
-    assert (chosen(outcome="wrong"), chosen(outcome="failed")) == (["jobs"], ["arabic"])
-    assert (chosen(language="ar"), chosen(search="SKARNE bridge")) == (["arabic"], ["bridge"])
-    assert (chosen(blueprint="other"), chosen(stage="failure")) == ([], ["arabic"])
-    assert chosen(sort="recall") == ["jobs", "bridge", HOSTILE_ID, "arabic"]
-    assert chosen(sort="recall", descending=True) == ["bridge", "jobs", HOSTILE_ID, "arabic"]
-    monkeypatch.setattr(table, "SIZE", 2)
-    assert chosen(offset=1) == chosen(offset=1, blueprint="generic") == ["jobs", HOSTILE_ID]
-    assert "sort" in read("claims", 422, run="first", sort="__class__")["detail"]
-
-
 def test_the_first_view_reads_no_result_beyond_its_page(runs, tmp_path, monkeypatch):
     run = shutil.copytree(runs["first"], tmp_path / "run")
     with contextlib.closing(sqlite3.connect(run / "trace.sqlite", isolation_level=None)) as db:
@@ -113,7 +99,7 @@ def test_a_failed_claim_shows_what_it_had_found_and_where_it_failed(read):
     of = {"run": "first", "claim": "arabic"}
     detail = read("claim", **of)
     assert (detail["outcome"], bool(detail["result"]["evidence"])) == ("failed", True)
-    assert read("call", **of, span=read("trace", **of)["decisive"])["request"]["name"] == "judge"
+    assert read("call", **of, span=read("trace", **of)["deciding"]["span"])["request"]["name"] == "judge"
 
 
 @pytest.mark.parametrize(

@@ -7,14 +7,15 @@ const ARCHIVE_ROUTES = {
   run: ({ run }) => archivedRun(run).heading,
   tally: ({ run }) => held(archivedRun(run).tally, "This export holds one claim, and not its run."),
   scores: ({ run }) => held(archivedRun(run).scores, "This export holds one claim, and not its run."),
-  claims: archivedSheet,
+  claims: ({ run, offset = 0 }) => archivedLines(run, Number(offset), Number(offset) + boot.archive.size),
+  lines: ({ run }) => archivedLines(run),
   claim: async (at) => (await bundleOf(at)).claim,
   trace: async (at) => (await bundleOf(at)).trace,
   call: async (at) => held((await bundleOf(at)).calls[at.span], "The claim has no such span."),
   page: async (at) => held((await bundleOf(at)).pages[at.url], "This export holds no copy of the page."),
   picture: async (at) => held((await bundleOf(at)).pictures[at.picture], "This export holds no such picture."),
   blueprints: ({ run }) => (run ? archivedRun(run) : boot.archive).blueprints,
-  map: () => boot.archive.map,
+  map: ({ run }) => boot.archive.maps[(run ? archivedRun(run) : boot.archive).map],
 };
 
 const bundles = new Map();
@@ -33,6 +34,11 @@ function archivedRun(name) {
     boot.archive.runs.find((run) => run.name === name),
     `This export has no run called “${name}”.`,
   );
+}
+
+function archivedLines(run, start, end) {
+  const { lines } = archivedRun(run);
+  return { lines: lines.slice(start, end), total: lines.length, size: boot.archive.size };
 }
 
 /** All about one claim. In a folder it is a script of its own, which calls `receiveBundle`. */
@@ -55,32 +61,3 @@ function bundleOf({ run, claim }) {
 }
 
 window.receiveBundle = (json) => document.currentScript.resolve(JSON.parse(json));
-
-/** As `choose` and `differing` in table.py. */
-function archivedSheet({ run, against, search = "", sort, descending, offset = 0, ...filters }) {
-  let lines = archivedRun(run).lines;
-  if (against) {
-    const keyOf = (line) => JSON.stringify([line.id, line.claim]);
-    const ended = (line) => line.outcome !== "pending";
-    const theirs = new Map(
-      archivedRun(against)
-        .lines.filter(ended)
-        .map((line) => [keyOf(line), line]),
-    );
-    lines = lines.filter(ended).map((line) => ({ ...line, other: theirs.get(keyOf(line)) }));
-    lines = lines.filter((line) => line.other && line.other.given !== line.given);
-  }
-  const words = search.toLowerCase().split(/\s+/);
-  lines = lines.filter(
-    (line) =>
-      Object.entries(filters).every(([name, wanted]) => !wanted || line[name] === wanted) &&
-      words.every((word) => `${line.id} ${line.claim}`.toLowerCase().includes(word)),
-  );
-  if (sort) {
-    const value = (line) => line[sort]?.toLowerCase?.() ?? line[sort];
-    const order = (a, b) => ((value(a) > value(b)) - (value(a) < value(b))) * (descending ? -1 : 1);
-    lines = [...lines.filter((line) => value(line) !== null).sort(order), ...lines.filter((x) => value(x) === null)];
-  }
-  const { size } = boot.archive;
-  return { lines: lines.slice(Number(offset), Number(offset) + size), total: lines.length, size };
-}

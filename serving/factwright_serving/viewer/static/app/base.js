@@ -1,7 +1,7 @@
 // What every other file uses.
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 
-/** `checking`: claims can be checked here. `archive`: this is an export, and these are its data. */
+/** `checking`: claims can be checked here, within these limits. `archive`: this is an export, and these are its data. */
 export const boot = JSON.parse(document.getElementById("boot").textContent);
 
 /** Calls the latest `listener` for each such event of the window, while the component is shown. */

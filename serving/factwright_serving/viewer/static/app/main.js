@@ -4,7 +4,8 @@ import { render } from "preact";
 import { useEffect, useErrorBoundary, useLayoutEffect, useState } from "preact/hooks";
 import { link, Redirect, useAddress } from "./address.js";
 import { boot, remembered, useTitle, useWindowEvent } from "./base.js";
-import { Empty, Failure, Loaded, recentAnswers, useData } from "./loading.js";
+import { forgetSent } from "./drafts.js";
+import { ConnectionNotice, Empty, Failure, Loaded, recentAnswers, useData } from "./loading.js";
 import { Notice, useArrival } from "./parts/controls.js";
 import { Icon } from "./parts/icons.js";
 import { apiKey } from "./server.js";
@@ -12,6 +13,7 @@ import { BlueprintsView } from "./views/blueprints.js";
 import { CheckView } from "./views/check.js";
 import { ClaimView } from "./views/claim.js";
 import { CompareView } from "./views/compare.js";
+import { HistoryView } from "./views/history.js";
 import { InputView } from "./views/input.js";
 import { JobView } from "./views/job.js";
 import { RunView } from "./views/run.js";
@@ -22,7 +24,7 @@ const chosenTheme = remembered("localStorage", "factwright.theme");
 function viewNamed(name) {
   const views = {
     "": Home,
-    runs: RunsView,
+    runs: boot.checking ? HistoryView : RunsView,
     run: RunView,
     result: ClaimView,
     trace: ClaimView,
@@ -33,8 +35,8 @@ function viewNamed(name) {
   return Object.hasOwn(views, name) ? views[name] : NoSuchView;
 }
 
-function Home() {
-  if (boot.checking) return html`<${CheckView} />`;
+function Home({ at }) {
+  if (boot.checking) return html`<${CheckView} at=${at} />`;
   const claim = boot.archive?.claim;
   if (claim != null && boot.archive.runs.length) {
     return html`<${Redirect} to=${link("result", { run: boot.archive.runs[0].name, claim })} />`;
@@ -116,7 +118,7 @@ function App() {
   const [fault, clearFault] = useErrorBoundary((error) => console.error(error));
   useEffect(() => fault && clearFault(), [place]);
   useWindowEvent("keywanted", () => (recentAnswers.clear(), setLocked(true)));
-  const forgetKey = () => (apiKey.set(null), location.reload());
+  const forgetKey = () => (apiKey.set(null), forgetSent().then(() => location.reload()));
   const skip = (event) => (event.preventDefault(), document.querySelector("main").focus());
   let content = html`<${viewNamed(view)} view=${view} at=${at} />`;
   if (fault) content = html`<${Failure} error=${fault} retry=${clearFault} />`;
@@ -138,7 +140,8 @@ function App() {
       }
       <${ThemeSwitch} />
     </header>
-    <main tabindex="-1">${content}</main>`;
+    <main tabindex="-1">${content}</main>
+    <${ConnectionNotice} />`;
 }
 
 addEventListener("DOMContentLoaded", () => render(html`<${App} />`, document.getElementById("app")));

@@ -4,8 +4,8 @@ import { useState } from "preact/hooks";
 import { boot } from "../base.js";
 import { modelName } from "../format.js";
 import { Waiting } from "../loading.js";
-import { requestJson } from "../server.js";
-import { CopyButton, External, Notice, Section } from "./controls.js";
+import { request, requestJson } from "../server.js";
+import { ActionButton, CopyButton, copyText, External, Notice, Section } from "./controls.js";
 import { Icon } from "./icons.js";
 
 function sentenceText(sentence) {
@@ -19,22 +19,26 @@ function articleText({ headline, paragraphs, references, notices }) {
   return [headline, ...body, sources, ...notices.map((notice) => notice.message)].filter(Boolean).join("\n\n");
 }
 
-function Article({ article }) {
+/** `known` has the codes of the notices that the result shows already. */
+function Article({ article, known }) {
   const sentence = (one) =>
     html`${sentenceText(one)}${one.references.map((number) => html`<sup dir="ltr">[${number}]</sup>`)}${" "}`;
   return html`<article class="card article" lang=${article.language} dir="auto">
-    <h3>${article.headline}</h3>
-    ${article.paragraphs.map((paragraph) => html`<p>${paragraph.map(sentence)}</p>`)}
-    <ol class="small">
-      ${article.references.map(
-        ({ url, title, name, published }) =>
-          html`<li>
-            <${External} url=${url}><bdi>${title || url}</bdi><//>
-            <span class="muted"> (<bdi>${name}</bdi>${published && html`, <bdi>${published}</bdi>`})</span>
-          </li>`,
-      )}
-    </ol>
-  </article>`;
+      <h3>${article.headline}</h3>
+      ${article.paragraphs.map((paragraph) => html`<p>${paragraph.map(sentence)}</p>`)}
+      <ol class="small">
+        ${article.references.map(
+          ({ url, title, name, published, supplied_by: by }) =>
+            html`<li>
+              <${External} url=${url}><bdi>${title || url}</bdi><//>
+              <span class="muted"
+                >${" ("}<bdi>${name}</bdi>${published && html`, <bdi>${published}</bdi>`}${by && html`, supplied by <bdi>${by}</bdi>`})</span
+              >
+            </li>`,
+        )}
+      </ol>
+    </article>
+    ${article.notices.filter(({ code }) => !known.includes(code)).map(({ message }) => html`<${Notice} tone="unknown"><bdi>${message}</bdi><//>`)}`;
 }
 
 export function ArticleSection({ run, detail }) {
@@ -47,14 +51,19 @@ export function ArticleSection({ run, detail }) {
       (error) => setAsked({ error }),
     );
   };
+  const copyReview = async () =>
+    copyText(await (await request(`v1/checks/${encodeURIComponent(run)}/claimreview`)).text());
+  const review =
+    boot.checking && html`<${ActionButton} icon="copy" done="Copied" work=${copyReview}>Copy ClaimReview<//>`;
   if (written) {
     const buttons = html`<div class="actions">
       <${CopyButton} text=${articleText(written.article)}>Copy the text<//>
       <${CopyButton} text=${written.markdown}>Copy as Markdown<//>
+      ${review}
     </div>`;
     const note = `Written by ${modelName(written.article.writer)}. Read it before you publish it.`;
-    return html`<${Section} title="Article" aside=${buttons} note=${note}
-      ><${Article} article=${written.article}
+    return html`<${Section} title="Article" aside=${buttons} note=${note} class="stack"
+      ><${Article} article=${written.article} known=${detail.result.notices.map(({ code }) => code)}
     /><//>`;
   }
   if (!detail.result.verdict || boot.archive) return null;
@@ -67,11 +76,27 @@ export function ArticleSection({ run, detail }) {
     note="A short fact-check from this evidence, with a citation for each statement."
     class="stack"
   >
-    ${asked.error && html`<${Notice} tone="false" role="alert">${asked.error.message}<//>`}
+    ${
+      asked.error &&
+      html`<${Notice} tone="false" role="alert"
+        >The article could not be
+        written.${" "}${
+          asked.error.status === 503
+            ? html`Try again in a while.
+                <details>
+                  <summary>What the server said</summary>
+                  ${asked.error.detail}
+                </details>`
+            : asked.error.message
+        }<//
+      >`
+    }
     ${
       asked.busy
         ? html`<${Waiting}>Writing…<//>`
-        : html`<button onClick=${write}><${Icon} name="page" />Write the article</button>`
+        : html`<div class="actions">
+            <button onClick=${write}><${Icon} name="page" />Write the article</button>${review}
+          </div>`
     }
   <//>`;
 }

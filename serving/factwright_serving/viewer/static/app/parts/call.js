@@ -91,13 +91,14 @@ function PagesCall({ request, response }) {
 }
 
 /** An encoder's texts, each with its score if it has one. */
-function EncoderCall({ request, response }) {
+function EncoderCall({ request, response, deciding }) {
   const scoreOf = (score) =>
     typeof score === "number"
       ? `relevance ${percent(score)}`
       : `supports ${percent(score.support)}, contradicts ${percent(score.refute)}`;
   const text = (one, n) =>
-    html`<li>
+    html`<li class=${n === deciding?.text && "deciding"}>
+      ${n === deciding?.text && html`<p class="small"><span class="tag">${deciding.evidence}</span> The verdict rests most on this.</p>`}
       ${Array.isArray(response) && html`<strong class="small">${scoreOf(response[n])}</strong>`}
       <p class="small" dir="auto">${one}</p>
     </li>`;
@@ -133,7 +134,7 @@ function iterationBefore(step, iterations) {
   return number ? iterations[number - 1] : step?.includes("/judge") && iterations.at(-1);
 }
 
-export function CallPanel({ of, span, iterations }) {
+export function CallPanel({ of, span, iterations, deciding }) {
   const body = (call) => {
     const { attributes } = call;
     const [taken, given] = ["input", "output"].map((side) => attributes[`gen_ai.usage.${side}_tokens`]);
@@ -146,8 +147,9 @@ export function CallPanel({ of, span, iterations }) {
           attributes["factwright.cost"] != null && dollars(attributes["factwright.cost"]),
         ]}
       />
+      ${deciding?.is_call === false && html`<${Notice} tone="unknown">No one call in this record decided the verdict. The local judge reached it by rule, from the evidence as it had been read.<//>`}
       ${span.error && html`<${Notice} tone="false"><pre>${span.error}</pre><//>`}
-      <${callPart(call, span)} ...${call} of=${of} />
+      <${callPart(call, span)} ...${call} of=${of} deciding=${deciding} />
       <${Verbatim} title="Span attributes" text=${JSON.stringify(attributes, null, 2)} open=${!call.request} />
       ${before && html`<${Fork} line=${before.fork} saying="To go on live from just before this" />`}`;
   };

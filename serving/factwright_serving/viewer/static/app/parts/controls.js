@@ -97,14 +97,18 @@ export function Pager({ offset, shown, size, total, more = offset + shown < tota
 /** Runs `work` when pressed, and then says `done`, or why it failed. */
 export function ActionButton({ work, icon, done, children }) {
   const [said, say] = useState();
+  const busy = useRef(false);
   const press = async () => {
+    if (busy.current) return;
+    busy.current = true;
     try {
       await work();
       say({ icon: "tick", text: done });
     } catch (error) {
       say({ icon: "warning", text: error.message });
     }
-    setTimeout(say, 3000);
+    busy.current = false;
+    setTimeout(say, 5000);
   };
   return html`<button onClick=${press}>
     <${Icon} name=${said?.icon ?? icon} /><span aria-live="polite">${said?.text ?? children}</span>
@@ -115,7 +119,7 @@ export function CopyButton({ text, children = "Copy" }) {
   return html`<${ActionButton} icon="copy" done="Copied" work=${() => copyText(text)}>${children}<//>`;
 }
 
-async function copyText(text) {
+export async function copyText(text) {
   if (navigator.clipboard) return navigator.clipboard.writeText(text);
   // A page that is served without TLS to another machine has only the older way.
   const supply = (event) => (event.clipboardData.setData("text/plain", text), event.preventDefault());

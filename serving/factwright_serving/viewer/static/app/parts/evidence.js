@@ -2,7 +2,7 @@
 import { html } from "htm/preact";
 import { useEffect, useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { boot } from "../base.js";
-import { day, siteOf } from "../format.js";
+import { day, isWeb, siteOf } from "../format.js";
 import { Loaded, useData } from "../loading.js";
 import { External, Facts, Mark, Notice, useArrival } from "./controls.js";
 import { Icon } from "./icons.js";
@@ -14,20 +14,42 @@ const STANCES = {
 
 export const MATCHES = { exact: "Exact match", partial: "Partial match", unconfirmed: "Not a confirmed match" };
 
-function EvidenceItem({ item, chosen, pageLink, remark }) {
+/** The quote where it stands among its heading and its neighbours. */
+function QuoteContext({ item }) {
+  const line = (text) =>
+    html`<p dir="auto">${text === "[the quote]" ? html`<mark class="chosen">${item.quote}</mark>` : text}</p>`;
+  return html`<details class="context">
+    <summary aria-label="The context of ${item.id}">Context</summary>
+    ${item.context.split("\n").map(line)}
+  </details>`;
+}
+
+function sourceOf(item, isGold) {
+  if (isGold) return html`<${Mark} tone="mixed" icon="warning">Gold data: the fact-checkers' finding, not a quote<//>`;
+  if (!item.url) return item.kind === "calculation" ? "Calculated by our own tools" : "Observed by our own tools";
+  return html`<${External} url=${item.url}
+    >${item.supplied && !isWeb(item.url) ? item.supplied.name : siteOf(item.url)}<//
+  >`;
+}
+
+function EvidenceItem({ item, chosen, isGold, pageLink, remark, control }) {
   const stance = STANCES[item.stance];
-  const ours = item.kind === "calculation" ? "Calculated by our own tools" : "Observed by our own tools";
-  const source = item.url ? html`<${External} url=${item.url}>${siteOf(item.url)}<//>` : ours;
+  const source = sourceOf(item, isGold);
+  const isSum = item.kind === "calculation";
+  const words = isSum ? html`<code dir="ltr" class="sum">${item.quote}</code>` : item.quote;
   return html`<li class="evidence ${chosen ? "chosen" : ""}" ref=${useArrival(chosen)} tabindex="-1">
     <span class="tag">${item.id}</span>
     <div>
-      ${item.url ? html`<blockquote dir="auto">${item.quote}</blockquote>` : html`<p dir="auto">${item.quote}</p>`}
-      ${item.takeaway && html`<p class="note"><em>The model's reading:</em> <bdi>${item.takeaway}</bdi></p>`}
+      ${item.headers && html`<p class="note" dir="auto">${item.headers}</p>`}
+      ${item.url && !isGold ? html`<blockquote dir="auto">${words}</blockquote>` : html`<p dir="auto">${words}</p>`}
+      ${item.takeaway && html`<p class="note"><em>${isSum ? "What it shows:" : "The model's reading:"}</em> <bdi>${item.takeaway}</bdi></p>`}
+      ${item.context && html`<${QuoteContext} item=${item} />`}
       <div class="spread">
         <${Facts}
           of=${[
             stance && html`<${Mark} tone=${stance[0]}>${stance[1]}<//>`,
             source,
+            item.supplied && html`<strong class="only">Supplied by <bdi>${item.supplied.by}</bdi></strong>`,
             item.published && day(item.published),
             item.archived && `archived ${day(item.archived)}`,
             item.kind === "snippet" && "a search snippet only",
@@ -38,17 +60,17 @@ function EvidenceItem({ item, chosen, pageLink, remark }) {
             remark,
           ]}
         />
-        ${
-          pageLink &&
-          html`<a class="small" href=${pageLink} aria-label="See ${item.id} in its page">See in its page</a>`
-        }
+        <div class="actions">
+          ${pageLink && !isGold && html`<a class="small" href=${pageLink} aria-label="See ${item.id} in its page">See in its page</a>`}
+          ${control}
+        </div>
       </div>
     </div>
   </li>`;
 }
 
 /** What the rationale cites comes first, and the long tail is folded away. */
-export function EvidenceList({ evidence, rationale = "", chosen, pageLink, remark, fewest = 6 }) {
+export function EvidenceList({ evidence, rationale = "", chosen, pageLink, remark, control, gold = [], fewest = 6 }) {
   const [unfolded, setUnfolded] = useState(false);
   if (!evidence.length) return html`<p class="muted">No evidence has been found.</p>`;
   const ids = new Set(rationale.match(/\bE\d+\b/g));
@@ -65,6 +87,8 @@ export function EvidenceList({ evidence, rationale = "", chosen, pageLink, remar
             chosen=${item.id === chosen}
             pageLink=${pageLink?.(item)}
             remark=${remark?.(item)}
+            control=${control?.(item)}
+            isGold=${gold.includes(item.id)}
           />`,
       )}
     </ol>
@@ -72,6 +96,10 @@ export function EvidenceList({ evidence, rationale = "", chosen, pageLink, remar
       shown.length < all.length &&
       html`<button onClick=${() => setUnfolded(true)}>Show ${all.length - first} more</button>`
     }`;
+}
+
+export function quotedPages({ result, gold }) {
+  return new Set(result.evidence.filter(({ id, url }) => url && !gold.evidence.includes(id)).map(({ url }) => url));
 }
 
 export function hasStoredPage(item) {
@@ -100,7 +128,7 @@ export function PageDialog({ of, item, closed }) {
         <h2 id=${title} dir="auto">${item.title || siteOf(item.url)}</h2>
         <${Facts}
           of=${[
-            html`<${External} url=${item.url} />`,
+            item.supplied && !isWeb(item.url) ? item.supplied.name : html`<${External} url=${item.url} />`,
             item.published && day(item.published),
             page.data?.archived ? `as archived on ${day(page.data.archived)}` : "as it was read for this check",
           ]}

@@ -17,6 +17,7 @@ export const STAGES = {
 };
 
 export const FATES = {
+  pending: ["unknown", "pending", "Pending"],
   unseen: ["false", "false", "Never came up"],
   skipped: ["false", "false", "Passed over"],
   blocked: ["mixed", "warning", "Blocked as a leak"],
@@ -45,12 +46,7 @@ export function GoldVerdict({ detail, callLink }) {
           html`The gold label is <strong>${sentenceCase(gold.label)}</strong>`,
         ]}
       />
-      ${
-        callLink &&
-        html`<a href=${callLink}
-          >${outcome === "failed" ? "See where it failed" : "See the call behind the verdict"}</a
-        >`
-      }
+      ${callLink}
     </div>
     ${
       (stage || gold.sources.length > 0) &&
@@ -75,10 +71,13 @@ export function SourceList({ sources }) {
   </ul>`;
 }
 
-export function GoldEvidence({ gold }) {
+export function GoldEvidence({ gold, upperBound }) {
   if (!gold.sources.length && !gold.findings.length) return null;
   const missedFirst = [...gold.sources].sort((a, b) => (a.fate === "used") - (b.fate === "used"));
-  return html`<${Section} title="What the fact-checkers used" note="No agent could see any of this.">
+  return html`<${Section}
+    title="What the fact-checkers used"
+    note=${upperBound ? `The “${upperBound}” arm chose the judge's evidence with this.` : "No agent could see any of this."}
+  >
     <div class="halves">
       ${
         gold.sources.length > 0 &&
@@ -95,7 +94,7 @@ export function GoldEvidence({ gold }) {
             ${gold.findings.map(
               ([{ question, text }, seen]) =>
                 html`<li>
-                  <${Mark} tone=${String(seen)}>${seen ? "Quoted" : "Missed"}<//>
+                  ${seen === null ? html`<${Fate} of="pending" />` : html`<${Mark} tone=${String(seen)}>${seen ? "Quoted" : "Missed"}<//>`}
                   <div>
                     ${question && html`<p class="note" dir="auto">${question}</p>`}
                     <p dir="auto">${text}</p>

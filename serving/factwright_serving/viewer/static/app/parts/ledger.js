@@ -38,10 +38,11 @@ export function CheckList({ checks, evidence = [], linkTo }) {
 
 /** A row for each check and a column for each of `ledgers`, which are pairs of a heading and its checks. */
 export function LedgerTable({ label, ledgers, absent, chosen }) {
-  const checks = new Map(ledgers.flatMap(([, list]) => list).map((check) => [check.id, check]));
+  const keyOf = (check) => `${check.id} ${check.description}`; // two runs give one id to different questions
+  const checks = new Map(ledgers.flatMap(([, list]) => list).map((check) => [keyOf(check), check]));
   if (!checks.size) return html`<p class="muted">No checks were opened.</p>`;
-  const cell = (id, column) => {
-    const [now, before] = [column, column - 1].map((n) => ledgers[n]?.[1].find((check) => check.id === id));
+  const cell = (key, column) => {
+    const [now, before] = [column, column - 1].map((n) => ledgers[n]?.[1].find((check) => keyOf(check) === key));
     const classes = [now && now.status === before?.status && "same", column === chosen && "chosen"];
     return html`<td class=${classes.filter(Boolean).join(" ")} data-title=${ledgers[column][0]}>
       ${now ? html`<${Status} of=${now} />` : html`<span class="muted">${absent}</span>`}
@@ -56,11 +57,11 @@ export function LedgerTable({ label, ledgers, absent, chosen }) {
         </tr>
       </thead>
       <tbody>
-        ${[...checks.values()].map(
-          ({ id, description }) =>
+        ${[...checks].map(
+          ([key, { id, description }]) =>
             html`<tr>
               <th scope="row"><span dir="auto">${description || sentenceCase(id)}</span></th>
-              ${ledgers.map((_, column) => cell(id, column))}
+              ${ledgers.map((_, column) => cell(key, column))}
             </tr>`,
         )}
       </tbody>

@@ -3,12 +3,13 @@ import { html } from "htm/preact";
 import { useEffect, useState } from "preact/hooks";
 import { link, linkHere, replaceAddress } from "../address.js";
 import { count, duration, languageName, NOTHING, percent, sentenceCase } from "../format.js";
+import { chosenLines, FILTERS, pageOf } from "../lines.js";
 import { Empty, Loaded, useData } from "../loading.js";
 import { Mark, Pager, Select } from "./controls.js";
 import { Icon } from "./icons.js";
 import { Label, Outcome, OUTCOMES } from "./verdict.js";
 
-const FILTERS = ["search", "outcome", "blueprint", "language", "gold", "given", "stage"];
+const CHOICES = [...FILTERS, "search", "stage", "sort"];
 
 export function groupName(kind, name) {
   return kind === "language" ? languageName(name) : kind === "outcome" ? OUTCOMES[name]?.[2] : sentenceCase(name);
@@ -18,7 +19,7 @@ export function refine(changes) {
   replaceAddress(linkHere({ ...changes, offset: null }));
 }
 
-export function SearchBox({ value = "" }) {
+export function SearchBox({ value = "", label = "Search the claims" }) {
   const [typed, setTyped] = useState(value);
   useEffect(() => setTyped(value), [value]);
   useEffect(() => {
@@ -28,8 +29,8 @@ export function SearchBox({ value = "" }) {
   return html`<input
     type="search"
     dir="auto"
-    aria-label="Search the claims"
-    placeholder="Search the claims"
+    aria-label=${label}
+    placeholder=${label}
     value=${typed}
     onInput=${(event) => setTyped(event.target.value)}
   />`;
@@ -72,9 +73,22 @@ function SortingHeader({ at, column, numeric, children }) {
   </th>`;
 }
 
+/** The first view reads one page. Only to choose among the claims are all of them read. */
+function useSheet(at) {
+  const choosing = CHOICES.some((name) => at[name]);
+  const poll = (data) => data.changing;
+  const page = useData("claims", choosing ? null : { run: at.run, offset: at.offset }, { keep: true, poll });
+  const all = useData("lines", choosing ? { run: at.run } : null, { poll });
+  const scored = useData("scores", at.stage ? { run: at.run } : null, { poll });
+  if (!choosing) return page;
+  if (at.stage && !scored.data) return scored;
+  const data =
+    all.data && pageOf(chosenLines(all.data.lines, at, scored.data?.scores.faults), at.offset, all.data.size);
+  return { ...all, data };
+}
+
 export function ClaimTable({ at, heading, tally }) {
-  const choice = Object.fromEntries([...FILTERS, "sort", "descending", "offset"].map((name) => [name, at[name]]));
-  const sheet = useData("claims", { run: at.run, ...choice }, { keep: true, poll: (data) => data.changing });
+  const sheet = useSheet(at);
   const table = ({ lines, total, size }) => {
     if (!lines.length) {
       const all = html`<a href=${link("run", { run: at.run })}>Show all claims</a>`;
@@ -88,6 +102,7 @@ export function ClaimTable({ at, heading, tally }) {
     const label = (name) => html`<${Label} scheme=${heading.scheme} name=${name} />`;
     const columns = [
       ["given", "Verdict", (line) => (line.given ? label(line.given) : html`<${Outcome} of=${line.outcome} />`)],
+      lines.some((line) => line.rated) && ["rated", "Editor", (line) => label(line.rated)],
       ["confidence", "Sure", (line) => line.sureness ?? NOTHING, true],
       labelled && ["gold", "Gold", (line) => html`<${GoldCell} line=${line} />`],
       recalled && ["recall", "Recall", (line) => percent(line.recall), true],

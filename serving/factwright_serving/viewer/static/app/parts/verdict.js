@@ -17,7 +17,7 @@ const BASES = {
   entailment: "how strongly the quotes support or contradict the claim",
 };
 
-function toneOf(scheme, name) {
+export function toneOf(scheme, name) {
   const label = scheme?.labels.find((one) => one.name === name);
   if (label?.mixed) return "mixed";
   return label?.value > 0 ? "true" : label?.value < 0 ? "false" : "unknown";
@@ -59,6 +59,16 @@ export function Cited({ text, evidence, linkTo }) {
   return parts.map((part) => (known.has(part) ? html`<a class="citation" href=${linkTo(part)}>${part}</a>` : part));
 }
 
+export function Reading({ result: { reading } }) {
+  return (
+    reading &&
+    html`<div class="reading">
+      <strong>How the claim was read</strong>
+      <p dir="auto">${reading}</p>
+    </div>`
+  );
+}
+
 export function VerdictCard({ detail, linkTo }) {
   const { result, scheme, outcome } = detail;
   const { verdict } = result;
@@ -71,6 +81,7 @@ export function VerdictCard({ detail, linkTo }) {
   return html`<div class="card verdict tone-${toneOf(scheme, verdict.label)}">
     <div class="ruling">
       <div>
+        ${result.rating && html`<p class="whose">The machine's verdict</p>`}
         <h2 class="label"><span class="unseen">Verdict: </span><${Label} scheme=${scheme} name=${verdict.label} /></h2>
         <p class="muted">${scheme.labels.find((one) => one.name === verdict.label)?.description}</p>
       </div>
@@ -87,6 +98,7 @@ export function VerdictCard({ detail, linkTo }) {
     <p class="rationale" dir="auto">
       <${Cited} text=${verdict.rationale} evidence=${result.evidence} linkTo=${linkTo} />
     </p>
+    <${Reading} result=${result} />
     ${result.status === "partial" && html`<${Notice}>The investigation was cut short, so evidence may be missing.<//>`}
     ${result.notices.map((notice) => html`<${Notice}>${notice.message}<//>`)}
     <p class="note">

@@ -55,7 +55,9 @@ function Specification({ blueprint, yaml }) {
         <ul class="listing">
           ${checks.map((check) => html`<li dir="auto">${check.description}</li>`)}
         </ul>
-        <p class="note">Every claim also gets a check for each of its parts: who, what, where, when and how much.</p>
+        <p class="note">
+          A language model adds its own questions. The local reasoner checks the claim's statements instead.
+        </p>
       </div>
       <div class="card stack">
         <h3>When and how it applies</h3>
@@ -77,9 +79,10 @@ function Specification({ blueprint, yaml }) {
 export function BlueprintsView({ at }) {
   useTitle("Blueprints");
   const library = useData("blueprints", { run: at.run });
+  const run = at.run ?? library.data?.run;
   const tabs = [
     ["Specifications", link("blueprints", { run: at.run }), at.tab !== "map"],
-    ["Map of strategy space", link("blueprints", { tab: "map" }), at.tab === "map"],
+    ["Map of strategy space", link("blueprints", { run: at.run, tab: "map" }), at.tab === "map"],
   ];
   const specifications = ({ blueprints, strategy }) => {
     if (!blueprints.length) return html`<${Empty} title="There are no blueprints here" />`;
@@ -103,11 +106,12 @@ export function BlueprintsView({ at }) {
     </div>`;
   };
   const crumbs =
-    at.run &&
+    run &&
     !boot.checking &&
     html`<p class="crumbs">
-      <a href=${link("run", { run: at.run })}><bdi>${at.run}</bdi></a>
+      <a href=${link("run", { run })}><bdi>${run}</bdi></a>
     </p>`;
+  const map = () => html`<${StrategyMap} at=${{ ...at, run }} />`;
   return html`<div class="stack">
     <header class="title">
       ${crumbs}
@@ -115,6 +119,6 @@ export function BlueprintsView({ at }) {
       <p class="muted">Each says how to verify one kind of claim.</p>
     </header>
     <${Tabs} label="Views of the blueprints" links=${tabs} />
-    ${at.tab === "map" ? html`<${StrategyMap} at=${at} />` : html`<${Loaded} from=${library}>${specifications}<//>`}
+    <${Loaded} from=${library}>${at.tab === "map" ? map : specifications}<//>
   </div>`;
 }

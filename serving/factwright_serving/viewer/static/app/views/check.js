@@ -1,43 +1,20 @@
 // The form that takes a claim, or an input to find claims in.
 import { html } from "htm/preact";
-import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useId, useState } from "preact/hooks";
 import { link } from "../address.js";
-import { useTitle, useWindowEvent } from "../base.js";
+import { boot, useTitle, useWindowEvent } from "../base.js";
+import { markSent, peekDraft, useDraft } from "../drafts.js";
+import { count } from "../format.js";
 import { useData } from "../loading.js";
 import { Notice, Section, useArrival } from "../parts/controls.js";
-import { Icon } from "../parts/icons.js";
-import { Refusal, requestJson } from "../server.js";
-import { CheckHistory } from "./runs.js";
+import { characters, FilePicker, tooLong, Trouble, troubleWithFiles, useSending } from "../parts/forms.js";
+import { CheckHistory, hasOpenChecks } from "../parts/history.js";
+import { requestJson } from "../server.js";
 
 const EFFORTS = { fast: "Fast", standard: "Standard", thorough: "Thorough" };
 
-/** What was typed, kept until the server has accepted it: asking for a key or leaving the view loses nothing. */
-export let draft = { claim: "", date: "", claimant: "", effort: "standard", files: [] };
-
-/** By job, so that one that fails or is cancelled can be edited, files and all. */
-export const sentDrafts = new Map();
-
-export function setDraft(next) {
-  draft = next;
-}
-
-function Thumbnail({ file, remove }) {
-  const address = useMemo(() => URL.createObjectURL(file), [file]);
-  const [broken, setBroken] = useState(!/^(image\/(?!svg)|video\/)/.test(file.type));
-  useEffect(() => () => URL.revokeObjectURL(address), [address]);
-  const Preview = file.type.startsWith("video/") ? "video" : "img";
-  return html`<li>
-    ${
-      broken
-        ? html`<${Icon} name="picture" />`
-        : html`<${Preview} src=${address} alt="" aria-hidden="true" onError=${() => setBroken(true)} />`
-    }
-    <bdi>${file.name}</bdi>
-    <button type="button" class="quiet" onClick=${remove} aria-label="Remove ${file.name}">
-      <${Icon} name="cross" />
-    </button>
-  </li>`;
-}
+const BLANK_CHECK = { claim: "", date: "", claimant: "", effort: "standard", files: [] };
+const NEW_CHECK = "new check";
 
 /** Whether it can be checked as it stands. In anything else, the claims are found first. */
 function isOneClaim({ claim, files }) {
@@ -49,14 +26,19 @@ function isOneClaim({ claim, files }) {
   return sentences.length === 1 && words.length <= 400 && !linked && shown && !(files.length && asks);
 }
 
-function CheckForm() {
-  const [form, setForm] = useState(draft);
-  const [sending, setSending] = useState({});
+function CheckForm({ name, form, change }) {
+  const sending = useSending();
   const [dragging, setDragging] = useState(false);
-  const [picker, claimField] = [useRef(), useArrival(true, "nearest")];
-  const change = (changes) => setForm((draft = { ...draft, ...changes }));
+  const [claimField, about] = [useArrival(true, "nearest"), useId()];
   const field = (name) => ({ name, value: form[name], onInput: (event) => change({ [name]: event.target.value }) });
-  const add = (files) => change({ files: [...draft.files, ...files] });
+  const add = (files) => files.length && change({ files: [...form.files, ...files] });
+  const { limits } = boot.checking;
+  const trouble = {
+    claim: tooLong("The text", form.claim, limits.input),
+    claimant: tooLong("The name", form.claimant, limits.claimant),
+    files: troubleWithFiles(form.files),
+  };
+  const size = characters(form.claim);
 
   // A file that is dropped beside the form would otherwise replace the page.
   const carriesFiles = (event) => event.dataTransfer.types.includes("Files");
@@ -72,28 +54,24 @@ function CheckForm() {
   const shortcut = (event) =>
     event.key === "Enter" && (event.ctrlKey || event.metaKey) && event.currentTarget.requestSubmit();
 
-  const submit = async (event) => {
+  const submit = (event) => {
     event.preventDefault();
-    if (sending.busy) return;
-    if (!draft.claim.trim() && !draft.files.length) {
-      return setSending({ error: new Refusal("Type a claim, paste a post or a link, or add a file.") });
-    }
-    const { files, claim, ...fields } = draft;
-    const finding = event.submitter?.name === "find" || !isOneClaim(draft);
-    const body = new FormData();
-    body.append(finding ? "from" : "claim", claim);
-    if (finding) body.append("check", 0);
-    for (const [name, value] of Object.entries(fields)) if (value) body.append(name, value);
-    for (const file of files) body.append("media", file);
-    setSending({ busy: true });
-    try {
+    if (Object.values(trouble).some(Boolean))
+      return event.target.querySelector(".trouble").scrollIntoView({ block: "nearest" });
+    sending.send(async () => {
+      const { files, claim, ...fields } = form;
+      if (!claim.trim() && !files.length) throw new Error("Type a claim, paste a post or a link, or add a file.");
+      const finding = event.submitter?.name === "find" || !isOneClaim(form);
+      const body = new FormData();
+      body.append(finding ? "from" : "claim", finding ? claim : claim.trim());
+      if (finding) body.append("check", 0);
+      for (const [name, value] of Object.entries(fields)) if (value) body.append(name, value);
+      for (const file of files) body.append("media", file);
       const job = await requestJson(finding ? "v1/inputs" : "v1/jobs", { method: "POST", body });
-      sentDrafts.set(job.id, draft);
-      draft = { ...draft, claim: "", date: "", claimant: "", files: [] };
+      await markSent(name, job.id);
+      if (name === NEW_CHECK) change({ effort: form.effort });
       location.hash = link(finding ? "input" : "job", { job: job.id });
-    } catch (error) {
-      setSending({ error });
-    }
+    });
   };
 
   const single = isOneClaim(form) || !(form.claim.trim() || form.files.length);
@@ -108,35 +86,30 @@ function CheckForm() {
       dir="auto"
       rows="4"
       aria-label="The claim, post or link"
+      aria-describedby=${about}
+      aria-invalid=${Boolean(trouble.claim)}
       ref=${claimField}
       placeholder="A claim, a post, a speech or a link, in any language"
     />
+    <${Trouble} id=${about} words=${trouble.claim} />
     ${
-      form.files.length > 0 &&
-      html`<ul class="attached">
-        ${form.files.map(
-          (file) =>
-            html`<${Thumbnail}
-              key=${file}
-              file=${file}
-              remove=${() => change({ files: form.files.filter((x) => x !== file) })}
-            />`,
-        )}
-      </ul>`
+      size > limits.claim &&
+      !trouble.claim &&
+      html`<p id=${about} class="note" role="status">
+        This has ${count(size, "character")}, and one claim can have at most ${count(limits.claim)}. Shorten it, or find
+        the claims in it and choose among them.
+      </p>`
     }
-    <div class="actions">
-      <button type="button" onClick=${() => picker.current.click()}><${Icon} name="picture" />Add a file</button>
-      <span class="note">A picture, video, recording or document. You can also drop or paste it here.</span>
-      <input
-        ref=${picker}
-        type="file"
-        multiple
-        hidden
-        onChange=${({ target }) => (add(target.files), (target.value = ""))}
-      />
-    </div>
+    <${FilePicker}
+      files=${form.files}
+      change=${(files) => change({ files })}
+      hint="A picture, video, recording or document. You can also drop or paste it here."
+    />
     <div class="options">
-      <label>Said by <input ...${field("claimant")} dir="auto" placeholder="Optional" maxlength="300" /></label>
+      <label
+        >Said by
+        <input ...${field("claimant")} dir="auto" placeholder="Optional" aria-invalid=${Boolean(trouble.claimant)}
+      /></label>
       <label>Said on <input ...${field("date")} type="date" max="9999-12-31" /></label>
       <label
         >Effort
@@ -149,19 +122,28 @@ function CheckForm() {
       </button>
       ${single && form.claim.trim() && html`<button name="find">Find the claims first</button>`}
     </div>
+    <${Trouble} words=${trouble.claimant} />
     ${sending.error && html`<${Notice} tone="false" role="alert">${sending.error.message}<//>`}
   </form>`;
 }
 
-export function CheckView() {
+/** With `edit`, the form holds what that job was given, and the draft of a new check stays as it is. */
+export function CheckView({ at }) {
   useTitle("Check a claim");
-  const recent = useData("runs", {}).data?.entries.slice(0, 5) ?? [];
+  const recent = useData("history", {}, { poll: hasOpenChecks }).data?.entries.slice(0, 5) ?? [];
+  const name = at.edit ?? NEW_CHECK;
+  const [form, change] = useDraft(name, { ...BLANK_CHECK, claim: at.words ?? "" }, Boolean(at.edit));
+  const other = at.edit && peekDraft(NEW_CHECK);
   return html`<div class="narrow sections">
     <header class="title">
       <h1>Check a claim</h1>
       <p class="muted">You get a verdict, the quotes that it rests on, and what could not be verified.</p>
     </header>
-    <${CheckForm} />
+    ${
+      Boolean(other?.claim || other?.files.length) &&
+      html`<${Notice} tone="unknown">What you had begun to type is kept. <a href="#/">Go back to it</a><//>`
+    }
+    ${form && html`<${CheckForm} key=${name} name=${name} form=${form} change=${change} />`}
     ${
       recent.length > 0 &&
       html`<${Section} title="Recent checks" aside=${html`<a href=${link("runs")}>All checks</a>`}

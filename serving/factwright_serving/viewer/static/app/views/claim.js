@@ -1,11 +1,12 @@
 // What the result and the trace of a claim share: its data, its heading and its tabs.
 import { html } from "htm/preact";
-import { link, queryString } from "../address.js";
+import { link, linkBack, queryString } from "../address.js";
 import { boot, useTitle } from "../base.js";
 import { day, languageName } from "../format.js";
 import { Loaded, useData } from "../loading.js";
 import { ActionButton, Facts, Tabs } from "../parts/controls.js";
-import { request } from "../server.js";
+import { CheckAgain } from "../parts/history.js";
+import { download } from "../server.js";
 import { ResultView } from "./result.js";
 import { TraceView } from "./trace.js";
 
@@ -23,19 +24,20 @@ export function ClaimHeading({ claim, crumbs }) {
   </header>`;
 }
 
-async function downloadCheck(of, id) {
-  const address = URL.createObjectURL(await (await request(`ui/export${queryString(of)}`)).blob());
-  Object.assign(document.createElement("a"), { href: address, download: `check-${id}.html` }).click();
-  setTimeout(() => URL.revokeObjectURL(address), 60_000);
+/** Its detail and its trace, which fill in until it has ended. */
+export function useClaim(of) {
+  return [
+    useData("claim", of, { poll: ({ outcome }) => outcome === "pending" }),
+    useData("trace", of, { poll: ({ ended }) => !ended }),
+  ];
 }
 
 /** On a server that checks claims a run is one check, and `claim` is left out. */
 export function ClaimView({ view, at }) {
   const of = { run: at.run, claim: at.claim };
-  const detail = useData("claim", of, { poll: ({ outcome }) => outcome === "pending" });
-  const trace = useData("trace", of, { poll: ({ ended }) => !ended });
+  const [detail, trace] = useClaim(of);
   useTitle(detail.data?.claim.text);
-  const parent = boot.checking ? ["History", link("runs")] : [at.run, link("run", { run: at.run })];
+  const parent = boot.checking ? ["History", linkBack("runs")] : [at.run, linkBack("run", { run: at.run })];
   const crumbs =
     boot.archive?.claim == null &&
     html`<a href=${parent[1]}><bdi>${parent[0]}</bdi></a
@@ -50,12 +52,18 @@ export function ClaimView({ view, at }) {
       html`<div class="stack">
         <${ClaimHeading} claim=${data.claim} crumbs=${crumbs} />
         <${Tabs} label="Views of the claim" links=${links}>
-          ${
-            !boot.archive &&
-            html`<${ActionButton} icon="download" done="Saved" work=${() => downloadCheck(of, data.claim.id)}
-              >Download<//
-            >`
-          }
+          <div class="actions">
+            ${boot.checking && data.outcome !== "pending" && html`<${CheckAgain} run=${at.run} />`}
+            ${
+              !boot.archive &&
+              html`<${ActionButton}
+                icon="download"
+                done="Saved"
+                work=${() => download(`ui/export${queryString(of)}`, `check-${data.claim.id}.html`)}
+                >Download<//
+              >`
+            }
+          </div>
         <//>
         ${
           view === "result"
@@ -64,7 +72,7 @@ export function ClaimView({ view, at }) {
                 of=${of}
                 at=${at}
                 detail=${data}
-                decisive=${trace.data?.decisive}
+                deciding=${trace.data?.deciding}
               />`
             : html`<${Loaded} from=${trace}
                 >${(walked) => html`<${TraceView} of=${of} at=${at} detail=${data} trace=${walked} />`}<//

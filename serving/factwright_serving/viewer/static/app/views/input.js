@@ -3,15 +3,17 @@
 import { html } from "htm/preact";
 import { useEffect, useState } from "preact/hooks";
 import { link } from "../address.js";
-import { useTitle } from "../base.js";
+import { boot, useTitle } from "../base.js";
 import { count, timecode } from "../format.js";
-import { Empty, Loaded, useData } from "../loading.js";
+import { Empty, Loaded } from "../loading.js";
 import { Facts, Notice, Section } from "../parts/controls.js";
 import { EarlierChecks } from "../parts/earlier.js";
+import { tooLong, Trouble, useSending } from "../parts/forms.js";
 import { Label, Outcome } from "../parts/verdict.js";
-import { Refusal, requestJson } from "../server.js";
-import { draft, sentDrafts, setDraft } from "./check.js";
-import { jobPath, JobProgress } from "./job.js";
+import { requestJson } from "../server.js";
+import { isFinal, jobPath, JobProgress } from "./job.js";
+
+/** @typedef {import("../server.js").Refusal} Refusal */
 
 const INPUT_POLL_MILLISECONDS = 600;
 const TICKED_AT_FIRST = 5;
@@ -37,7 +39,7 @@ function useInputJob(id) {
         if (leaving.signal.aborted) return;
         const error = /** @type {Refusal} */ (thrown);
         setState((before) => ({ id, job: before.id === id ? before.job : undefined, error }));
-        if ([401, 403, 404].includes(error.status)) return;
+        if (isFinal(error)) return;
       }
       setTimeout(ask, INPUT_POLL_MILLISECONDS);
     };
@@ -88,29 +90,26 @@ function ChoiceForm({ job, report: { claims } }) {
     const ticked = claims.filter((found) => found.checkable).slice(0, TICKED_AT_FIRST);
     return claims.map((found, number) => ({ number, claim: found.claim, ticked: ticked.includes(found) }));
   });
-  const [sending, setSending] = useState(/** @type {{ busy?: boolean, error?: Refusal }} */ ({}));
+  const sending = useSending();
   /** @type {(number: number, changes: Partial<Choice>) => void} */
   const change = (number, changes) =>
     setChoices((before) => before.map((one) => (one.number === number ? { ...one, ...changes } : one)));
+  /** @param {string} claim */
+  const troubleWith = (claim) => tooLong("This claim", claim, boot.checking.limits.claim);
   const chosen = choices.filter(({ ticked }) => ticked).map(({ number, claim }) => ({ number, claim }));
 
   /** @param {Event} event */
-  const submit = async (event) => {
+  const submit = (event) => {
     event.preventDefault();
-    if (sending.busy) return;
-    /** @param {string} why */
-    const refuse = (why) => setSending({ error: new Refusal(why) });
-    if (!chosen.length) return refuse("Tick at least one claim.");
-    if (chosen.length > MOST_CHOSEN) return refuse(`Tick at most ${MOST_CHOSEN} claims at a time.`);
-    if (chosen.some(({ claim }) => !claim.trim())) return refuse("A ticked claim is empty. Type it, or untick it.");
-    setSending({ busy: true });
-    try {
+    sending.send(async () => {
+      if (!chosen.length) throw new Error("Tick at least one claim.");
+      if (chosen.length > MOST_CHOSEN) throw new Error(`Tick at most ${MOST_CHOSEN} claims at a time.`);
+      if (chosen.some(({ claim }) => !claim.trim())) throw new Error("A ticked claim is empty. Type it, or untick it.");
+      if (chosen.some(({ claim }) => troubleWith(claim))) throw new Error("A ticked claim is too long.");
       const [body, headers] = [JSON.stringify({ claims: chosen }), { "Content-Type": "application/json" }];
       const made = await requestJson(`${jobPath(job.id)}/checks`, { method: "POST", body, headers });
       location.hash = link("input", { job: made.id, from: job.id });
-    } catch (error) {
-      setSending({ error: /** @type {Refusal} */ (error) });
-    }
+    });
   };
 
   /** @param {Choice} choice */
@@ -127,10 +126,10 @@ function ChoiceForm({ job, report: { claims } }) {
           value=${claim}
           dir="auto"
           rows="2"
-          maxlength="5000"
           aria-label="Claim ${number + 1}"
           onInput=${(/** @type {{ target: HTMLTextAreaElement }} */ { target }) => change(number, { claim: target.value })}
         />
+        <${Trouble} words=${troubleWith(claim)} />
         ${claims[number].reason && html`<p class="note"><strong>Not checkable.</strong> <bdi>${claims[number].reason}</bdi></p>`}
         <${ClaimSource} found=${claims[number]} />
       </div>
@@ -148,7 +147,7 @@ function ChoiceForm({ job, report: { claims } }) {
 /** @param {{ report: InputReport, from?: string }} props */
 function InputVerdicts({ report: { claims, summary }, from }) {
   const checked = claims.flatMap((found) => (found.result ? [{ found, result: found.result }] : []));
-  const scheme = useData("claim", checked.length ? { run: checked[0].result.id } : null).data?.scheme;
+  const { scheme } = boot.checking;
   /** @param {{ found: ReportedClaim, result: CheckResult }} one */
   const row = ({ found, result: { id, claim, verdict, error, matches } }) => {
     return html`<li>
@@ -203,7 +202,7 @@ export function InputView({ at }) {
   useTitle(title);
   if (!job || error?.status === 404) return html`<${Loaded} from=${{ error }} />`;
   const { report } = job;
-  const back = html`<a href="#/" onClick=${() => setDraft(sentDrafts.get(job.id) ?? draft)}>Edit what you gave</a>`;
+  const back = html`<a href=${link("", { edit: at.from ?? job.id })}>Edit what you gave</a>`;
   let content;
   if (job.status === "queued" || job.status === "running")
     content = html`<${InputProgress} job=${job} error=${error} />`;

@@ -3,13 +3,13 @@ import { html } from "htm/preact";
 import { useEffect, useState } from "preact/hooks";
 import { link, Redirect } from "../address.js";
 import { useTitle } from "../base.js";
+import { forgetSent } from "../drafts.js";
 import { count, sentenceCase, timecode } from "../format.js";
 import { Empty, Loaded } from "../loading.js";
 import { ActionButton, Bar, Section } from "../parts/controls.js";
 import { EvidenceList } from "../parts/evidence.js";
 import { CheckList, isOpen } from "../parts/ledger.js";
 import { Refusal, request, requestJson, serverEvents } from "../server.js";
-import { draft, sentDrafts, setDraft } from "./check.js";
 
 const RECONNECT_MILLISECONDS = 2000;
 
@@ -17,10 +17,15 @@ export function jobPath(id) {
   return `v1/jobs/${encodeURIComponent(id)}`;
 }
 
-/** The job and its latest progress. A stream that breaks is taken up again. */
-function useJob(id) {
+export function isFinal(error) {
+  return [401, 403, 404].includes(error.status);
+}
+
+/** The job, and the latest progress of its check `wanted`, or of its only one. A stream that breaks is taken up again. */
+function useJob(id, wanted) {
   const [state, setState] = useState({});
   useEffect(() => {
+    setState({});
     const leaving = new AbortController();
     const { signal } = leaving;
     const path = jobPath(id);
@@ -28,9 +33,10 @@ function useJob(id) {
     const follow = async () => {
       change({ job: await requestJson(path, { signal }), error: null });
       for await (const [name, data] of serverEvents(`${path}/events`, signal)) {
+        if (name === "end") return change({ job: data });
+        if (wanted && data.id !== wanted) continue;
         if (name === "progress") change({ progress: data });
         if (name === "result") change({ result: data });
-        if (name === "end") return change({ job: data });
       }
       throw new Refusal("The connection was lost.");
     };
@@ -38,11 +44,11 @@ function useJob(id) {
       follow().catch((error) => {
         if (signal.aborted) return;
         change({ error });
-        if (![401, 403, 404].includes(error.status)) setTimeout(start, RECONNECT_MILLISECONDS);
+        if (!isFinal(error)) setTimeout(start, RECONNECT_MILLISECONDS);
       });
     start();
     return () => leaving.abort();
-  }, [id]);
+  }, [id, wanted]);
   return state;
 }
 
@@ -59,7 +65,11 @@ export function JobProgress({ job, error, doing, share }) {
   const cancel = () => request(`${jobPath(job.id)}/cancel`, { method: "POST" });
   return html`<div class="card stack">
     <div class="spread">
-      <p class="working" role="status"><span class="spinner" />${error ? `${error.message} Trying again…` : doing}</p>
+      <p class="working" role="status">
+        <span
+          class="spinner"
+        />${error ? `${error.mayPass ? "The connection is lost." : error.message} Trying again…` : doing}
+      </p>
       <div class="actions">
         <${Elapsed} since=${job.created} /><${ActionButton} icon="cross" work=${cancel} done="Cancelling">Cancel<//>
       </div>
@@ -68,23 +78,33 @@ export function JobProgress({ job, error, doing, share }) {
   </div>`;
 }
 
+/** With `revises`, it is a revision of that check. */
 export function JobView({ at }) {
-  const { job, progress, result, error } = useJob(at.job);
+  const { job, progress, result, error } = useJob(at.job, at.check);
   useTitle("Checking");
-  if (!job || error?.status === 404) return html`<${Loaded} from=${{ error }} />`;
-  const [check] = job.checks;
+  const check = job?.id === at.job && (job.checks.find(({ id }) => id === at.check) ?? job.checks[0]);
+  const status = result?.status ?? check?.status;
+  const succeeded = check && (status === "done" || status === "partial");
+  useEffect(() => void (succeeded && forgetSent(at.job)), [succeeded]);
+  if (!check || error?.status === 404) return html`<${Loaded} from=${{ error }} />`;
+  if (succeeded) return html`<${Redirect} to=${link("result", { run: check.id })} />`;
   const title = html`<header class="title"><h1 class="claim" dir="auto">${check.claim}</h1></header>`;
-  if (check.status === "cancelled" || check.status === "failed") {
-    const edit = () => setDraft(sentDrafts.get(job.id) ?? { ...draft, claim: check.claim });
-    const failed = check.status === "failed";
+  if (status === "cancelled" || status === "failed") {
+    const [failed, noun] = [status === "failed", at.revises ? "revision" : "check"];
+    const edit = at.revises
+      ? html`<a href=${link("result", { run: at.revises, edit: job.id })}>Edit the revision</a>`
+      : html`<a href=${link("", { edit: job.id, words: check.claim })}>Edit the claim</a>`;
     return html`${title}
-      <${Empty} title=${failed ? "The check failed" : "The check was cancelled"}>
-        ${failed && html`<p role="alert" dir="auto">${result?.error}</p>`}
-        <a href="#/" onClick=${edit}>Edit the claim</a>
-        ${failed && html`<a href=${link("result", { run: check.id })}>See how far it got</a>`}
+      <${Empty} title="The ${noun} ${failed ? "failed" : "was cancelled"}">
+        ${failed && html`<p role="alert" dir="auto">${result?.error ?? check.result?.error}</p>`} ${edit}
+        ${failed && !at.revises && html`<a href=${link("result", { run: check.id })}>See how far it got</a>`}
       <//>`;
   }
-  if (job.status === "done") return html`<${Redirect} to=${link("result", { run: check.id })} />`;
+  if (at.revises) {
+    return html`<div class="sections">
+      ${title}<${JobProgress} job=${job} error=${error} doing="Revising the result" />
+    </div>`;
+  }
   const { checks = [], evidence = [] } = progress ?? {};
   const settled = checks.filter((one) => !isOpen(one)).length;
   const share = `${settled} of ${count(checks.length, "check")} settled`;

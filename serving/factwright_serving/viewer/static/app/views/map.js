@@ -100,7 +100,11 @@ export function StrategyMap({ at }) {
   const body = ({ points, clusters, drawing }) => {
     if (!points.length && !drawing) {
       return html`<${Empty} title="These blueprints have no map">
-        <p>Only a pool that <code>factwright learn</code> made has one. Name it with <code>--guidance POOL</code>.</p>
+        <p>
+          Only a pool that <code>factwright learn</code> made has one. If it has moved, name it with${" "}<code
+            >--guidance POOL</code
+          >.
+        </p>
       <//>`;
     }
     const options = [
@@ -113,7 +117,7 @@ export function StrategyMap({ at }) {
     const label = "Articles, placed by how they were verified. The list below has the same groups.";
     const merged = ([name, own]) =>
       html`<li>
-        <a href=${link("blueprints", { name })}>${sentenceCase(name)}</a>
+        <a href=${link("blueprints", { run: at.run, name })}>${sentenceCase(name)}</a>
         <${Facts} of=${own.map(([, cluster, size]) => `${cluster} (${count(size)})`)} />
       </li>`;
     return html`<${Section}
@@ -134,5 +138,5 @@ export function StrategyMap({ at }) {
         </ul>
       <//>`;
   };
-  return html`<${Loaded} from=${useData("map", {})}>${body}<//>`;
+  return html`<${Loaded} from=${useData("map", { run: at.run })}>${body}<//>`;
 }

@@ -6,9 +6,11 @@ import { count, dollars, duration, modelName, sentenceCase } from "../format.js"
 import { ArticleSection } from "../parts/article.js";
 import { Pairs, Section } from "../parts/controls.js";
 import { EarlierChecks } from "../parts/earlier.js";
-import { EvidenceList, hasStoredPage, PageDialog } from "../parts/evidence.js";
+import { EvidenceList, hasStoredPage, PageDialog, quotedPages } from "../parts/evidence.js";
 import { GoldVerdict } from "../parts/gold.js";
 import { CheckList, isOpen } from "../parts/ledger.js";
+import { RevisionForm, StrikeButton, useRevision } from "../parts/revision-form.js";
+import { LaterRevisions, RatingCard, RevisionNotice } from "../parts/revision.js";
 import { Timeline } from "../parts/timeline.js";
 import { VerdictCard } from "../parts/verdict.js";
 
@@ -33,29 +35,35 @@ function HowChecked({ of, result, callLink }) {
   ];
   return html`<${Section} title="How it was checked" class="stack">
     <${Pairs} of=${pairs} />
-    ${
-      callLink &&
-      html`<a class="small" href=${callLink}
-        >${result.verdict ? "See the call behind the verdict" : "See where it failed"}</a
-      >`
-    }
+    ${result.revision && html`<p class="note">Time and cost are those of this revision alone.</p>`}
+    ${callLink && html`<p class="small">${callLink}</p>`}
   <//>`;
 }
 
-export function ResultView({ of, at, detail, decisive }) {
+export function ResultView({ of, at, detail, deciding }) {
   const { result } = detail;
   const { evidence, checks } = result;
   const linkTo = (id) => link("result", { ...of, evidence: id });
   const pageLink = (item) => hasStoredPage(item) && link("result", { ...of, page: item.id });
-  const callLink = decisive && link("trace", { ...of, span: decisive });
+  const what = !result.verdict
+    ? "where it failed"
+    : deciding?.is_call
+      ? "the call behind the verdict"
+      : "the judge's step";
+  const callLink = deciding && html`<a href=${link("trace", { ...of, span: deciding.span })}>See ${what}</a>`;
+  const revision = useRevision(of.run, at.edit);
+  const revisable = boot.checking && result.verdict;
   const opened = evidence.find((item) => item.id === at.page && item.url);
   const [open, settled] = [checks.filter(isOpen), checks.filter((check) => !isOpen(check))];
   const list = (some) => html`<${CheckList} checks=${some} evidence=${evidence} linkTo=${linkTo} />`;
   const begun = detail.outcome !== "pending" || checks.length > 0;
-  const pages = new Set(evidence.map((item) => item.url).filter(Boolean)).size;
+  const pages = quotedPages(detail).size;
   return html`<div class="with-side result">
     <div class="stack">
+      <${RevisionNotice} run=${of.run} linkTo=${linkTo} result=${result} />
+      ${boot.checking && html`<${LaterRevisions} run=${of.run} />`}
       <${EarlierChecks} matches=${result.matches} />
+      <${RatingCard} detail=${detail} />
       <${VerdictCard} detail=${detail} linkTo=${linkTo} />
       <${GoldVerdict} detail=${detail} callLink=${callLink} />
     </div>
@@ -86,8 +94,11 @@ export function ResultView({ of, at, detail, decisive }) {
           rationale=${result.verdict?.rationale}
           chosen=${at.evidence}
           pageLink=${pageLink}
+          gold=${detail.gold.evidence}
+          control=${(item) => revisable && html`<${StrikeButton} id=${item.id} revision=${revision} />`}
         />
       <//>
+      ${revisable && html`<${RevisionForm} revision=${revision} scheme=${detail.scheme} />`}
       <${ArticleSection} run=${of.run} detail=${detail} />
     </div>
     ${

@@ -1,37 +1,14 @@
-// The list of runs, or on a server that checks claims, of checks.
+// The list of runs.
 import { html } from "htm/preact";
 import { link } from "../address.js";
-import { boot, useTitle } from "../base.js";
+import { useTitle } from "../base.js";
 import { count, modelName, moment, sentenceCase } from "../format.js";
 import { Empty, Loaded, useData } from "../loading.js";
 import { Facts, Mark, Pager } from "../parts/controls.js";
-import { Label, Outcome } from "../parts/verdict.js";
-
-export function CheckHistory({ entries }) {
-  const row = ({ name, check, heading, problem }) =>
-    html`<li>
-      ${
-        check
-          ? html`<a href=${link("result", { run: name })} dir="auto">${check.claim}</a>`
-          : html`<span class="muted">${problem}</span>`
-      }
-      <${Facts}
-        of=${[
-          check &&
-            (check.given
-              ? html`<${Label} scheme=${heading.scheme} name=${check.given} />`
-              : html`<${Outcome} of=${check.outcome} />`),
-          heading?.started && moment(heading.started),
-        ]}
-      />
-    </li>`;
-  return html`<ul class="entries">
-    ${entries.map(row)}
-  </ul>`;
-}
 
 function lineageInWords({ mode, at, evidence }) {
   if (mode === "fork") return `a fork after ${count(at, "iteration")}`;
+  if (mode === "revision") return "an editor's revisions";
   return mode === "rescore" ? `a rescore on the “${evidence}” evidence arm` : "a replay";
 }
 
@@ -50,9 +27,7 @@ export function runFacts({ claims, ended, model, judge, guidance, lineage, upper
 }
 
 export function RunsView({ at }) {
-  const title = boot.checking ? "History" : "Runs";
-  useTitle(title);
-  const going = ({ entries }) => entries.some(({ heading }) => !boot.checking && heading?.ended < heading?.claims);
+  useTitle("Runs");
   const run = ({ name, heading, problem }) =>
     html`<li>
       <a href=${link("run", { run: name })} dir="auto">${name}</a>
@@ -62,22 +37,17 @@ export function RunsView({ at }) {
     </li>`;
   const list = ({ entries, more, size }) => {
     if (!entries.length) {
-      return boot.checking
-        ? html`<${Empty} title="Nothing has been checked yet"><a href="#/">Check a claim</a><//>`
-        : html`<${Empty} title="No run is open"
-            ><p>Name one or more, as in <code>factwright view runs/example</code>.</p><//
-          >`;
+      return html`<${Empty} title="No run is open"
+        ><p>Name one or more, as in <code>factwright view runs/example</code>.</p><//
+      >`;
     }
-    return html`${
-        boot.checking
-          ? html`<${CheckHistory} entries=${entries} />`
-          : html`<ul class="entries">
-              ${entries.map(run)}
-            </ul>`
-      } <${Pager} offset=${Number(at.offset ?? 0)} shown=${entries.length} size=${size} more=${more} />`;
+    return html`<ul class="entries">
+        ${entries.map(run)}
+      </ul>
+      <${Pager} offset=${Number(at.offset ?? 0)} shown=${entries.length} size=${size} more=${more} />`;
   };
   return html`<section class="narrow sections">
-    <header class="title"><h1>${title}</h1></header>
-    <${Loaded} from=${useData("runs", { offset: at.offset }, { poll: going })}>${list}<//>
+    <header class="title"><h1>Runs</h1></header>
+    <${Loaded} from=${useData("runs", { offset: at.offset }, { poll: () => true })}>${list}<//>
   </section>`;
 }

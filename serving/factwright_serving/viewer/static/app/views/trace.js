@@ -9,7 +9,8 @@ import { CallPanel } from "../parts/call.js";
 import { Section, useArrival } from "../parts/controls.js";
 import { FATES, GoldEvidence, GoldVerdict, SourceList } from "../parts/gold.js";
 import { LedgerTable } from "../parts/ledger.js";
-import { VerdictCard } from "../parts/verdict.js";
+import { Research } from "../parts/research.js";
+import { Reading, VerdictCard } from "../parts/verdict.js";
 import { iterationName, Iterations, PathTaken } from "../parts/walk.js";
 import { Waterfall } from "../parts/waterfall.js";
 
@@ -19,6 +20,7 @@ function Calls({ of, at, trace }) {
   const section = useArrival(useRef(at.span).current, "start");
   useEffect(() => {
     panel.current?.scrollTo(0, 0);
+    if (span && section.current.getBoundingClientRect().top > innerHeight / 2) section.current.scrollIntoView();
     // Where it lies below the waterfall and not beside it, it would change out of sight.
     if (span && getComputedStyle(panel.current).position !== "sticky") panel.current.scrollIntoView();
   }, [span?.id]);
@@ -35,12 +37,18 @@ function Calls({ of, at, trace }) {
         <div class="card panel stack" ref=${panel} role="region" aria-label="The chosen call" tabindex="0">
           ${
             span
-              ? html`<${CallPanel} key=${span.id} of=${of} span=${span} iterations=${trace.iterations} />`
+              ? html`<${CallPanel}
+                  key=${span.id}
+                  of=${of}
+                  span=${span}
+                  iterations=${trace.iterations}
+                  deciding=${trace.deciding?.span === span.id && trace.deciding}
+                />`
               : html`<${Empty} title="Choose a call">
                   <p>Its prompt and reply, query or page is shown here.</p>
                   ${
-                    trace.decisive &&
-                    html`<a href=${linkHere({ span: trace.decisive })}>Start with the one that decided</a>`
+                    trace.deciding?.is_call &&
+                    html`<a href=${linkHere({ span: trace.deciding.span })}>Start with the one that decided</a>`
                   }
                 <//>`
           }
@@ -61,6 +69,7 @@ export function TraceView({ of, at, detail, trace }) {
   return html`<div class="sections">
     ${!detail.result.verdict && html`<${VerdictCard} detail=${detail} />`}
     <${GoldVerdict} detail=${detail} />
+    ${detail.result.reading && html`<div class="card"><${Reading} result=${detail.result} /></div>`}
     ${
       iterations.length > 0 &&
       html`<${Section} title="Path" note="${guided}. Choose an iteration to fork from it.">
@@ -75,7 +84,8 @@ export function TraceView({ of, at, detail, trace }) {
           </div>
         <//>`
     }
-    <${GoldEvidence} gold=${detail.gold} />
+    <${Research} turns=${trace.turns} />
+    <${GoldEvidence} gold=${detail.gold} upperBound=${detail.upper_bound} />
     <${Calls} of=${of} at=${at} trace=${trace} />
     ${
       sources.length > 0 &&
