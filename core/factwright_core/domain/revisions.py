@@ -10,6 +10,7 @@ from factwright_core.domain.results import EditorsRating, Result, Revision
 from factwright_core.errors import InputError
 
 ANONYMOUS = "an editor"
+NO_VERDICT = "This check failed, so there is no verdict to revise. Check the claim again."
 MOST_SOURCES, LONGEST_QUESTION, LONGEST_NOTE, LONGEST_NAME = 8, 1_000, 5_000, 300
 
 
@@ -61,7 +62,7 @@ class Revising(msgspec.Struct, frozen=True, kw_only=True):
     def of(cls, parent: Result, scheme: Scheme, changes: Changes, author: str, run: str | None = None) -> "Revising":
         """Refuses changes that do not fit the parent, in words for the person who asked."""
         if parent.verdict is None:
-            raise InputError("This check failed, so there is no verdict to revise. Check the claim again.")
+            raise InputError(NO_VERDICT)
         changes = replace(
             changes,
             strike=_evidence_ids(changes.strike, parent),

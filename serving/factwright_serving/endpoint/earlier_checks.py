@@ -4,7 +4,7 @@ from pathlib import Path
 
 from starlette.exceptions import HTTPException
 
-from factwright_core.domain.revisions import Changes, Revising
+from factwright_core.domain.revisions import NO_VERDICT, Changes, Revising
 from factwright_core.errors import InputError
 from factwright_core.messages.wire import Effort
 from factwright_core.text import urls
@@ -22,10 +22,10 @@ _NOT_KEPT = "What this check was given has not been kept. Start a new one."
 async def revision(service: Service, parent: Entry, changes: Changes) -> AcceptedRequest:
     database, folders = service.state.database, service.state.folders
     result, effort = await database.run(checks.result, parent.id), await database.run(checks.effort, parent.id)
-    if result.verdict is None:
-        raise HTTPException(409, "This check failed, so there is no verdict to revise. Check the claim again.")
 
     def accept() -> AcceptedRequest:
+        if result.verdict is None:
+            raise HTTPException(409, NO_VERDICT)
         with QuickReader(folders.record(parent)) as record:
             scheme = record.scheme()
         try:

@@ -202,7 +202,7 @@ def test_no_cell_is_a_formula_whichever_separator_a_spreadsheet_assumes(cells):
         assert not [cell for cell in read if cell.lstrip().startswith(tuple("=+-@＝"))]
 
 
-@pytest.mark.parametrize("name", sorted(set(FORMATS) - {"otlp"}))
+@pytest.mark.parametrize("name", sorted(exports.FORMATS))
 def test_an_upper_bound_is_refused_or_marked(cli, stored, tmp_path, name):
     run = stored(CLAIMS[:1], [judged(CLAIMS[0], "false")], upper_bound="gold-only")
     done = cli("export", run, "--format", name, "--json", code=0 if name == "csv" else 2)
@@ -219,7 +219,7 @@ def test_mistakes_are_named_and_the_run_is_not_overwritten(cli, run, tmp_path):
 
 
 def test_every_format_is_offered_and_loads_neither_ray_nor_a_model(run):
-    assert set(FORMATS) == {*exports.FORMATS, "otlp"}
+    assert set(FORMATS) == {*exports.FORMATS, "ratings", "otlp"}
     code = (
         "import sys, factwright_record.otlp; from factwright.cli import main;"
         "assert not any(main(['export', sys.argv[1], '--format', x]) for x in sys.argv[2:]);"

@@ -77,7 +77,7 @@ def test_a_picture_is_the_same_question_as_an_upload_and_as_a_data_url(api):
 
     other = api.post("/v1/checks", data={"claim": ICE, "effort": "fast"}, files={"media": ("x.jpg", b"not one")}).json()
     assert (other["status"], other["verdict"]) == ("failed", None)
-    assert other["error"].startswith("upload-1: ")
+    assert other["error"].startswith("x.jpg: ")
     assert api.get(f"/v1/checks/{other['id']}/article").status_code == 409
 
 

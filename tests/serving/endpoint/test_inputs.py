@@ -60,7 +60,7 @@ def test_files_are_read_from_the_request_and_never_from_the_server(api):
     uploaded, named = api.model.asked("extract")
     assert "Tax rose by 7%." in uploaded.prompt and "Dunmarrow" not in named.prompt
     broken = api.finished(api.post("/v1/inputs", files={"from": ("../a.pdf", b"%PDF-1.4 and no more")}).json())
-    assert broken["report"]["error"].startswith("upload-1.pdf cannot be read")
+    assert broken["report"]["error"].startswith("../a.pdf cannot be read")
     assert "allow_private" in api.finished(begin(api, api.model.url).json())["report"]["error"]
     assert [begin(api, x).status_code for x in ("a" * 500_001, " ")] == [413, 400]
     assert "/v1/inputs" in api.post("/v1/checks", json={"from": POST}).json()["detail"]

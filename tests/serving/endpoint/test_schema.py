@@ -15,6 +15,11 @@ CONFIG = """
 checks.positive_data_acceptance.expected-statuses = ["2xx", "400", "404", "409"]
 # So that every route meets something that exists, whatever is drawn.
 parameters = {{ "path.check" = "{check}", "path.job" = "{job}" }}
+
+# No schema can say which evidence and which labels a check has.
+[[operations]]
+include-operation-id = "revise_a_check"
+checks.positive_data_acceptance.expected-statuses = ["2xx", "404", "409", "422"]
 """
 
 
