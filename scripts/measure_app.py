@@ -1,7 +1,7 @@
 """How long a run takes to open in the web app, beside a copy of it that is repeated to 10,000 claims. Needs Chromium.
 
-python scripts/measure_app.py grow RUN LARGE
-python scripts/measure_app.py time RUN LARGE
+python -m scripts.measure_app grow RUN LARGE
+python -m scripts.measure_app time RUN LARGE
 
 Each opening starts `factwright view` and a browser context afresh. The disk's cache is warm.
 """

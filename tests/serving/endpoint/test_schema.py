@@ -23,8 +23,11 @@ checks.positive_data_acceptance.expected-statuses = ["2xx", "404", "409", "422"]
 """
 
 
-@pytest.mark.parametrize("examples", [4, pytest.param(100, marks=pytest.mark.slow)])
-def test_no_server_error_and_no_departure_from_the_schema(tmp_path, monkeypatch, examples):
+@pytest.mark.parametrize(
+    ("examples", "phases"),
+    [(4, "fuzzing,stateful"), pytest.param(100, "coverage,fuzzing,stateful", marks=pytest.mark.slow)],
+)
+def test_no_server_error_and_no_departure_from_the_schema(tmp_path, monkeypatch, examples, phases):
     async def attach(ctx, settings, claim):
         if claim.media:
             raise MediaError("Generated addresses are not fetched.")
@@ -52,6 +55,7 @@ def test_no_server_error_and_no_departure_from_the_schema(tmp_path, monkeypatch,
         )
         (tmp_path / "schemathesis.toml").write_text(CONFIG.format(check=check, job=job))
         command = ["run", f"{api.url}/openapi.json", "--checks=all", f"--max-examples={examples}", "--seed=1"]
+        command.append(f"--phases={phases}")
         done = subprocess.run(
             [sys.executable, "-m", "schemathesis.cli", *command, "-H", f"Authorization: Bearer {KEY}"],
             cwd=tmp_path,

@@ -345,19 +345,19 @@
   </div>`}function iu(e){return e.attributed||e.text}function fv({headline:e,paragraphs:t,references:n,notices:i}){let s=a=>iu(a)+a.references.map(l=>`[${l}]`).join(""),o=n.map(({title:a,name:l,url:c},h)=>`[${h+1}] ${a||l}, ${c}`).join(`
 `),r=t.map(a=>a.map(s).join(" "));return[e,...r,o,...i.map(a=>a.message)].filter(Boolean).join(`
 
-`)}function pv({article:e,known:t}){let n=i=>p`${iu(i)}${i.references.map(s=>p`<sup dir="ltr">[${s}]</sup>`)}${" "}`;return p`<article class="card article" lang=${e.language} dir="auto">
+`)}function pv({article:e,known:t}){let n=s=>p`${iu(s)}${s.references.map(o=>p`<sup dir="ltr">[${o}]</sup>`)}${" "}`,i=({title:s,name:o,published:r,supplied_by:a})=>[!(a&&o===s)&&o,r,a&&`supplied by ${a}`].filter(Boolean);return p`<article class="card article" lang=${e.language} dir="auto">
       <h3>${e.headline}</h3>
-      ${e.paragraphs.map(i=>p`<p>${i.map(n)}</p>`)}
+      ${e.paragraphs.map(s=>p`<p>${s.map(n)}</p>`)}
       <ol class="small">
-        ${e.references.map(({url:i,title:s,name:o,published:r,supplied_by:a})=>p`<li>
-              <${mt} url=${i}><bdi>${s||i}</bdi><//>
+        ${e.references.map(s=>p`<li>
+              <${mt} url=${s.url}><bdi>${s.title||s.url}</bdi><//>
               <span class="muted"
-                >${" ("}<bdi>${o}</bdi>${r&&p`, <bdi>${r}</bdi>`}${a&&p`, supplied by <bdi>${a}</bdi>`})</span
+                >${" ("}${i(s).map((o,r)=>p`${r>0&&", "}<bdi>${o}</bdi>`)})</span
               >
             </li>`)}
       </ol>
     </article>
-    ${e.notices.filter(({code:i})=>!t.includes(i)).map(({message:i})=>p`<${j} tone="unknown"><bdi>${i}</bdi><//>`)}`}function su({run:e,detail:t}){let[n,i]=W({}),s=n.written??t.written,o=()=>{i({busy:!0}),Mt(`v1/checks/${encodeURIComponent(e)}/article`).then(l=>i({written:l}),l=>i({error:l}))},r=async()=>wo(await(await tn(`v1/checks/${encodeURIComponent(e)}/claimreview`)).text()),a=E.checking&&p`<${jt} icon="copy" done="Copied" work=${r}>Copy ClaimReview<//>`;if(s){let l=p`<div class="actions">
+    ${e.notices.filter(({code:s})=>!t.includes(s)).map(({message:s})=>p`<${j} tone="unknown"><bdi>${s}</bdi><//>`)}`}function su({run:e,detail:t}){let[n,i]=W({}),s=n.written??t.written,o=()=>{i({busy:!0}),Mt(`v1/checks/${encodeURIComponent(e)}/article`).then(l=>i({written:l}),l=>i({error:l}))},r=async()=>wo(await(await tn(`v1/checks/${encodeURIComponent(e)}/claimreview`)).text()),a=E.checking&&p`<${jt} icon="copy" done="Copied" work=${r}>Copy ClaimReview<//>`;if(s){let l=p`<div class="actions">
       <${yn} text=${fv(s.article)}>Copy the text<//>
       <${yn} text=${s.markdown}>Copy as Markdown<//>
       ${a}

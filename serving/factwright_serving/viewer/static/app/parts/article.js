@@ -23,16 +23,18 @@ function articleText({ headline, paragraphs, references, notices }) {
 function Article({ article, known }) {
   const sentence = (one) =>
     html`${sentenceText(one)}${one.references.map((number) => html`<sup dir="ltr">[${number}]</sup>`)}${" "}`;
+  const details = ({ title, name, published, supplied_by: by }) =>
+    [!(by && name === title) && name, published, by && `supplied by ${by}`].filter(Boolean);
   return html`<article class="card article" lang=${article.language} dir="auto">
       <h3>${article.headline}</h3>
       ${article.paragraphs.map((paragraph) => html`<p>${paragraph.map(sentence)}</p>`)}
       <ol class="small">
         ${article.references.map(
-          ({ url, title, name, published, supplied_by: by }) =>
+          (reference) =>
             html`<li>
-              <${External} url=${url}><bdi>${title || url}</bdi><//>
+              <${External} url=${reference.url}><bdi>${reference.title || reference.url}</bdi><//>
               <span class="muted"
-                >${" ("}<bdi>${name}</bdi>${published && html`, <bdi>${published}</bdi>`}${by && html`, supplied by <bdi>${by}</bdi>`})</span
+                >${" ("}${details(reference).map((detail, n) => html`${n > 0 && ", "}<bdi>${detail}</bdi>`)})</span
               >
             </li>`,
         )}
