@@ -63,7 +63,7 @@ class LocalSearcher:
         scored = await ranking.for_claim(ctx, documents, self._statements, self._asked, work.quality, limit)
         if not (best := await self._best(ctx, scored)):
             return None
-        best += await self._with_bearing(ctx, self._last_words(best, by_url))
+        best += await ranking.with_bearing(ctx, self._last_words(best, by_url), self._statements)
         passages = await self._read(ctx, [by_url[x.url or ""].document.with_context(x) for x in best])
         cites = [_cite(by_url[x.url or ""], x) for x in passages]
         quoted = [(page, own) for page, own in zip(pages, scored, strict=True) if page.shown]
@@ -93,13 +93,10 @@ class LocalSearcher:
         passages = [item for item in offered if not work.is_struck(item)]
         if not work.task.supplied:  # what a person gives competes with nothing
             contenders = ledger.best_first([*held, *self._originals(passages, held)])
-            passages = [x for x in contenders[: max(limits.evidence, limits.passages)] if x not in held][
-                : limits.passages
-            ]
-        return [item for item in await self._with_bearing(ctx, passages) if (item.bearing or 0) >= _OFF_TOPIC]
-
-    async def _with_bearing(self, ctx: Context, passages: Sequence[Evidence]) -> list[Evidence]:
-        return await ranking.with_bearing(ctx, passages, self._statements)
+            winners = contenders[: max(limits.evidence, limits.passages)]
+            passages = [item for item in winners if item not in held][: limits.passages]
+        passages = await ranking.with_bearing(ctx, passages, self._statements)
+        return [item for item in passages if (item.bearing or 0) >= _OFF_TOPIC]
 
     def _last_words(self, best: Sequence[Evidence], pages: Mapping[str, OpenPage]) -> list[Evidence]:
         """From each page about the claim, the line that rates or retracts it. "Update: this was a hoax" has none of

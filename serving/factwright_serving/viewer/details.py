@@ -88,7 +88,7 @@ def detail(record: QuickReader, key: str) -> Detail:
         result=replace(result, error=result.error and by_name(result.error, case.claim)),
         scheme=run.scheme,
         upper_bound=run.upper_bound,
-        gold=_gold(record, case, result.evidence if run.upper_bound else ()),
+        gold=_gold(record, case, _put_before_judge(record, case, result.evidence) if run.upper_bound else []),
         media=pictures.histories(record, key, dossier.media if dossier else (), result.evidence),
         written=_written(record.path / publishing.IN_A_RUN / publishing.LINES, key),
     )
@@ -129,12 +129,17 @@ def _so_far(claim: Claim, result: Result | None, dossier: Dossier | None) -> Res
     return replace(result, **{name: getattr(dossier, name) for name in ("blueprint", "checks", "evidence", "sources")})
 
 
-def _gold(record: QuickReader, case: Case, chosen_with_gold: Sequence[Evidence]) -> Gold:
+def _put_before_judge(record: QuickReader, case: Case, evidence: Sequence[Evidence]) -> list[str]:
+    """The ids of the evidence that is a gold finding, and that the investigation did not end with."""
+    found = {(x.id, x.quote) for state in record.states(case.claim.id)[-1:] for x in state.dossier.evidence}
+    findings = set(map(statement, case.findings.items))
+    return [x.id for x in evidence if x.quote in findings and (x.id, x.quote) not in found]
+
+
+def _gold(record: QuickReader, case: Case, evidence: list[str]) -> Gold:
     stated, marks = read_gold(record.path / scored_run.GOLD, [case.claim.id]), Marks.of(case)
     spellings = {page_key(url, case.result): url for one in stated for url in one.evidence}
     reasons = {page_key(x.url, case.result): x.reason for x in case.result.sources} if case.result else {}
-    found = {(x.id, x.quote) for state in record.states(case.claim.id)[-1:] for x in state.dossier.evidence}
-    findings = set(map(statement, case.findings.items))
     return Gold(
         label=case.truth.name if case.truth else None,
         stage=diagnosis.stage(marks) if case.result and case.right is False else None,
@@ -143,7 +148,7 @@ def _gold(record: QuickReader, case: Case, chosen_with_gold: Sequence[Evidence])
             for page, fate in zip(case.sources, marks.fates, strict=True)
         ],
         findings=[(x, held if case.result else None) for x, held in zip(case.findings.items, case.held, strict=True)],
-        evidence=[x.id for x in chosen_with_gold if x.quote in findings and (x.id, x.quote) not in found],
+        evidence=evidence,
     )
 
 

@@ -3,6 +3,7 @@
 import base64
 import functools
 import hashlib
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -36,12 +37,17 @@ def files() -> dict[str, File]:
 
 
 def served(checking: object) -> str:
+    return _html(_links(), {"checking": checking})
+
+
+@functools.cache
+def _links() -> tuple[str, ...]:
     def link(name: str, file: File) -> str:
         address = f"ui/static/{name}?v={wire.digest(file.text.encode())[:12]}"
         is_style = file.media_type == "text/css"
         return f'<link rel="stylesheet" href="{address}">' if is_style else f'<script defer src="{address}"></script>'
 
-    return _html([link(*pair) for pair in files().items()], {"checking": checking})
+    return tuple(link(*pair) for pair in files().items())
 
 
 def exported(archive: object, *, has_files: bool) -> str:
@@ -74,7 +80,7 @@ def _hash(text: str) -> str:
     return f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"
 
 
-def _html(head: list[str], boot: object) -> str:
+def _html(head: Sequence[str], boot: object) -> str:
     icon = data_url("image/svg+xml", (_STATIC / "icon.svg").read_bytes())
     lines = [
         '<!doctype html><html lang="en"><head><meta charset="utf-8">',
