@@ -13,6 +13,7 @@ import tempfile
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
+from unittest import mock
 
 from factwright_cluster.runtime.process_cleanup import sweeping
 from factwright_core.errors import FactwrightError
@@ -64,7 +65,7 @@ def _start(cores: int) -> None:
     home = _private_home()
     variables = {"HOME": str(home), REAL_HOME: str(Path.home()), "PYTHONUSERBASE": site.getuserbase()}
     waits = {name: os.environ.get(name, value) for name, value in _WAITS.items()}
-    with _environment(variables | _TUNING | waits):
+    with _environment(variables | _TUNING | waits), _without_helpers():
         ray.init(
             "local",
             num_cpus=min(8, cores),  # Ray starts an idle process for each; our actors reserve none
@@ -74,6 +75,13 @@ def _start(cores: int) -> None:
             log_to_driver=False,
             _temp_dir=str(home),
         )
+
+
+def _without_helpers() -> contextlib.AbstractContextManager[object]:
+    """Ray has no switch for these three processes, which take two seconds to start and serve only clusters: the
+    autoscaler, the sender of usage reports, and the one that forwards logs to the driver."""
+    helpers = ("start_monitor", "start_api_server", "start_log_monitor")
+    return mock.patch.multiple("ray._private.node.Node", **dict.fromkeys(helpers, lambda *_, **__: None))
 
 
 def _stop() -> None:

@@ -102,7 +102,7 @@ async def start_actors(setup: Setup, pools: Sequence[Pool]) -> AsyncIterator[Act
         actors = assemble(setup, pools, _spawn, max(cores(), int(ray.cluster_resources().get("CPU", 0))))
         handles = [(pool, cast(RayHandle, handle)) for pool in pools for handle in actors.handles[pool.role]]
         try:
-            for pool, handle in handles:
+            for pool, handle in sorted(handles, key=lambda pair: pair[0].role != "encoders"):  # the slowest first
                 if not (pool.for_media or pool.on_demand):
                     handle.start()
             yield actors

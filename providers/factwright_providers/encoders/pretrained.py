@@ -1,6 +1,8 @@
 """Loading a model from Hugging Face or a folder."""
 
-from collections.abc import Callable
+import contextlib
+import gc
+from collections.abc import Callable, Iterator
 from typing import Any
 
 
@@ -14,3 +16,14 @@ def load_cached_first(load: Callable[..., Any], name: str, **options: object) ->
         return load(name, local_files_only=True, **options)
     except (OSError, ValueError, TypeError):
         return load(name, **options)
+
+
+@contextlib.contextmanager
+def without_collection() -> Iterator[None]:
+    """Loading makes millions of objects that stay, and a quarter of its time would go on searching them for garbage."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()

@@ -14,13 +14,16 @@ from factwright_core.runtime.telemetry import disable_telemetry
 from factwright_core.settings.sections import EncoderSettings
 from factwright_core.text.words import numbers_apart
 from factwright_providers.encoders import hardware
-from factwright_providers.encoders.pretrained import load_cached_first
+from factwright_providers.encoders.pretrained import load_cached_first, without_collection
 
 Pair = tuple[str, str]
 
 _DIGITS = 4
 _MAX_TOKENS = 320
 _MANY = 64
+_AS_PUBLISHED = {"processor_kwargs": {"tokenizer_type": "modernbert"}}
+"""transformers builds a SentencePiece vocabulary twice, unless it is told of a model type whose tokenizer.json it
+takes as it is. That saves a second for each of our own models, whose files are known to give the same tokens."""
 
 
 class _Classifier:
@@ -57,7 +60,7 @@ class Encoders:
         """`name` is the model's, if it is not the one of the settings."""
         model = self._embedder(name or self._settings.embedder)
         rows = (model.encode_query if query else model.encode_document)(
-            list(map(numbers_apart, texts)), batch_size=_batch_size(model, len(texts)), normalize_embeddings=True
+            [numbers_apart(x).strip() for x in texts], batch_size=_batch_size(model, len(texts)), normalize_embeddings=True
         )
         return np.asarray(rows, np.float32)
 
@@ -104,10 +107,12 @@ class Encoders:
     def _classifier(self, role: str, name: str) -> _Classifier:
         return _Classifier(self._load("CrossEncoder", role, name, max_length=_MAX_TOKENS))
 
-    def _load(self, kind: str, role: str, name: str, **options: int) -> Any:
+    @without_collection()
+    def _load(self, kind: str, role: str, name: str, **options: object) -> Any:
         """`kind` is a class of sentence-transformers, whose import takes seconds."""
         disable_telemetry()
         hardware.limit_kernel_caches()
+        options |= _AS_PUBLISHED if name in EncoderSettings().names else {}
         try:
             import sentence_transformers
 

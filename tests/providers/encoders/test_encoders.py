@@ -4,6 +4,7 @@ import pytest
 
 from factwright_core.errors import InputError
 from factwright_core.settings.sections import EncoderSettings
+from factwright_providers.encoders import text
 from factwright_providers.encoders.text import Encoders
 from tests.support.helpers import BRIDGE
 
@@ -34,3 +35,13 @@ def test_a_missing_device_names_its_setting(monkeypatch):
     monkeypatch.setattr("torch.cuda.is_available", lambda: False)
     with pytest.raises(InputError, match=r"encoders\.device: this machine has no cuda"):
         Encoders(EncoderSettings(device="cuda")).load()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", EncoderSettings().names)
+def test_a_tokenizer_file_as_published_gives_the_tokens_that_transformers_would(name):
+    from transformers import AutoTokenizer
+
+    texts = [OPENED, "Ｆｕｌｌ  width\u00a0and\nlines: 4.1 %", "افتتح الجسر عام ١٩٣١", "橋は1931年に開通した。😡"]
+    built, published = (AutoTokenizer.from_pretrained(name, **x) for x in ({}, text._AS_PUBLISHED["processor_kwargs"]))
+    assert published(texts, texts[::-1])["input_ids"] == built(texts, texts[::-1])["input_ids"]
