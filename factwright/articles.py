@@ -8,19 +8,21 @@ import msgspec
 from msgspec.structs import replace
 
 from factwright import inputs
-from factwright.engine import Batch, Engine, Watcher, folder_or_scratch
+from factwright.engine import Batch, Engine, folder_or_scratch
+from factwright.progress import Watcher
 from factwright_cluster.runtime import actor_pools, article_driver
 from factwright_cluster.runtime.article_driver import ArticleJob, Written
-from factwright_core.domain.guidance import load_guidance
+from factwright_core.domain.articles import Article
 from factwright_core.domain.results import Result, Usage
 from factwright_core.errors import require_limit
 from factwright_core.settings import Settings
-from factwright_core.settings.setup import Setup
-from factwright_formats.articles import article_requests
-from factwright_formats.articles.publishing import IN_A_RUN, publish
+from factwright_formats.articles import article_requests, pages
+from factwright_formats.articles.publishing import IN_A_RUN, LINES, publish
 
 
 class Summary(msgspec.Struct, frozen=True, kw_only=True):
+    """What a folder of articles holds."""
+
     out: str
     written: int
     failed: dict[str, str]
@@ -28,13 +30,20 @@ class Summary(msgspec.Struct, frozen=True, kw_only=True):
     notices: dict[str, list[str]]
     """The ids of the articles that carry each code."""
     usage: Usage
+    unjudged: int = 0
+    """Claims of the run that have no verdict, and so no article."""
+
+    def markdown(self) -> dict[str, str]:
+        """Each article, by its claim's id."""
+        lines = (Path(self.out) / LINES).read_bytes() if self.written else b""
+        return {article.id: pages.markdown(article) for article in msgspec.json.Decoder(Article).decode_lines(lines)}
 
 
 def engine(settings: Settings) -> Engine:
     """Only what writing needs, so that no corpus, search provider or judge has to be set up."""
     settings = replace(inputs.with_servers(settings), search_model=None, judge=None)
     return Engine(
-        Setup(settings=settings, guidance=load_guidance(None)),
+        inputs.bare_setup(settings),
         [*actor_pools.services(settings, lazy=True), *actor_pools.agents(settings, "writer")],
     )
 
@@ -66,7 +75,7 @@ async def check_and_write(engine: Engine, batch: Batch, out: Path | None) -> tup
         return result, (await write(engine, wanted, folder / IN_A_RUN, None, Watcher()))[0]
 
 
-def summary(out: Path, ended: Sequence[Written]) -> Summary:
+def summary(out: Path, ended: Sequence[Written], unjudged: int = 0) -> Summary:
     notices = collections.defaultdict(list)
     for one in ended:
         for code in dict.fromkeys(notice.code for notice in (one.article.notices if one.article else ())):
@@ -77,4 +86,5 @@ def summary(out: Path, ended: Sequence[Written]) -> Summary:
         failed={one.id: one.error for one in ended if one.error},
         notices=dict(notices),
         usage=sum((one.usage for one in ended), Usage()),
+        unjudged=unjudged,
     )

@@ -29,6 +29,7 @@ _PATHS = {
     "archive",
     "calibration",
     "guidance",
+    "prompts",
     "labels",
     "cache_dir",
     "search.fact_checkers",
@@ -38,7 +39,7 @@ _PATHS = {
     "serve.keys_file",
 }
 _IN_A_TABLE = re.compile(r"models\.(.+)\.(params)\.(\w+)")
-_NOT_PATHS = {"guidance": ("none",), "labels": tuple(SCHEMES)}
+_NOT_PATHS = {"guidance": ("none",), "prompts": ("none",), "labels": tuple(SCHEMES)}
 
 log = logging.getLogger("factwright")
 
@@ -63,6 +64,17 @@ def resolved(layer: Mapping[str, object], origin: str, base: Path) -> dict[str, 
     merged: dict[str, Any] = {}
     _apply(merged, layer, origin, base)
     return dict(_flatten(merged, names()))
+
+
+def flattened(given: Mapping[str, object]) -> dict[str, object]:
+    """By dotted name, and without those that leave a setting alone."""
+    return dict(_flatten({name: value for name, value in given.items() if value is not None}, names()))
+
+
+def require_known(given: Mapping[str, object]) -> None:
+    known = names()
+    for name, _ in _flatten(given, known):
+        _keys(name, known, "settings")
 
 
 def config_file(file: str | os.PathLike[str] | None = None) -> Path | None:

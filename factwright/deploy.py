@@ -4,6 +4,7 @@ import functools
 from collections.abc import Mapping
 from typing import Any
 
+from factwright import own_parts
 from factwright.config import load_settings
 from factwright.engine import Batch
 from factwright.inputs import load_setup
@@ -30,4 +31,4 @@ def endpoint_config(settings: Settings) -> EndpointConfig:
         raise InputError(
             "knowledge_store: it has pages only for a benchmark's own claims. Serve a --corpus or the web."
         )
-    return EndpointConfig(load_setup(settings), Batch.of([], settings).spec)
+    return EndpointConfig(load_setup(settings), Batch.of([], settings).spec, own_parts.find(settings.own_parts))

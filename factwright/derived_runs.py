@@ -11,8 +11,9 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from factwright import inputs, own_files, runs
-from factwright.engine import Engine, Watcher
+from factwright.engine import Engine
 from factwright.parent_run import Parent
+from factwright.progress import Watcher
 from factwright_bench.experiments import ablations
 from factwright_cluster.runtime import actor_pools, driver, ray_connection
 from factwright_core.domain.claims import Claim
@@ -22,10 +23,11 @@ from factwright_core.errors import InputError
 from factwright_core.messages.models import Verify
 from factwright_core.messages.wire import Header
 from factwright_core.runtime.context import Context, Peers
+from factwright_core.runtime.parts import Part
 from factwright_core.runtime.tasks import together
-from factwright_core.settings import Settings
+from factwright_core.settings import Settings, is_language_model
 from factwright_core.settings.presets import LOCAL
-from factwright_core.settings.setup import Setup
+from factwright_core.settings.setup import CHECKING_PROMPTS, Setup
 from factwright_providers.llm import routes
 from factwright_record import derivation
 from factwright_record.derivation import Inheritance
@@ -55,12 +57,13 @@ async def replay(parent: Parent, out: Path, watcher: Watcher[Result]) -> None:
         "encoders",
         "factwright_cluster.services.replay.ReplayActor",
         beside_driver=True,
-        stands_for=("models", "index", "archive", "web", "vision", "gate"),
+        stands_for=("models", "index", "archive", "web", "vision", "gate", "parts"),
         arguments=(str(parent.record.path.absolute()),),
     )
 
     def child(recorded: Setup, claims: Sequence[Claim]) -> Child:
         setup = _with_given_files(replace(recorded, settings=parent.settings(recorded)), parent.given)
+        setup = replace(setup, prompts=parent.prompts(recorded))
         lineage = Lineage(mode="replay", parent=parent.fingerprint)
         spec = parent.spec_for(setup.settings, lineage, parent.spec.upper_bound)
         return Child(out, setup, spec, claims, functools.partial(derivation.for_replay, parent.record))
@@ -113,7 +116,7 @@ async def fork(parent: Parent, at: int, out: Path, watcher: Watcher[Result]) -> 
     if changed := differing_settings(parent.record, setup, spec):
         log.info("The fork differs from its parent in: %s.", ", ".join(changed))
     inheritance = functools.partial(derivation.for_fork, parent.record, at, setup.guidance)
-    await derive(parent, Engine(setup), [Child(out, setup, spec, parent.claims, inheritance)], watcher)
+    await derive(parent, live_engine(parent, setup), [Child(out, setup, spec, parent.claims, inheritance)], watcher)
 
 
 def live_setup(parent: Parent, settings: Settings, out: Path) -> Setup:
@@ -122,37 +125,51 @@ def live_setup(parent: Parent, settings: Settings, out: Path) -> Setup:
         raise InputError(f"{parent.record.path} does not say where its corpus is. Give it again with --corpus.")
     own = {*parent.setup.own_files, *own_files.holding(settings, parent.record.claims())}
     setup = inputs.load_setup(settings, tuple(sorted({*own, *own_files.of_run(settings, (), None, out)})))
+    setup = replace(setup, prompts=parent.prompts(parent.setup))
     return replace(setup, guidance=parent.setup.guidance) if settings.guidance is None else setup
+
+
+def live_engine(parent: Parent, setup: Setup) -> Engine:
+    return Engine(setup, actor_pools.checking(setup.settings, parent.parts(setup.settings.own_parts)))
+
+
+def judging_setup(parent: Parent) -> Setup:
+    """The parent's, but for the judge's prompt: the others have done their work."""
+    before, given = parent.setup.prompts, parent.prompts(parent.setup)
+    if idle := [name for name in CHECKING_PROMPTS if name != "judge" and given.get(name) != before.get(name)]:
+        log.warning("Ignored, since only the judge is asked again: the prompts %s.", ", ".join(idle))
+    prompts = {name: x for name, x in before.items() if name != "judge"}
+    return replace(parent.setup, prompts=prompts | {name: x for name, x in given.items() if name == "judge"})
 
 
 async def rescore(
     parent: Parent,
     wanted: Mapping[Path, tuple[str, str]],
     watcher: Watcher[Result],
+    parts: Mapping[str, Part],
     replace_pools: Callable[[Sequence[actor_pools.Pool]], Sequence[actor_pools.Pool]] = list,
 ) -> None:
     """Has the parent's dossiers judged again: in each folder by one judge, under one evidence arm. All at once.
-    `replace_pools` may put other actors in the place of the usual ones."""
-    settings = parent.settings(parent.setup)
-    models = sorted({judge for judge, _ in wanted.values()} - {LOCAL})
+    `parts` has the judges that are functions. `replace_pools` may put other actors in the place of the usual ones."""
+    settings, setup = parent.settings(parent.setup), judging_setup(parent)
+    models = sorted({judge for judge, _ in wanted.values() if is_language_model(judge)})
     others = settings.language_models
     if "api_base" in parent.given and set(models) - set(others):  # for the new judges, unless it is still the parent's
         others = [model for model in others if routes.is_listed(settings, model)]
     settings = inputs.with_servers(settings, [*models, *others])
     children = [
-        _rescoring(parent, replace(settings, judge=judge), out, ablations.known(arm))
+        _rescoring(parent, replace(setup, settings=replace(settings, judge=judge)), out, ablations.known(arm))
         for out, (judge, arm) in wanted.items()
     ]
     # The planner's model is not called, so the actors need not be able to.
     judging = replace(settings, model=models[0] if models else LOCAL, search_model=None, judge=None)
-    pools = [*actor_pools.services(judging, lazy=True), *actor_pools.agents(judging, "judge")]
-    engine = Engine(replace(parent.setup, settings=judging), replace_pools(pools))
+    engine = Engine(replace(setup, settings=judging), replace_pools(actor_pools.judging(judging, parts.values())))
     await derive(parent, engine, children, watcher, models)
 
 
-def _rescoring(parent: Parent, settings: Settings, out: Path, arm: str) -> Child:
+def _rescoring(parent: Parent, setup: Setup, out: Path, arm: str) -> Child:
     bound = arm if arm in ablations.UPPER_BOUNDS else parent.spec.upper_bound
-    spec = parent.spec_for(settings, Lineage(mode="rescore", parent=parent.fingerprint, evidence=arm), bound)
+    spec = parent.spec_for(setup.settings, Lineage(mode="rescore", parent=parent.fingerprint, evidence=arm), bound)
     if arm in ablations.UPPER_BOUNDS and not any(parent.findings(claim).items for claim in parent.claims):
         raise InputError(
             f"The {arm} arm needs gold findings or the fact-check articles, and {parent.record.path / runs.GOLD} has "
@@ -163,7 +180,7 @@ def _rescoring(parent: Parent, settings: Settings, out: Path, arm: str) -> Child
         ablate = functools.partial(ablations.ablate, arm, findings=parent.findings(claim))
         return derivation.for_rescore(parent.record, ablate, claim, result)
 
-    return Child(out, replace(parent.setup, settings=settings), spec, parent.claims, inheritance, in_turn=True)
+    return Child(out, setup, spec, parent.claims, inheritance, in_turn=True)
 
 
 async def derive(

@@ -4,13 +4,14 @@ import asyncio
 import contextlib
 import logging
 import tempfile
-from collections.abc import AsyncIterator, Callable, Coroutine, Iterable, Iterator, Sequence
+from collections.abc import AsyncIterator, Coroutine, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any, TypeVar
 
 from factwright import inputs, own_files, runs
 from factwright.background import Job
+from factwright.progress import Watcher
 from factwright_cluster.runtime import actor_pools, driver, ray_actors
 from factwright_core.domain.calibration import Calibration
 from factwright_core.domain.claims import Claim
@@ -19,7 +20,7 @@ from factwright_core.domain.results import Result
 from factwright_core.errors import require_limit
 from factwright_core.settings import Settings
 from factwright_core.settings.setup import Setup
-from factwright_formats.claims import read_claims
+from factwright_formats.claims import ClaimFile, read_claims
 from factwright_formats.fact_checks import archive_updates
 from factwright_formats.gold_file import Gold, write_gold
 from factwright_record.run_folder import RunSpec, open_run
@@ -44,27 +45,22 @@ class Batch:
 
     @classmethod
     def read(cls, path: Path, settings: Settings) -> "Batch":
-        file = read_claims(path, settings.cache)
+        return cls.of_file(read_claims(path, settings.cache), settings, path)
+
+    @classmethod
+    def of_file(cls, file: ClaimFile, settings: Settings, path: Path | None = None) -> "Batch":
         for note in file.notes:
-            log.info("%s: %s", path, note)
+            log.info("%s: %s", path or "claims", note)
         scheme = load_scheme(settings.labels or file.scheme or "default")
         calibration = calibration_for(settings, scheme, file.claims)
         spec = RunSpec(scheme=scheme, calibration=calibration, integer_ids=file.integer_ids)
-        return cls(file.claims, spec, file.gold_under(scheme), path.absolute())
+        return cls(file.claims, spec, file.gold_under(scheme), path and path.absolute())
 
 
 def calibration_for(settings: Settings, scheme: Scheme, claims: Sequence[Claim]) -> Calibration | None:
     if settings.calibration is None:
         return None
     return runs.calibration(Path(settings.calibration), scheme, settings.model_for("judge"), claims)
-
-
-@dataclass(frozen=True)
-class Watcher(Generic[T]):
-    """Is told of results, or of articles."""
-
-    started: Callable[[Iterable[T], int], object] = lambda finished, left: None
-    ended: Callable[[T], object] = lambda one: None
 
 
 @contextlib.contextmanager
@@ -85,7 +81,7 @@ class Engine:
         """Whether for media too."""
         self._runs, self._run_ended = 0, asyncio.Condition()
 
-    async def run(self, batch: Batch, out: Path, limit: int | None, watcher: Watcher[Result]) -> list[Result]:
+    async def run(self, batch: Batch, out: Path, limit: int | None, watcher: Watcher[Result]) -> runs.Results:
         await self.fill(batch, out, limit, watcher)
         return runs.results(out)
 

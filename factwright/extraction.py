@@ -7,18 +7,17 @@ import msgspec
 from msgspec.structs import replace
 
 from factwright import inputs
-from factwright.engine import Batch, Engine, Watcher, folder_or_scratch
+from factwright.engine import Batch, Engine, folder_or_scratch
+from factwright.progress import Watcher
 from factwright_cluster.runtime import actor_pools, driver, extraction_driver
 from factwright_core.domain import input_reports
 from factwright_core.domain.extraction import Extraction, Input
-from factwright_core.domain.guidance import load_guidance
 from factwright_core.domain.input_reports import InputReport
 from factwright_core.errors import InputError
 from factwright_core.messages.wire import Header
 from factwright_core.runtime.context import Context
 from factwright_core.runtime.files import write_whole
 from factwright_core.settings import Settings
-from factwright_core.settings.setup import Setup
 from factwright_record.run_folder import open_record
 from factwright_record.store import FILE
 
@@ -31,9 +30,7 @@ def engine(settings: Settings) -> Engine:
     """Only what extraction needs, so that no corpus, search provider or judge has to be set up."""
     settings = inputs.with_servers(replace(settings, search_model=None, judge=None))
     pools = [*actor_pools.services(settings, lazy=True), *actor_pools.readers(settings)]
-    return Engine(
-        Setup(settings=settings, guidance=load_guidance("none")), [*pools, *actor_pools.agents(settings, "extractor")]
-    )
+    return Engine(inputs.bare_setup(settings), [*pools, *actor_pools.agents(settings, "extractor")])
 
 
 async def extract(engine: Engine, wanted: Sequence[Input], out: Path | None) -> list[Extraction]:

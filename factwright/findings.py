@@ -10,13 +10,11 @@ from factwright_bench.gold import finding_matcher, findings
 from factwright_bench.gold.findings import Findings
 from factwright_bench.scoring.cases import Case
 from factwright_cluster.runtime import actor_pools, driver
-from factwright_core.domain.guidance import load_guidance
 from factwright_core.errors import InputError
 from factwright_core.messages.wire import Header
 from factwright_core.runtime.context import Context
 from factwright_core.runtime.tasks import together
 from factwright_core.settings import Settings
-from factwright_core.settings.setup import Setup
 from factwright_formats.gold_file import read_gold
 from factwright_record.run_folder import open_record
 
@@ -29,7 +27,7 @@ async def assess(run: Path, settings: Settings) -> list[Findings]:
     gold = {one.id: one for one in read_gold(run / runs.GOLD) if one.findings or one.article}
     if not (cases := [case for case in runs.load(run).cases if case.claim.id in gold]):
         raise InputError(f"{run / runs.GOLD} has neither gold findings nor fact-check articles to draw them from.")
-    engine = Engine(Setup(settings=settings, guidance=load_guidance("none")), actor_pools.services(settings, lazy=True))
+    engine = Engine(inputs.bare_setup(settings), actor_pools.services(settings, lazy=True))
     folder, turns = (run / RECORD).absolute(), asyncio.Semaphore(settings.claims_at_once)
 
     async def one(case: Case) -> Findings:
@@ -37,7 +35,7 @@ async def assess(run: Path, settings: Settings) -> list[Findings]:
         quotes = list(dict.fromkeys(item.quote for item in case.evidence))
         async with turns, ctx.step("findings") as step:
             return await finding_matcher.assess(
-                step, Model.of(settings, "judge", settings.model), case.claim, gold[case.claim.id], quotes
+                step, Model.of(engine.setup, "judge", settings.model), case.claim, gold[case.claim.id], quotes
             )
 
     with open_record(folder):

@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 
 import msgspec
 
+from factwright import own_prompts
 from factwright_core.domain.guidance import load_guidance
 from factwright_core.domain.learned import CHECKS, Learned, load_learned
 from factwright_core.errors import InputError
@@ -39,8 +40,14 @@ def load_setup(settings: Settings, own_files: tuple[str, ...] = ()) -> Setup:
         priors=priors(settings.search.priors),
         knowledge=knowledge_store.digests(settings.knowledge_store),
         learned=learned(settings),
+        prompts=own_prompts.load(settings),
     )
     return with_corpus(setup, own_files)
+
+
+def bare_setup(settings: Settings) -> Setup:
+    """For work that investigates nothing."""
+    return Setup(settings=settings, guidance=load_guidance("none"), prompts=own_prompts.load(settings))
 
 
 def with_corpus(setup: Setup, own_files: tuple[str, ...]) -> Setup:
@@ -80,8 +87,11 @@ def verify(settings: Settings) -> None:
     """What no single setting shows to be wrong."""
     if settings.uses_web and not settings.providers:
         raise InputError("There is nowhere to search. Give --corpus, or name a provider in `providers`.")
-    if settings.media.providers or settings.media.detectors:
-        _verify_media(settings)
+    if settings.media.providers and settings.uses_web:
+        from factwright_providers.media.reverse_search import api_key
+
+        for provider in settings.media.providers:
+            api_key(provider)
     verify_leaks(settings)
 
 
@@ -90,15 +100,6 @@ def verify_leaks(settings: Settings) -> None:
         raise InputError(
             "leaks: the veritas policy needs the list of fact-checking sites. Give its file with --fact-checkers."
         )
-
-
-def _verify_media(settings: Settings) -> None:
-    from factwright_providers.media.detectors import Detectors
-    from factwright_providers.media.reverse_search import api_key
-
-    Detectors(settings.media)
-    for provider in settings.media.providers if settings.uses_web else ():
-        api_key(provider)
 
 
 def make_cache(settings: Settings) -> None:

@@ -10,11 +10,12 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from factwright import config, derived_runs
+from factwright import config, derived_runs, own_parts
 from factwright.background import Job
-from factwright.engine import Batch, Engine, Watcher
+from factwright.engine import Batch, Engine
 from factwright.inputs import load_setup
 from factwright.parent_run import Parent
+from factwright.progress import Watcher
 from factwright_bench.load import encoders, figures, web_actor, workload
 from factwright_bench.load.figures import Figures
 from factwright_bench.load.meter import Meter
@@ -82,7 +83,8 @@ class Bench:
             async def work(servers: Servers, watcher: Watcher[Result]) -> None:
                 with Parent(record, self._given(servers), self.file, limit=count) as parent:
                     judge = parent.settings(parent.setup).model_for("judge")
-                    await derived_runs.rescore(parent, {folder: (judge, "all")}, watcher, self._simulated_pools)
+                    parts = parent.parts(own_parts.judges([judge]))
+                    await derived_runs.rescore(parent, {folder: (judge, "all")}, watcher, parts, self._simulated_pools)
 
             return self._timed(work, folder)
 
@@ -94,7 +96,9 @@ class Bench:
             # A simulated provider needs no key, so only the simulated engine's set-up is verified.
             setup = load_setup(settings if "web" in self.real else replace(settings, providers=("searxng",)))
             setup = replace(setup, settings=replace(setup.settings, providers=settings.providers))
-            engine = Engine(setup, self._simulated_pools(actor_pools.checking(settings)))
+            engine = Engine(
+                setup, self._simulated_pools(actor_pools.checking(settings, own_parts.find(settings.own_parts)))
+            )
             try:
                 await engine.fill(batch, out, count, watcher)
             finally:
@@ -119,7 +123,7 @@ class Bench:
             preset=settings.preset,
             rates={
                 x: 60 / service_config.interval(x, settings.http)
-                for x in settings.providers
+                for x in settings.web_providers
                 if settings.uses_web or "web" not in self.real
             },
             slots=self.slots,

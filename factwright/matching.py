@@ -1,6 +1,5 @@
 """Looks claims up in the desk's archive. Lives on the background loop."""
 
-import dataclasses
 from collections.abc import Sequence
 
 import msgspec
@@ -8,17 +7,13 @@ from msgspec.structs import replace
 
 from factwright import inputs
 from factwright.engine import Engine, folder_or_scratch
-from factwright_actors.matcher.agent import look_up
-from factwright_cluster.runtime import actor_pools, driver
-from factwright_cluster.runtime.attachments import attach
+from factwright_cluster.runtime import actor_pools, driver, match_driver
 from factwright_core.domain.archive import Match
 from factwright_core.domain.claims import Claim
-from factwright_core.domain.guidance import load_guidance
 from factwright_core.errors import FactwrightError, InputError
 from factwright_core.messages.wire import Header
 from factwright_core.runtime.context import Context
 from factwright_core.settings import Settings
-from factwright_core.settings.setup import Setup
 from factwright_record.run_folder import open_record
 
 
@@ -35,7 +30,7 @@ def engine(settings: Settings) -> Engine:
     inputs.make_cache(settings)
     sites = inputs.fact_checkers(settings.search.fact_checkers)
     pools = [*actor_pools.services(settings, lazy=True), *actor_pools.archive(settings), *actor_pools.readers(settings)]
-    return Engine(Setup(settings=settings, guidance=load_guidance("none"), fact_checkers=sites), pools)
+    return Engine(replace(inputs.bare_setup(settings), fact_checkers=sites), pools)
 
 
 async def match(engine: Engine, claims: Sequence[Claim]) -> list[Matched]:
@@ -47,10 +42,8 @@ async def match(engine: Engine, claims: Sequence[Claim]) -> list[Matched]:
         run = Context(actors, Header(run=str(folder), new_run=True))
 
         async def one(claim: Claim) -> None:
-            ctx = dataclasses.replace(run, header=replace(run.header, claim=claim.id))
             try:
-                lookup = await look_up(ctx, engine.setup, claim, await attach(ctx, settings.media, claim))
-                found[claim.id] = Matched(claim.id, lookup.matches)
+                found[claim.id] = Matched(claim.id, await match_driver.match(run, engine.setup, claim))
             except Exception as error:
                 found[claim.id] = Matched(claim.id, (), driver.failure(error))
 

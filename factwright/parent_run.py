@@ -3,6 +3,7 @@
 import collections
 import contextlib
 import dataclasses
+import logging
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -10,7 +11,7 @@ from typing import Self
 
 from msgspec.structs import replace
 
-from factwright import config, runs
+from factwright import config, own_parts, own_prompts, runs
 from factwright.engine import calibration_for
 from factwright_bench.gold import findings
 from factwright_bench.gold.findings import Findings
@@ -19,6 +20,7 @@ from factwright_core.domain.calibration import Calibration
 from factwright_core.domain.claims import Claim
 from factwright_core.domain.labels import Scheme, load_scheme
 from factwright_core.errors import InputError, require_limit
+from factwright_core.runtime.parts import Part
 from factwright_core.settings import Settings
 from factwright_core.settings.setup import Setup
 from factwright_formats.claims.gold_labels import label_in
@@ -27,6 +29,8 @@ from factwright_record import recorded_settings
 from factwright_record.reader import RunReader
 from factwright_record.run_folder import Lineage, RunSpec
 from factwright_record.store import SETUP
+
+log = logging.getLogger("factwright")
 
 
 class Parent:
@@ -40,7 +44,8 @@ class Parent:
         limit: int | None = None,
     ) -> None:
         """`given` and `file` are the user's settings. `only` names claims by id."""
-        self.record, self.given, self._file = record, given, file
+        self.record, self._file = record, file
+        self.given, self._objects = own_parts.in_settings(given)
         self.spec = RunSpec(
             scheme=record.scheme(),
             calibration=record.meta("calibration", Calibration),
@@ -70,7 +75,29 @@ class Parent:
 
     def settings(self, recorded: Setup) -> Settings:
         settings = config.load_settings(self.given, self._file, recorded_settings.inherited_settings(recorded.settings))
+        settings = settings if "prompts" in self.given else replace(settings, prompts=None)
         return recorded_settings.with_tables_of(recorded.settings, settings)
+
+    def prompts(self, recorded: Setup) -> dict[str, str]:
+        """As the record has them, unless others are given."""
+        stated = config.load_settings(self.given, self._file)
+        if "prompts" in self.given:
+            return own_prompts.load(stated)
+        if stated.prompts:
+            log.info("The run's own prompts are used. For today's, add --set prompts=%s.", stated.prompts)
+        return recorded.prompts
+
+    def parts(self, settings_by_name: Mapping[str, str]) -> dict[str, Part]:
+        """A run may be a stranger's, so a function that it names is imported only if the user names it too."""
+        stated = config.load_settings(self.given, self._file).own_parts
+        for name, setting in settings_by_name.items():
+            if name not in stated:
+                flag = "--judge" if setting == "judge" else "--provider"
+                raise InputError(
+                    f"{self.record.path} was made with the function {name!r}, and a run cannot have code imported. "
+                    f"If you trust it, give it again with {flag} (`{setting}=` in Python). Or give another."
+                )
+        return own_parts.find(settings_by_name, self._objects)
 
     def of_other_pipelines(self) -> list[Claim]:
         """The claims that today's agents would not check call for call as they were checked."""

@@ -9,10 +9,11 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from factwright import derived_runs, inputs, runs
+from factwright import derived_runs, inputs, own_parts, runs
 from factwright.derived_runs import Child
-from factwright.engine import Engine, Watcher
+from factwright.engine import Engine
 from factwright.parent_run import Parent
+from factwright.progress import Watcher
 from factwright_cluster.runtime import actor_pools
 from factwright_core.domain.claims import Claim
 from factwright_core.domain.dossiers import StartingPoint
@@ -95,9 +96,10 @@ def _engine(parent: Parent, changes: Changes, out: Path) -> Engine:
     if changes.need_research:  # it walks no blueprint, so the pool need not be there either
         live = derived_runs.live_setup(parent, replace(settings, guidance=None, routing=Settings().routing), out)
         settings = replace(live.settings, guidance=settings.guidance, routing=settings.routing)
-        return Engine(replace(live, settings=settings, learned=parent.setup.learned))
+        return derived_runs.live_engine(parent, replace(live, settings=settings, learned=parent.setup.learned))
     if not changes.need_judging:
         return Engine(replace(parent.setup, settings=settings), [actor_pools.JOURNAL])
     settings = inputs.with_servers(settings)
-    pools = [*actor_pools.services(settings, lazy=True), *actor_pools.agents(settings, "judge", "planner")]
-    return Engine(replace(parent.setup, settings=settings), pools)
+    judges = parent.parts(own_parts.judges([settings.model_for("judge")]))
+    pools = [*actor_pools.judging(settings, judges.values()), *actor_pools.agents(settings, "planner")]
+    return Engine(replace(derived_runs.judging_setup(parent), settings=settings), pools)

@@ -28,7 +28,9 @@ async def reviews(out: Path, given: dict[str, object], cases: list) -> list:
     engine = articles.engine(settings := load_settings(given))
     with open_record(out), without_ray():
         ctx = Context(await engine.actors(), Header(run=str(out)))
-        verifier = LlmWriter(ctx, Model.of(settings, "writer")) if given else NliVerifier(ctx, settings.write.support)
+        verifier = (
+            LlmWriter(ctx, Model.of(engine.setup, "writer")) if given else NliVerifier(ctx, settings.write.support)
+        )
         try:
             return await together(verifier.review(brief, lines) for brief, lines, _ in cases)
         finally:

@@ -31,6 +31,10 @@ class SearchError(FactwrightError):
     """No search could be made. Fails one claim, because "nothing found" would not be true."""
 
 
+class PartError(FactwrightError):
+    """A user's own function raised, or returned what it may not. Fails that call."""
+
+
 class WithdrawnError(FactwrightError):
     """A search's request was not sent: its turn was far off, and its claim can do without it."""
 

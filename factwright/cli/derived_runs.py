@@ -1,18 +1,13 @@
 """What `replay`, `fork` and `rescore` share."""
 
-import contextlib
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
-from factwright import runs
-from factwright.cli.progress import Progress
+import factwright
 from factwright.cli.report import Report
-from factwright.engine import Watcher
-from factwright.parent_run import Parent
 from factwright_bench.scoring import summary
-from factwright_core.domain.results import Result
-from factwright_record.reader import RunReader
 
 
 def add_parent_arguments(parser: ArgumentParser) -> None:
@@ -22,18 +17,12 @@ def add_parent_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--limit", metavar="N", type=int, help="only the first N claims")
 
 
-@contextlib.contextmanager
-def open_parent(arguments: Namespace, flags: Mapping[str, object]) -> Iterator[tuple[Parent, Watcher[Result]]]:
-    with (
-        RunReader(Path(arguments.run)) as record,
-        Parent(record, flags, arguments.config, only=arguments.claim, limit=arguments.limit) as parent,
-        Progress() as progress,
-    ):
-        yield parent, Watcher(progress.start, progress.advance)
+def parent_options(arguments: Namespace) -> dict[str, Any]:
+    return {"claims": arguments.claim, "limit": arguments.limit, "progress": True, "config": arguments.config}
 
 
 def scored(folders: Sequence[Path]) -> Report:
-    scores = {str(folder): runs.score(folder) for folder in folders}
+    scores = {str(folder): factwright.score(folder) for folder in folders}
     said = "\n\n".join(f"{folder}\n{summary.describe(one)}" for folder, one in scores.items())
     value = scores if len(folders) > 1 else scores[str(folders[0])]
     return Report(value, said, int(any(one.failed for one in scores.values())))

@@ -30,7 +30,7 @@ def matched(claim: str, matches: Sequence[Match], error: str | None) -> str:
     return printable("\n".join([wrap(claim, ""), *(found or [wrap(error or "No earlier fact-check.", "  ")])]))
 
 
-def report(made: InputReport, scheme: Scheme) -> str:
+def report(made: InputReport, scheme: Scheme | None) -> str:
     """Each result in full, and last an overview, which is what stays on the screen."""
     results = [display.result(x.result, scheme) for x in made.claims if x.result]
     overview = [wrap(made.title, "")] if made.title else []

@@ -4,14 +4,17 @@ import re
 import shutil
 import textwrap
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
-from factwright.cli.health import Finding
+from factwright.progress import spend
 from factwright_core.domain.archive import Match
 from factwright_core.domain.articles import Article
-from factwright_core.domain.labels import Scheme
-from factwright_core.domain.results import Evidence, Result, Revision, Usage, Verdict
-from factwright_formats.articles import pages
-from factwright_formats.claims import ClaimFile
+from factwright_core.domain.labels import SCHEMES, Scheme
+from factwright_core.domain.results import Evidence, Result, Revision, Verdict
+
+if TYPE_CHECKING:  # `check --server` has no time to import them
+    from factwright.cli.health import Finding
+    from factwright_formats.claims import ClaimFile
 
 _QUOTES, _CLAIMS = 4, 20
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
@@ -19,20 +22,18 @@ _RELATIONS = {"same": "This claim", "opposite": "The opposite claim", "related":
 _STANCES = {"supports": "for the claim", "refutes": "against the claim"}
 
 
-def result(shown: Result, scheme: Scheme) -> str:
+def result(shown: Result, scheme: Scheme | None) -> str:
     blocks = [wrap(shown.claim, "Claim    ")]
     blocks += [match(x, "Archive  ") for x in shown.matches]
     if (verdict := shown.verdict) is None:
-        return printable("\n".join([*blocks, wrap(shown.error or "", "Failed   ")]))
+        return printable("\n".join([*blocks, _by_line(shown.error or "", "Failed   ")]))
     blocks += [wrap(_revision(shown.revision), "Revised  ")] if shown.revision else []
     if rating := shown.rating:
         blocks.append(wrap(f"{rating.label.upper()}, set by {rating.author}. {rating.note or ''}", "Rating   "))
-    blocks += [
-        wrap(_verdict(verdict, scheme), "Machine  " if rating else "Verdict  "),
-        wrap(verdict.rationale, "Why      "),
-    ]
+    blocks.append(wrap(_verdict(verdict, scheme or _evident_scheme(verdict)), "Machine  " if rating else "Verdict  "))
+    blocks += [wrap(verdict.rationale, "Why      ")] if verdict.rationale else []
     blocks += [wrap(shown.reading, "Read as  ")] if shown.reading else []
-    blocks += [wrap(notice.message, "Note     ") for notice in shown.notices]
+    blocks += [_by_line(notice.message, "Note     ") for notice in shown.notices]
 
     cited = [item for item in shown.evidence if re.search(rf"\b{item.id}\b", verdict.rationale)]
     quoted = cited + [item for item in shown.evidence if item not in cited][: max(0, _QUOTES - len(cited))]
@@ -62,6 +63,8 @@ def match(found: Match, label: str) -> str:
 
 
 def article(shown: Article) -> str:
+    from factwright_formats.articles import pages
+
     blocks = [wrap(shown.headline, ""), *(wrap(x, "") for x in pages.plain(shown))]
     listed = [f"[{number}] {source.url}" for number, source in enumerate(shown.references, 1)]
     notes = [wrap(notice.message, "Note     ") for notice in shown.notices]
@@ -72,14 +75,7 @@ def printable(text: str) -> str:
     return _CONTROL.sub(" ", text)
 
 
-def spend(usage: Usage) -> str:
-    if not usage.model_calls:
-        return ""
-    cost = "" if usage.cost is None else f", ${usage.cost:.2f}"
-    return f"; {usage.model_calls:,} model calls, {usage.input_tokens + usage.output_tokens:,} tokens{cost}"
-
-
-def claim_file(file: ClaimFile) -> str:
+def claim_file(file: "ClaimFile") -> str:
     records = file.records()
     labels = f", labelled in the {file.scheme} scheme" if file.scheme and file.gold else ""
     lines = [f"{len(records):,} claims, read as {file.format}{labels}.\n"]
@@ -92,12 +88,18 @@ def claim_file(file: ClaimFile) -> str:
     return _CONTROL.sub(" ", "\n".join(lines))
 
 
-def health(findings: Iterable[Finding]) -> str:
+def health(findings: Iterable["Finding"]) -> str:
     lines = []
     for finding in findings:
         label = f"{'ok' if finding.ok else 'FIX':<4}{finding.name:<10} "
         lines += [wrap(line, " " * len(label) if n else label) for n, line in enumerate(finding.detail.splitlines())]
     return "\n".join(lines)
+
+
+def _evident_scheme(verdict: Verdict) -> Scheme:
+    """An endpoint does not say which it uses."""
+    fitting = (x for x in SCHEMES.values() if {label.name for label in x.labels} == verdict.probabilities.keys())
+    return next(fitting, SCHEMES["default"])
 
 
 def _verdict(verdict: Verdict, scheme: Scheme) -> str:
@@ -139,6 +141,12 @@ def _evidence(item: Evidence) -> str:
 
 def _cites(text: str, evidence: tuple[str, ...]) -> str:
     return f"{text} [{', '.join(evidence)}]" if evidence else text
+
+
+def _by_line(text: str, label: str) -> str:
+    """A traceback keeps its lines."""
+    first, *rest = text.split("\n")
+    return "\n".join([wrap(first, label), *(" " * len(label) + line for line in rest)])
 
 
 def wrap(text: str, label: str) -> str:

@@ -8,12 +8,13 @@ from pathlib import Path
 
 import msgspec
 
-from factwright import config, inputs
+from factwright import config, inputs, own_parts, own_prompts
 from factwright.cli import model_health
 from factwright_core.domain.guidance import load_guidance
 from factwright_core.domain.labels import load_scheme
 from factwright_core.errors import InputError
 from factwright_core.settings import Settings
+from factwright_core.settings.presets import LOCAL
 
 _PATIENCE = 5
 
@@ -52,6 +53,8 @@ def examine(given: Mapping[str, object], file: str | None) -> list[Finding]:
 
 def _settings(settings: Settings, file: str | None) -> str:
     inputs.verify(settings)
+    own_parts.find(settings.own_parts)
+    own_prompts.load(settings)
     inputs.fact_checkers(settings.search.fact_checkers)
     inputs.priors(settings.search.priors)
     source = config.config_file(file) or f"no {config.FILE}"
@@ -59,7 +62,7 @@ def _settings(settings: Settings, file: str | None) -> str:
 
 
 def _reasoner(settings: Settings) -> str:
-    if not settings.language_models:
+    if not settings.language_models and settings.model_for("judge") == LOCAL:
         return "local. To use a language model, add --model NAME, and --api-base URL for your own server."
     return f"planner {settings.model}, search {settings.model_for('search')}, judge {settings.model_for('judge')}."
 

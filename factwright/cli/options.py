@@ -43,13 +43,13 @@ def add_settings(
     flag(
         "provider",
         "NAME",
-        "serper, tavily, searxng, wikipedia, factcheck or ddgs; repeatable",
+        "serper, tavily, searxng, wikipedia, factcheck, ddgs or python:MODULE:FUNCTION; repeatable",
         "providers",
         action="append",
     )
     flag("model", "NAME", "the language model (default: local, which needs none)")
     flag("api-base", "URL", "an OpenAI-compatible server, such as vLLM")
-    flag("judge", "NAME", "another model for the verdict, or local")
+    flag("judge", "NAME", "another model for the verdict, local, or python:MODULE:FUNCTION")
     flag("guidance", "POOL", "a folder of blueprints, a Strategy.md, or none")
     flag("labels", "SCHEME", "default, veritas7, veritas3, averitec, or a file")
     flag("calibration", "FILE", "map the judge's output to probabilities with this file from `calibrate`")
@@ -69,6 +69,22 @@ def add_settings(
         default=[],
         help="any setting, such as run_budget.cost=5",
     )
+
+
+def add_server(command: argparse.ArgumentParser) -> None:
+    summary = "have this running endpoint do the work; its key, if any, is in FACTWRIGHT_API_KEY"
+    command.add_argument("--server", metavar="URL", help=summary)
+
+
+def add_measures(command: argparse.ArgumentParser) -> None:
+    summary = "a measure of your own, as python:MODULE:FUNCTION; repeatable"
+    command.add_argument("--measure", metavar="NAME", action="append", default=[], help=summary)
+
+
+def keywords(arguments: Namespace) -> dict[str, Any]:
+    """The settings, as a function of the API takes them. One that is unknown might be taken for its argument."""
+    config.require_known(given(arguments))
+    return {**given(arguments), "config": arguments.config}
 
 
 def settings_of(arguments: Namespace) -> Settings:

@@ -24,6 +24,8 @@ class Finding(msgspec.Struct, frozen=True, kw_only=True):
 
 
 class Gold(msgspec.Struct, frozen=True, kw_only=True):
+    """What a claims file says is right for one claim. Only scoring sees it."""
+
     id: str
     label: str | None = None
     score: float | None = None

@@ -16,7 +16,7 @@ from factwright_induction.synthesis.synthesiser import Synthesiser
 class Learner(Actor):
     async def on_read(self, ctx: Context, message: ReadArticle) -> Fingerprint:
         body = read_body(message.article)
-        return await reasoners.learning(self.settings).fingerprint(ctx, message.article, body)
+        return await reasoners.learning(self.setup).fingerprint(ctx, message.article, body)
 
     async def on_induce(self, ctx: Context, message: Induce) -> Induction:
         settings, cases = self.settings, message.cases
@@ -28,7 +28,7 @@ class Learner(Actor):
             layout = await step_cache.once(step, "cluster", inputs, clustering.Clustering, work)
         notes = list(layout.notes)
         async with ctx.step("synthesise") as step:
-            synthesiser = Synthesiser(step, settings, reasoners.learning(settings), cases, rows, notes)
+            synthesiser = Synthesiser(step, settings, reasoners.learning(self.setup), cases, rows, notes)
             procedures, library = await synthesiser.pool(layout.labels)
         async with ctx.step("fit") as step:
             names = {cases[n].id: x.blueprint.name for x in procedures for n in x.members}
@@ -41,4 +41,4 @@ class Learner(Actor):
 
     async def on_distil(self, ctx: Context, message: Distil) -> str:
         async with ctx.step("strategy") as ctx:
-            return await strategy.distil(ctx, self.settings, reasoners.learning(self.settings), message.cases)
+            return await strategy.distil(ctx, self.settings, reasoners.learning(self.setup), message.cases)

@@ -18,6 +18,7 @@ from factwright_core.runtime.context import Context, Peers
 from factwright_core.runtime.tasks import cancel, together
 from factwright_core.settings import Settings
 from factwright_core.settings.presets import LOCAL
+from factwright_core.settings.setup import Setup
 from factwright_induction import step_cache
 from factwright_induction.articles.files import Archive, Article
 from factwright_induction.fingerprints import cues
@@ -58,11 +59,11 @@ def require_enough(archive: Archive) -> None:
         raise InputError(f"{found} Learning needs at least {FEWEST_ARTICLES}, and does well with hundreds. Add more.")
 
 
-async def learn(peers: Peers, settings: Settings, archive: Archive, folder: Path) -> Outcome:
+async def learn(peers: Peers, setup: Setup, archive: Archive, folder: Path) -> Outcome:
     """`folder` is absolute, and has a record."""
-    run = Context(peers, Header(run=str(folder)))
+    run, settings = Context(peers, Header(run=str(folder))), setup.settings
     try:
-        reader = _ArticleReader(run, settings)
+        reader = _ArticleReader(run, setup)
         read = await reader.all(archive.articles)
         cases, dropped = [x for x in read if x.fingerprint.steps], [x for x in read if not x.fingerprint.steps]
         notes = [*archive.notes, *_about_languages(dropped, settings)]
@@ -101,8 +102,8 @@ async def _induce_and_distil(run: Context, cases: list[Case], dropped: list[Case
 class _ArticleReader:
     """Stage one. An article that fails is left out, and tried again by the next command."""
 
-    def __init__(self, run: Context, settings: Settings) -> None:
-        self._run, self._settings = run, settings
+    def __init__(self, run: Context, setup: Setup) -> None:
+        self._run, self._settings, self._model = run, setup.settings, Model.of(setup, "learner")
         self.new = 0
         self.failed: dict[str, str] = {}
 
@@ -137,7 +138,7 @@ class _ArticleReader:
             self.new += 1
             return fingerprint
 
-        inputs = (Model.of(settings, "learner"), settings.learn.article_characters)
+        inputs = (self._model, settings.learn.article_characters)
         return await step_cache.once(ctx, "fingerprint", inputs, Fingerprint, read)
 
 

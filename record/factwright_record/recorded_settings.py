@@ -34,8 +34,9 @@ def inherited_settings(settings: Settings) -> dict[str, Any]:
 
 
 def for_the_record(setup: Setup) -> Setup:
-    """Keys, plug-ins and other machines' addresses are left out: a record is passed around, and must neither give
-    a secret away nor decide where its reader's keys are sent."""
+    """Keys, detectors and other machines' addresses are left out: a record is passed around, and must neither give
+    a secret away nor decide where its reader's keys are sent. The names of own parts stay, but are never imported
+    on the record's word."""
     settings = setup.settings
     tables = {}
     for name in settings.language_models:

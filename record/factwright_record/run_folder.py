@@ -199,7 +199,17 @@ def _differences(store: Store, setup: Setup, spec: RunSpec) -> list[str]:
     if "corpus_format" not in before and before.get("corpus") == setup.corpus_digest_of_0_3:
         del before["corpus"]
     # The first release stored no lineage, and must not be taken for a derived run.
-    return _differing({"lineage": None} | before, now, "")
+    return _differing({"lineage": None} | _with_own(before), now, "")
+
+
+def differences_between(first: dict[str, Any], second: dict[str, Any]) -> list[str]:
+    """The settings in which two runs' identities differ."""
+    return [name for name in _differing(_with_own(first), _with_own(second), "") if name != "lineage"]
+
+
+def _with_own(identity: dict[str, Any]) -> dict[str, Any]:
+    """A run that does not state them had none."""
+    return {"own_providers": [], "prompts": {}} | identity
 
 
 def _differing(before: Any, now: Any, name: str) -> list[str]:
@@ -207,5 +217,5 @@ def _differing(before: Any, now: Any, name: str) -> list[str]:
     may gain the file that a claim lacked."""
     if not isinstance(before, dict) or not isinstance(now, dict) or name in ("labels", "lineage"):
         return [] if before == now else [name]
-    shared = sorted(before.keys() & now)
-    return [found for key in shared for found in _differing(before[key], now[key], f"{name}.{key}".lstrip("."))]
+    keys = sorted(before.keys() | now if name == "prompts" else before.keys() & now)
+    return [x for key in keys for x in _differing(before.get(key), now.get(key), f"{name}.{key}".lstrip("."))]

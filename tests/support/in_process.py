@@ -6,8 +6,9 @@ import pkgutil
 from unittest import mock
 
 from factwright.config import load_settings
-from factwright.engine import Batch, Engine, Watcher
+from factwright.engine import Batch, Engine
 from factwright.inputs import load_setup
+from factwright.progress import Watcher
 from factwright_cluster.runtime import actor_pools, ray_actors
 from factwright_core.domain.claims import Claim
 from factwright_providers.encoders.text import Encoders

@@ -1,29 +1,28 @@
 """Putting a question to a language model: a prompt file, a schema, and a typed reply."""
 
-import functools
 import json
 import string
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
 
 import msgspec
 
+from factwright_actors.common import prompt_files
 from factwright_actors.common.fitting import RefusedError, TooLongError, unrefused
 from factwright_actors.common.schemas import Schema
 from factwright_core.domain.media import Attachment, Still
 from factwright_core.domain.results import Notice
 from factwright_core.messages.models import Complete, Completion, Turn
 from factwright_core.runtime.context import Context
-from factwright_core.settings import ModelRole, Settings
+from factwright_core.settings import ModelRole
 from factwright_core.settings.sections import Thinking
+from factwright_core.settings.setup import Setup
 
 T = TypeVar("T")
 Picture = tuple[str, Still]
 """With what it is."""
-
-_DIVIDER = "\n<!-- user -->\n"
 
 
 @dataclass(frozen=True)
@@ -42,9 +41,9 @@ class Question:
         ranked = [(turn, x.name, still) for x in self.media for turn, still in enumerate(_spread(x.stills))]
         return [(name, still) for _, name, still in sorted(ranked, key=lambda entry: entry[0])]
 
-    def turns(self, shown: Sequence[Picture]) -> tuple[Turn, ...]:
-        templates = _templates(self.prompt)
-        system, user = (template.substitute(self.fields).strip() for template in templates)
+    def turns(self, shown: Sequence[Picture], edited: Mapping[str, str]) -> tuple[Turn, ...]:
+        parts = (edited.get(self.prompt.stem) or prompt_files.read(self.prompt)).split(prompt_files.DIVIDER)
+        system, user = (string.Template(part).substitute(self.fields).strip() for part in parts)
         if shown:
             names = "; ".join(name if x.seconds is None else f"{name} at {x.seconds:g} s" for name, x in shown)
             user = f"The pictures above, in order: {names}.\n\n{user}"
@@ -72,11 +71,15 @@ class Model:
     images: int = 0
     thinking: Thinking | None = None
     params: dict[str, object] = field(default_factory=dict)
+    prompts: dict[str, str] = field(default_factory=dict)
+    """Those that the user has edited."""
 
     @classmethod
-    def of(cls, settings: Settings, role: ModelRole, name: str | None = None) -> "Model":
+    def of(cls, setup: Setup, role: ModelRole, name: str | None = None) -> "Model":
+        settings = setup.settings
         name = name or settings.model_for(role)
-        return cls(name, role, settings.llm.images, settings.thinking_for(role), settings.table_for(name).plain_params)
+        params = settings.table_for(name).plain_params
+        return cls(name, role, settings.llm.images, settings.thinking_for(role), params, setup.prompts)
 
     async def ask(self, ctx: Context, question: Question, reply: type[T]) -> T:
         return msgspec.json.decode((await self.complete(ctx, question)).text, type=reply, strict=False)
@@ -96,7 +99,7 @@ class Model:
                     model=self.name,
                     asker=self.role,
                     name=question.prompt.stem,
-                    turns=question.turns(shown),
+                    turns=question.turns(shown, self.prompts),
                     schema=json.dumps(question.schema),
                     temperature=1.0 if sample else 0.0,
                     thinking=self.thinking,
@@ -121,8 +124,3 @@ class Model:
             raise TooLongError(f"the {prompt} prompt does not fit the context of {self.name}.", completion.unusable)
         if completion.refused:
             raise RefusedError(f"{self.name} or its provider refused the {prompt} prompt: {completion.unusable}")
-
-
-@functools.cache
-def _templates(file: Path) -> list[string.Template]:
-    return [string.Template(part) for part in file.read_text(encoding="utf-8").split(_DIVIDER)]

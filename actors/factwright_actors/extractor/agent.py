@@ -14,7 +14,6 @@ from factwright_core.domain.claims import MAX_CLAIM_CHARACTERS
 from factwright_core.domain.extraction import Extraction, FoundClaim, Kind, Material
 from factwright_core.messages.agents import Extract
 from factwright_core.runtime.context import Context
-from factwright_core.settings import Settings
 from factwright_core.settings.presets import LOCAL
 from factwright_core.settings.setup import Setup
 
@@ -29,15 +28,15 @@ _UNCHECKABLE = 0.2
 
 async def extract(ctx: Context, setup: Setup, task: Extract) -> Extraction:
     material = task.material
-    reasoner, again = reasoner_for(setup.settings), repeats.word_for_word(sentences.of(material))
+    reasoner, again = reasoner_for(setup), repeats.word_for_word(sentences.of(material))
     candidates, notices = await reasoner.find(ctx, material, said := list(again))
     found = sorted((_found(x, material, again) for x in candidates), key=lambda x: -x.worth)
     merged = await repeats.merged(ctx, found, reworded=not reasoner.merges(said))
     return Extraction(id="", claims=tuple(merged), notices=tuple(notices))
 
 
-def reasoner_for(settings: Settings) -> ExtractorReasoner:
-    return LocalExtractor() if settings.model == LOCAL else LlmExtractor(Model.of(settings, "extractor"))
+def reasoner_for(setup: Setup) -> ExtractorReasoner:
+    return LocalExtractor() if setup.settings.model == LOCAL else LlmExtractor(Model.of(setup, "extractor"))
 
 
 def _found(candidate: Candidate, material: Material, again: Mapping[Sentence, Sequence[Sentence]]) -> FoundClaim:

@@ -8,22 +8,23 @@ from factwright_actors.common import ledger
 from factwright_actors.common.prompting import Model
 from factwright_actors.judge.llm import LlmJudge
 from factwright_actors.judge.local import LocalJudge
+from factwright_actors.judge.own import OwnJudge
 from factwright_actors.judge.reasoner import JudgeReasoner, Opinion
 from factwright_core.domain.blueprints import Action
 from factwright_core.domain.dossiers import Dossier, Findings, Ruling
 from factwright_core.domain.labels import Scheme
+from factwright_core.domain.parts import is_own
 from factwright_core.domain.results import CITATION, EVIDENCE_ID, Notice, Verdict
 from factwright_core.errors import ClaimBudgetError
 from factwright_core.messages.agents import Judge, Research
 from factwright_core.runtime.context import Context
-from factwright_core.settings import Settings
 from factwright_core.settings.presets import LOCAL
 from factwright_core.settings.setup import Setup
 
 
 async def judge(ctx: Context, setup: Setup, task: Judge) -> Ruling:
     settings, dossier = setup.settings, task.dossier
-    reasoner = reasoner_for(settings, task.judge, task.live)
+    reasoner = reasoner_for(setup, task.judge, task.live)
     can_follow_up = (
         task.live and bool(dossier.queries) and not dossier.partial and settings.model_for("search") != LOCAL
     )
@@ -74,11 +75,13 @@ def _ruling(opinion: Opinion, dossier: Dossier, scheme: Scheme) -> Ruling:
     return Ruling(verdict=verdict, evidence=tuple(opinion.seen), notices=tuple(notices))
 
 
-def reasoner_for(settings: Settings, name: str, live: bool) -> JudgeReasoner:
+def reasoner_for(setup: Setup, name: str, live: bool) -> JudgeReasoner:
     if name == LOCAL:
-        return LocalJudge(settings)
-    llm = settings.llm
-    return LlmJudge(Model.of(settings, "judge", name), llm.judge_samples, llm.judge_basis == "samples", live)
+        return LocalJudge(setup.settings)
+    if is_own(name):
+        return OwnJudge(name)
+    llm = setup.settings.llm
+    return LlmJudge(Model.of(setup, "judge", name), llm.judge_samples, llm.judge_basis == "samples", live)
 
 
 def _with_real_citations(rationale: str, known: set[str]) -> str:

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, Protocol
+from typing import Protocol
 
 from factwright_core.domain.dossiers import Dossier
 from factwright_core.domain.labels import Scheme
-from factwright_core.domain.results import Evidence, Notice
+from factwright_core.domain.results import Basis, Evidence, Notice
 from factwright_core.runtime.context import Context
 
 
@@ -14,7 +14,7 @@ from factwright_core.runtime.context import Context
 class Opinion:
     probabilities: dict[str, float]
     rationale: str
-    basis: Literal["logprobs", "samples", "entailment"]
+    basis: Basis
     seen: Sequence[Evidence]
     set_aside: int = 0
     """How many pieces of evidence it would not take, or found to be beside the point."""

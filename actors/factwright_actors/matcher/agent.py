@@ -44,7 +44,7 @@ async def look_up(ctx: Context, setup: Setup, claim: Claim, media: Sequence[Atta
     reasons = {check: _leak(guard, check) for check in offered}
     nearest = [x for check, x in offered.items() if not reasons[check]][:_KEPT]
 
-    model = Model.of(setup.settings, "planner")
+    model = Model.of(setup, "planner")
     relations: list[Relation | None]
     if pictured and not statements.asserts_something(words):  # "Is this real?": the picture is the claim
         nearest = [x for x in nearest if x.check in pictured]

@@ -26,7 +26,7 @@ async def examine(ctx: Context, setup: Setup, task: Examine) -> Findings:
     """Examines all of the claim's media once, whatever the planner said about it, and answers its questions."""
     settings, dossier = setup.settings, task.dossier
     guard, log = LeakGuard(setup, dossier.claim), SourceLog(dossier)
-    model = Model.of(settings, "search")
+    model = Model.of(setup, "search")
     evidence = []
     for media in dossier.media if dossier.unexamined else ():
         async with ctx.step(media.name) as step:

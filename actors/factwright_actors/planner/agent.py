@@ -67,7 +67,7 @@ def reasoner_for(setup: Setup) -> PlannerReasoner:
         return NoPlanner()
     if settings.model_for("planner") == LOCAL:
         return LocalPlanner(settings)
-    return LlmPlanner(Model.of(settings, "planner"), setup.guidance.strategy)
+    return LlmPlanner(Model.of(setup, "planner"), setup.guidance.strategy)
 
 
 def _first_state(setup: Setup, empty: Dossier, opening: Opening) -> State:

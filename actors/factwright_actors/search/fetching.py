@@ -1,6 +1,7 @@
 """Getting the pages behind hits: from the corpus, the web or an archive, or failing those the snippet."""
 
 import asyncio
+import dataclasses
 import functools
 import math
 from collections.abc import Sequence
@@ -32,6 +33,8 @@ class Document:
     kind: Literal["page", "snippet"]
     fetched: Fetched
     supplied: Supplied | None = None
+    stored: str | None = None
+    """For a page that came with its hit, and so cannot be fetched again: the digest of `fetched` in the record."""
 
     @functools.cached_property
     def layout(self) -> Layout:
@@ -69,7 +72,7 @@ class Document:
 async def gather(
     ctx: Context, settings: Settings, hits: Sequence[Hit], guard: LeakGuard, log: SourceLog, *, patient: bool = False
 ) -> list[Document]:
-    fetches = [asyncio.ensure_future(_fetch(ctx, settings, x.url, guard, log)) for x in hits]
+    fetches = [asyncio.ensure_future(_fetch(ctx, settings, x, guard, log)) for x in hits]
     try:
         awaited = tuple(range(len(hits)))
         if settings.uses_web and hits and not patient:
@@ -86,7 +89,12 @@ async def gather(
         await cancel(fetches)
     slow = Fetched(problem="too slow, and there was enough to read")
     documents = [_admit(hit, arrived.get(i, slow), guard, log) for i, hit in enumerate(hits)]
-    return [document for document in documents if document]
+    return await together(_kept(ctx, hit, x) for hit, x in zip(hits, documents, strict=True) if x)
+
+
+async def _kept(ctx: Context, hit: Hit, document: Document) -> Document:
+    stored = await ctx.store(wire.encode(document.fetched)) if hit.page else hit.stored
+    return dataclasses.replace(document, stored=stored)
 
 
 async def _timely(fetches: Sequence[asyncio.Future[Fetched]], wanted: int, patience: float) -> tuple[int, ...]:
@@ -97,9 +105,12 @@ async def _timely(fetches: Sequence[asyncio.Future[Fetched]], wanted: int, patie
     return tuple(i for i, fetch in enumerate(fetches) if fetch.done())
 
 
-async def _fetch(ctx: Context, settings: Settings, url: str, guard: LeakGuard, log: SourceLog) -> Fetched:
-    if own := log.dossier.supplied_at(url):
-        return wire.decode(await ctx.load(own.digest), Fetched)
+async def _fetch(ctx: Context, settings: Settings, hit: Hit, guard: LeakGuard, log: SourceLog) -> Fetched:
+    url, supplied = hit.url, log.dossier.supplied_at(hit.url)
+    if digest := supplied.digest if supplied else hit.stored:
+        return wire.decode(await ctx.load(digest), Fetched)
+    if hit.page:
+        return Fetched(page=hit.page) if hit.page.text else Fetched(problem="its text is empty")
     fetched = Fetched()
     if settings.uses_corpus:
         fetched = await ctx.call(ReadCorpus(url=url, claim=ctx.header.claim if settings.knowledge_store else None))

@@ -37,7 +37,7 @@ class LlmSearcher:
     def __init__(self, work: Workspace) -> None:
         self._work, self._display = work, Display(work)
         self._most = _uses_a_turn(work.settings.search)
-        self._model = Model.of(work.settings, "search")
+        self._model = Model.of(work.setup, "search")
         self._conversation: Conversation
         self.reach = Reach(pages_each=work.settings.search.shown, literal=True)
 

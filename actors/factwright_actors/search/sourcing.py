@@ -13,9 +13,11 @@ from factwright_actors.common.provider_searches import ProviderSearch
 from factwright_actors.common.source_quality import SourceQuality
 from factwright_actors.search.workspace import Workspace
 from factwright_core import text
+from factwright_core.domain import parts
 from factwright_core.domain.pages import Hit
 from factwright_core.domain.results import Notice
 from factwright_core.errors import SearchError
+from factwright_core.messages.parts import SearchOwn
 from factwright_core.messages.retrieval import Results, SearchCorpus, SearchWeb
 from factwright_core.runtime.context import Context
 from factwright_core.runtime.tasks import together
@@ -60,6 +62,7 @@ async def search(ctx: Context, work: Workspace, queries: Sequence[Query], litera
     if troubles and not any(reply.answered for _, reply in replies) and not work.pages:
         raise SearchError("no search succeeded: " + "; ".join(f"{who} ({why})" for who, why in troubles.items()))
     log.notices += [Notice("search_incomplete", f"Some searches were lost ({who}).") for who in troubles]
+    log.notices += [Notice(parts.FAILED, why) for who, why in troubles.items() if parts.is_own(who)]
 
     def known(hit: Hit) -> Hit:
         url = log.known_as(hit.url)
@@ -92,14 +95,15 @@ def _requests(work: Workspace, query: Query, literal: bool) -> list[_Request]:
     limit = min(settings.search.results, _RESULTS_OF_A_SITE) if sites else settings.search.results
     until = min(filter(None, (work.guard.cutoff, query.until)), default=None)
     corpus = SearchCorpus(query=words, limit=limit, until=until, since=query.since, domains=sites, literal=literal)
-    web = [
-        SearchWeb(provider=provider, query=words, language=query.language, limit=limit, until=until, domains=sites)
-        for provider in settings.providers
-        if not (sites and provider == "factcheck")
-    ]
-    # In a corpus, a rule's guess at a site finds nothing better than the same words do without it.
-    in_corpus = settings.uses_corpus and (literal or not sites)
-    return [*([corpus] if in_corpus else []), *(web if settings.uses_web else [])]
+
+    def asking(kind: type[SearchWeb], provider: str) -> SearchWeb:
+        return kind(provider=provider, query=words, language=query.language, limit=limit, until=until, domains=sites)
+
+    web = [asking(SearchWeb, x) for x in settings.web_providers if not (sites and x == "factcheck")]
+    own: list[_Request] = [corpus] if settings.uses_corpus else []
+    own += [asking(SearchOwn, x) for x in settings.own_providers]
+    # In the user's own pages, a rule's guess at a site finds nothing better than the same words do without it.
+    return [*(own if literal or not sites else []), *(web if settings.uses_web else [])]
 
 
 def _recent(hit: Hit, since: datetime.date | None) -> bool:
@@ -113,8 +117,7 @@ def _fuse(lists: Sequence[tuple[str, Sequence[Hit]]], quality: SourceQuality) ->
     for words, results in lists:
         for place, hit in enumerate(results):
             key = urls.exact(hit.url)
-            known = hits.setdefault(key, hit)
-            hits[key] = replace(known, published=known.published or hit.published, reviews=known.reviews or hit.reviews)
+            hits[key] = hits[key].joined(hit) if key in hits else hit
             places[key].append((place, words))
 
     def worth(key: str) -> tuple[float, int]:

@@ -74,7 +74,8 @@ class Workspace:
     def admit(self, document: Document) -> OpenPage:
         page = document.page
         snippet = page.text if document.kind == "snippet" else ""
-        number = self._list(Hit(url=page.url, title=page.title, published=page.published, snippet=snippet))
+        hit = Hit(url=page.url, title=page.title, published=page.published, snippet=snippet, stored=document.stored)
+        number = self._list(hit)
         return self._open.setdefault(number, OpenPage(number, document))
 
     async def page(self, ctx: Context, number: int) -> OpenPage:

@@ -45,7 +45,7 @@ async def write(ctx: Context, setup: Setup, request: Write) -> Article:
 
     read = await excerpts.select(ctx, claim, request.documents, settings.write.sentences)
     brief = None if settings.model == LOCAL else _brief(request, read)
-    drafted = await _in_prose(ctx, settings, brief, wording) if brief else None
+    drafted = await _in_prose(ctx, setup, brief, wording) if brief else None
     copy = drafted or await _in_quotations(ctx, settings, request, read, wording)
     found = request.investigation or Investigation()
     if found.editors_rating:
@@ -107,8 +107,9 @@ def _brief(request: Write, read: Sequence[Excerpt]) -> Brief | None:
     return Brief(request.claim, rating, {CLAIM: sources.of_claim(request.claim), **numbered}, found)
 
 
-async def _in_prose(ctx: Context, settings: Settings, brief: Brief, wording: Phrases) -> Copy | None:
-    writer, nli = LlmWriter(ctx, Model.of(settings, "writer")), NliVerifier(ctx, settings.write.support)
+async def _in_prose(ctx: Context, setup: Setup, brief: Brief, wording: Phrases) -> Copy | None:
+    settings = setup.settings
+    writer, nli = LlmWriter(ctx, Model.of(setup, "writer")), NliVerifier(ctx, settings.write.support)
     seen, lines = await writer.draft(brief)
     edited = await Editor(seen, writer, nli if settings.write.verifier == "nli" else writer, nli).edit(lines)
     if not edited.is_usable:

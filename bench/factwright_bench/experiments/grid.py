@@ -33,6 +33,12 @@ class Cell(NamedTuple):
         return self.retrieval(out).with_name(f"{slug(self.judge)}--{self.arm}")
 
 
+class Judge(Section, frozen=True, kw_only=True):
+    model: str
+    prompts: str | None = None
+    """A folder, of which only judge.md counts."""
+
+
 class Ablations(Section, frozen=True, kw_only=True):
     """What is left out is the first planner, every guidance condition, the first judge, and every arm."""
 
@@ -51,7 +57,9 @@ class Grid(Section, frozen=True, kw_only=True):
     settings: Layer = msgspec.field(default_factory=dict)
     planners: Annotated[dict[str, str | Layer], Meta(min_length=1)]
     guidance: Annotated[dict[str, str | Layer], Meta(min_length=1)]
-    judges: Annotated[dict[str, str], Meta(min_length=1)] = msgspec.field(default_factory=lambda: {LOCAL: LOCAL})
+    judges: Annotated[dict[str, str | Judge], Meta(min_length=1)] = msgspec.field(
+        default_factory=lambda: {LOCAL: LOCAL}
+    )
     ablations: Ablations | None = None
 
     def table_1(self) -> list[Cell]:
@@ -62,6 +70,10 @@ class Grid(Section, frozen=True, kw_only=True):
             return []
         planner, judge = wanted.planner or next(iter(self.planners)), wanted.judge or next(iter(self.judges))
         return [Cell(planner, g, judge, arm) for arm in wanted.arms for g in wanted.guidance or self.guidance]
+
+    def judge(self, name: str) -> Judge:
+        given = self.judges[name]
+        return Judge(model=given) if isinstance(given, str) else given
 
     def layers(self, cell: Cell) -> tuple[Layer, Layer]:
         planner, guidance = self.planners[cell.planner], self.guidance[cell.guidance]

@@ -140,6 +140,6 @@ def _durations(
         if rate := table.tokens_per_minute:
             tokens = sum(x.input_tokens + x.output_tokens for x in shares)
             yield f"{model}'s tokens_per_minute", 60 * claims * tokens / rate
-    for provider in settings.providers if settings.uses_web else ():
+    for provider in settings.web_providers if settings.uses_web else ():
         requests = queries * math.ceil(settings.search.results / service_config.hits_a_request(provider))
         yield f"{provider}'s rate", claims * requests * service_config.interval(provider, settings.http)

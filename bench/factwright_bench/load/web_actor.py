@@ -27,7 +27,7 @@ class _SimulatedWeb(Web):
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
         self._stand_ins: dict[str, Providers] = {}
-        for name in settings.providers:
+        for name in settings.web_providers:
             engine = Service("searxng", settings.http, self._transport)
             engine.base, engine.pace = f"{engine.base}/{name}", Service(name, settings.http, self._transport).pace
             self._stand_ins[name] = Providers({"searxng": engine})

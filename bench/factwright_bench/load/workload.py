@@ -47,7 +47,7 @@ def claims(count: int, folder: Path) -> list[Claim]:
 
 def web_settings(own: Settings, search: str, sites: int, compression: float) -> dict[str, object]:
     """Sends searches to the simulated engine at `search`. The user's `own` waits and rates run on the faster clock."""
-    services: tuple[service_config.Name, ...] = (*own.providers, "wayback")
+    services: tuple[service_config.Name, ...] = (*own.web_providers, "wayback")
     return {
         "search.patience": own.search.patience / compression,
         "http.timeout": own.http.timeout / compression,

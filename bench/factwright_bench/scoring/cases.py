@@ -1,9 +1,9 @@
 """A claim's result beside its gold data: what every measure is taken from."""
 
 import functools
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import get_args
+from typing import Any, get_args
 
 from factwright_bench.gold.findings import Findings
 from factwright_core.domain.claims import Claim
@@ -18,6 +18,7 @@ from factwright_formats.gold_file import Gold
 
 @dataclass(frozen=True, kw_only=True)
 class Case(ClaimAndResult):
+    gold: Gold | None = None
     truth: Label | None = None
     target: float | None = None
     """The gold score, or failing that the gold label's value."""
@@ -64,6 +65,9 @@ class Run:
     """Those of a whole run are read from its folder each time that they are gone through."""
     upper_bound: str | None = None
     """The evidence arm that consulted gold data, if one did."""
+    identity: dict[str, Any] = field(default_factory=dict)
+    prompts: Mapping[str, str] = field(default_factory=dict)
+    """Those that the user had edited."""
 
 
 def cases(
@@ -95,6 +99,7 @@ def case(
     return Case(
         claim=claim,
         result=result,
+        gold=gold,
         truth=truth,
         target=gold.score if gold.score is not None else truth.value if truth else None,
         given=scheme.find(result.verdict.label) if result and result.verdict else None,

@@ -1,7 +1,8 @@
 """What scoring keeps of a case. A result takes tens of kilobytes, so only one is in memory at a time."""
 
 import sys
-from collections.abc import Collection, Sequence
+import types
+from collections.abc import Collection, Mapping, Sequence
 from typing import Literal
 
 import msgspec
@@ -42,6 +43,8 @@ class Marks(msgspec.Struct, frozen=True, kw_only=True, gc=False):
     fitted_on: bool
     calibration_outdated: bool
     usage: Usage
+    own: Mapping[str, float | str | None] = types.MappingProxyType({})
+    """What each of the user's own measures gave, or why it failed."""
 
     @classmethod
     def of(cls, case: Case) -> "Marks":

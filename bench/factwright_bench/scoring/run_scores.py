@@ -1,20 +1,25 @@
 """A run's results against gold data."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 import numpy as np
 from msgspec.structs import replace
 
-from factwright_bench.scoring import diagnosis, measures, metrics
+from factwright_bench.scoring import diagnosis, measures, metrics, own_measures
 from factwright_bench.scoring.cases import Run
 from factwright_bench.scoring.diagnosis import Fault, Funnel, Quartile
 from factwright_bench.scoring.marks import Marks
 from factwright_bench.scoring.metrics import Interval, Mask, Measure
+from factwright_bench.scoring.own_measures import OwnMeasures
 from factwright_core.domain.labels import Scheme
 from factwright_core.domain.results import Usage
+from factwright_formats import frames
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 
 class Figures(msgspec.Struct, frozen=True, kw_only=True):
@@ -57,6 +62,8 @@ class Count(msgspec.Struct, frozen=True):
 
 
 class Scores(Figures, frozen=True, kw_only=True):
+    """A run against its gold data. docs/evaluation.md defines each measure."""
+
     scheme: str
     upper_bound: str | None
     """The evidence arm that consulted gold data, if one did."""
@@ -87,11 +94,31 @@ class Scores(Figures, frozen=True, kw_only=True):
     recall_quartiles: list[Quartile]
     faults: list[Fault]
     usage: Usage
+    measures: dict[str, float | None] = {}
+    """Your own, by their functions' names."""
+    measure_errors: dict[str, dict[str, str]] = {}
+    """For each of those that failed, why, by the claims' ids."""
+
+    def to_pandas(self) -> "DataFrame":
+        """A row for each measure that has gold data, with its 95% interval and the majority label's baseline."""
+        rows = [(name, value, *(span or (None, None)), *rest) for name, value, span, *rest in figures_of(self)]
+        columns = ("measure", "value", "low", "high", "baseline", "claims", "no_verdict")
+        return frames.frame(columns, rows).set_index("measure")
 
 
-def score(run: Run) -> Scores:
-    cases = list(map(Marks.of, run.cases))
+def figures_of(s: Scores) -> Iterator[tuple[str, float, Interval | None, float | None, int, int]]:
+    """Each measure's name, value, interval and baseline, its claims, and how many of those have no verdict."""
+    for name, count in s.counts.items():
+        own = name in s.measures
+        if (value := s.measures[name] if own else getattr(s, name)) is not None:
+            baseline = None if own else getattr(s.majority, name, None)
+            yield name, value, s.intervals.get(name), baseline, count.claims, count.failed
+
+
+def score(run: Run, own: OwnMeasures = own_measures.NONE) -> Scores:
+    cases = own_measures.marks(run, own)
     figures, pipelines = measures.measures(cases, run.scheme), pipelines_of(cases)
+    added = own_measures.figures(cases, own)
     statuses, truths = Counter(case.status for case in cases), [case.truth for case in cases if case.truth]
     readers = {case.findings_read_by for case in cases if case.findings_read_by}
     given = Counter((case.truth, case.given) for case in cases)
@@ -113,8 +140,8 @@ def score(run: Run) -> Scores:
         fitted_on=sum(case.fitted_on for case in cases),
         calibration_outdated=any(case.calibration_outdated for case in cases),
         findings_matched_by=" and ".join(sorted(readers)) or None,
-        intervals=metrics.intervals(len(cases), {name: measure.under for name, measure in figures.items()}),
-        counts=counts(cases, figures),
+        intervals=metrics.intervals(len(cases), {name: measure.under for name, measure in (figures | added).items()}),
+        counts=counts(cases, figures | added),
         majority=_majority(cases, run.scheme),
         confusion={x.name: {y.name: given[x, y] for y in run.scheme.labels} for x in run.scheme.labels if truths},
         breakdowns=_breakdowns(cases, figures),
@@ -122,6 +149,8 @@ def score(run: Run) -> Scores:
         recall_quartiles=diagnosis.quartiles(cases, figures),
         faults=diagnosis.faults(cases),
         usage=sum((case.usage for case in cases), Usage()),
+        measures=_values(added),
+        measure_errors=own_measures.errors(cases, own),
     )
 
 

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import msgspec
 from msgspec.structs import replace
@@ -28,6 +29,12 @@ class _Investigated(msgspec.Struct):
     """A dossier, less all that need not be decoded."""
 
     claim: Claim
+
+
+class _Prompted(msgspec.Struct):
+    """A setup, likewise."""
+
+    prompts: dict[str, str] = {}
 
 
 @dataclass(frozen=True)
@@ -64,8 +71,14 @@ def calibration(path: Path, scheme: Scheme, judge: str, claims: Sequence[Claim])
 
 
 def _run(record: RunReader, its_cases: Iterable[Case]) -> cases.Run:
-    upper_bound = record.meta("upper_bound", str)
-    return cases.Run(name=str(record.path), scheme=record.scheme(), cases=its_cases, upper_bound=upper_bound)
+    return cases.Run(
+        name=str(record.path),
+        scheme=record.scheme(),
+        cases=its_cases,
+        upper_bound=record.meta("upper_bound", str),
+        identity=record.meta("identity", dict[str, Any]) or {},
+        prompts=(record.meta("setup", _Prompted) or _Prompted()).prompts,
+    )
 
 
 def _cases(record: RunReader, only: Collection[str] | None, fitted: Calibration | None) -> Iterator[Case]:

@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Mapping
 
+from factwright_bench.scoring import own_measures
 from factwright_bench.scoring.measures import TITLES
 from factwright_bench.scoring.metrics import Interval
-from factwright_bench.scoring.run_scores import Scores
+from factwright_bench.scoring.run_scores import Scores, figures_of
 from factwright_formats.tables import Table
 
 _GROUP_FIGURES = ("accuracy", "mse", "auc", "source_recall", "finding_recall")
@@ -24,6 +25,7 @@ def describe(scores: Scores) -> str:
         lines.append(f"WARNING: the calibration was fitted on {s.fitted_on} of these claims, which flatters it.")
     if s.calibration_outdated:
         lines.append("WARNING: the calibration was fitted on another version of the judge. Fit it again.")
+    lines += own_measures.describe(s.measure_errors)
     lines.append(f"\n{_figures(s).text()}\n" if s.counts else "No claim has gold data, so nothing is measured.")
     if (s.failed or s.pending) and s.counts:
         lines.append(f"{s.failed + s.pending} failed or pending: counted as wrong, with a score of 0 and no evidence.")
@@ -55,18 +57,7 @@ def span(interval: Interval | None, sign: str = "") -> str | None:
 
 def _figures(s: Scores) -> Table:
     header = ["", "", "95% interval", f"Always {s.majority.label!r}" if s.majority else "", "Claims", "No verdict"]
-    rows = [
-        [
-            TITLES[name],
-            getattr(s, name),
-            span(s.intervals.get(name)),
-            getattr(s.majority, name, None),
-            n.claims,
-            n.failed,
-        ]
-        for name, n in s.counts.items()
-        if getattr(s, name) is not None
-    ]
+    rows = [[TITLES.get(name, name), value, span(interval), *rest] for name, value, interval, *rest in figures_of(s)]
     return Table(header, rows, f"Findings are matched by {s.findings_matched_by}." if s.findings_matched_by else "")
 
 

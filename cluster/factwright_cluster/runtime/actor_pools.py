@@ -3,11 +3,12 @@
 import dataclasses
 import itertools
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
 from factwright_core.messages import wire
+from factwright_core.runtime.parts import Part
 from factwright_core.runtime.tasks import together
 from factwright_core.settings import Settings
 from factwright_core.settings.setup import Prepare, Setup
@@ -34,7 +35,7 @@ class Pool:
     """Other roles whose messages it takes."""
     bundled: tuple[str, ...] = ()
     """Kinds of message that share calls to its `receive_all`. They must be answered promptly, and never taken back."""
-    arguments: tuple[str, ...] = ()
+    arguments: tuple[str | Part, ...] = ()
     """For the actor's constructor, after the setup and its peers."""
 
 
@@ -84,12 +85,18 @@ def services(settings: Settings, *, lazy: bool = False) -> list[Pool]:
     return [JOURNAL, GATE, encoders, *([models] if settings.language_models else [])]
 
 
-def readers(settings: Settings, *, searching: bool = False) -> list[Pool]:
+def own(settings: Settings, parts: Iterable[Part]) -> list[Pool]:
+    """For the user's search providers and judges."""
+    pool = Pool("parts", f"{_SERVICES}.parts.PartsActor", settings.workers, prepares=True, arguments=tuple(parts))
+    return [pool] if pool.arguments else []
+
+
+def readers(settings: Settings, *, searching: bool = False, detectors: Sequence[Part] = ()) -> list[Pool]:
     """Of pages, documents, pictures and recordings. Unless agents are `searching` the web, only inputs are fetched."""
-    size = settings.workers
+    size, vision = settings.workers, f"{_SERVICES}.vision.VisionActor"
     return [
         Pool("web", f"{_SERVICES}.web.WebActor", size, cores_each=8, on_demand=not searching),
-        Pool("vision", f"{_SERVICES}.vision.VisionActor", size, cores_each=8, encodes=True, for_media=True),
+        Pool("vision", vision, size, cores_each=8, encodes=True, for_media=True, arguments=tuple(detectors)),
     ]
 
 
@@ -98,10 +105,10 @@ def archive(settings: Settings) -> list[Pool]:
     return [pool] if settings.archive else []
 
 
-def retrieval(settings: Settings) -> list[Pool]:
+def retrieval(settings: Settings, detectors: Sequence[Part] = ()) -> list[Pool]:
     index = Pool("index", f"{_SERVICES}.index.IndexActor", beside_driver=True, prepares=True, encodes=True)
     corpus = [index] if settings.uses_corpus else []
-    return [*corpus, *archive(settings), *readers(settings, searching=settings.uses_web)]
+    return [*corpus, *archive(settings), *readers(settings, searching=settings.uses_web, detectors=detectors)]
 
 
 def agents(settings: Settings, *roles: str, on_demand: bool = False) -> list[Pool]:
@@ -112,9 +119,16 @@ def agents(settings: Settings, *roles: str, on_demand: bool = False) -> list[Poo
     ]
 
 
-def checking(settings: Settings) -> list[Pool]:
+def checking(settings: Settings, parts: Mapping[str, Part] = {}) -> list[Pool]:
+    """`parts` has each of the settings' own parts, by name."""
+    detectors = [parts[name] for name in settings.media.detectors]
+    others = [parts[name] for name in settings.own_parts if name not in settings.media.detectors]
     checkers, extractor = agents(settings, *CHECKING_AGENTS), agents(settings, "extractor", on_demand=True)
-    return [*services(settings), *retrieval(settings), *checkers, *extractor]
+    return [*services(settings), *own(settings, others), *retrieval(settings, detectors), *checkers, *extractor]
+
+
+def judging(settings: Settings, judges: Iterable[Part]) -> list[Pool]:
+    return [*services(settings, lazy=True), *own(settings, judges), *agents(settings, "judge")]
 
 
 def assemble(

@@ -59,6 +59,14 @@ def running(cores: int) -> Iterator[None]:
                 return
 
 
+def is_in_use() -> bool:
+    """Whether this process started the Ray that it is connected to, or is a worker of such a one."""
+    import ray
+
+    node: Any = ray._private.worker._global_node
+    return REAL_HOME in os.environ or bool(node.temp_dir == str(_private_home()))
+
+
 def _start(cores: int) -> None:
     import ray
 
@@ -80,8 +88,9 @@ def _start(cores: int) -> None:
 def _without_helpers() -> contextlib.AbstractContextManager[object]:
     """Ray has no switch for these three processes, which take two seconds to start and serve only clusters: the
     autoscaler, the sender of usage reports, and the one that forwards logs to the driver."""
-    helpers = ("start_monitor", "start_api_server", "start_log_monitor")
-    return mock.patch.multiple("ray._private.node.Node", **dict.fromkeys(helpers, lambda *_, **__: None))
+    idle = mock.Mock()
+    node = "ray._private.node.Node"
+    return mock.patch.multiple(node, start_monitor=idle, start_api_server=idle, start_log_monitor=idle)
 
 
 def _stop() -> None:

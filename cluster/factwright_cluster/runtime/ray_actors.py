@@ -6,15 +6,18 @@ import functools
 import os
 import pkgutil
 import secrets
+import tempfile
 import time
 from collections.abc import AsyncIterator, Callable, Collection, Sequence
 from typing import Any, cast
 
+from factwright_cluster.runtime import local_ray
 from factwright_cluster.runtime.actor_pools import Actors, Handle, Pool, assemble
 from factwright_cluster.runtime.bundling import Answers, Bundler
 from factwright_cluster.runtime.ray_connection import connected, cores, init_worker
-from factwright_core.errors import FactwrightError
+from factwright_core.errors import FactwrightError, InputError
 from factwright_core.messages import wire
+from factwright_core.runtime.parts import Part
 from factwright_core.settings.setup import Setup
 
 _GPU_SHARE = 0.1
@@ -132,8 +135,24 @@ def _spawn(pool: Pool, setup: Setup, handles: dict[str, list[Handle]]) -> Handle
         max_task_retries=_RETRIES,
         enable_task_events=False,  # the record has every call already
         max_concurrency=100_000,
+        runtime_env=_environment([x for x in pool.arguments if isinstance(x, Part)]),
         scheduling_strategy=NodeAffinitySchedulingStrategy(node, soft=False) if pool.beside_driver else "SPREAD",
     )
     return RayHandle(
         name, pool.bundled, functools.partial(actor.remote, pool, setup, handles, threads if pool.encodes else None)
     )
+
+
+def _environment(parts: Sequence[Part]) -> dict[str, Any] | None:
+    """Takes the user's modules to a cluster's nodes. Ray itself uploads only those of a whole job, which may have
+    begun before these were named."""
+    if not (modules := sorted({path for part in parts for path in part.modules})) or local_ray.is_in_use():
+        return None
+    from ray._private.runtime_env.py_modules import upload_py_modules_if_needed
+    from ray.exceptions import RuntimeEnvSetupError
+
+    try:
+        with tempfile.TemporaryDirectory() as scratch:
+            return upload_py_modules_if_needed({"py_modules": modules}, True, scratch)
+    except (RuntimeEnvSetupError, ValueError) as error:
+        raise InputError(f"{error} Install the module on every node instead.") from None

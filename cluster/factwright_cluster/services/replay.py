@@ -8,7 +8,7 @@ import msgspec
 
 from factwright_cluster.runtime.actor import Actor, Handler, Outcome
 from factwright_core.errors import ClaimBudgetError, ReplayError
-from factwright_core.messages import archive, encoders, media, models, retrieval, wire
+from factwright_core.messages import archive, encoders, media, models, parts, retrieval, wire
 from factwright_core.messages.gate import Withdraw
 from factwright_core.messages.wire import Effect
 from factwright_core.runtime.context import Context, Peers
@@ -17,7 +17,7 @@ from factwright_record.reader import Row, RunReader
 
 EFFECTS: dict[str, type[Effect[Any]]] = {
     name: kind
-    for module in (archive, encoders, media, models, retrieval)
+    for module in (archive, encoders, media, models, parts, retrieval)
     for name, kind in vars(module).items()
     if isinstance(kind, type) and Effect in kind.__mro__[1:]
 }

@@ -4,6 +4,8 @@ import functools
 from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar
 
+from msgspec.structs import replace
+
 from factwright_cluster.runtime.actor import Actor, Outcome
 from factwright_cluster.services.gate import GatePacer
 from factwright_core.domain.media import Candidates, Comparison, Place, Still
@@ -24,7 +26,10 @@ from factwright_core.messages.media import (
     Speech,
     Transcribe,
 )
-from factwright_core.runtime.context import Context
+from factwright_core.runtime.context import Context, Peers
+from factwright_core.runtime.parts import Part, Runner
+from factwright_core.settings.setup import Setup
+from factwright_providers.media import detectors
 
 if TYPE_CHECKING:
     from factwright_providers.media.tools import MediaTools
@@ -35,6 +40,10 @@ _SEARCH, _FETCH = Spend(searches=1), Spend(fetches=1)
 
 
 class VisionActor(Actor):
+    def __init__(self, setup: Setup, peers: Peers, *own: Part) -> None:
+        super().__init__(setup, peers)
+        self._detectors = [Runner(part.name, part.load) for part in own]
+
     @functools.cached_property
     def _tools(self) -> "MediaTools":
         from factwright_providers.media.tools import MediaTools
@@ -70,7 +79,12 @@ class VisionActor(Actor):
         return await self.perform(ctx, message, live)
 
     async def on_inspect(self, ctx: Context, message: InspectMedia) -> Inspection:
-        return await self.record(ctx, message, lambda: self._use(ctx, self._tools.inspect, message.digest))
+        async def live() -> Inspection:
+            tools = self._tools
+            found, media = await self._use(ctx, lambda data: (tools.inspect(data), tools.decode(data)), message.digest)
+            return replace(found, detections=await detectors.detect(self._detectors, media))
+
+        return await self.record(ctx, message, live)
 
     async def on_read(self, ctx: Context, message: ReadLettering) -> tuple[Lettering, ...]:
         return await self.record(ctx, message, lambda: self._use(ctx, self._tools.lettering, message.digest))

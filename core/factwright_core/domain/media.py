@@ -189,6 +189,8 @@ class Detection(msgspec.Struct, frozen=True, kw_only=True):
     score: float | None = None
     """From 0 (untouched) to 1 (manipulated or generated). None when the detector failed."""
     detail: str = ""
+    traceback: str | None = None
+    """For the record, and not for the judge."""
 
 
 def _listing(words: tuple[str, ...]) -> str:

@@ -70,3 +70,17 @@ class Hit(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     exact: bool = False
     """It is a page of its own beside others whose address differs only in a fragment or `ref`, as in a corpus."""
     reviews: tuple[Review, ...] = ()
+    page: Page | None = None
+    """Given by a user's own provider, so that nothing is fetched."""
+    stored: str | None = None
+    """In a dossier, in the place of `page`: the digest of its `Fetched` in the record."""
+
+    def joined(self, other: "Hit") -> "Hit":
+        """With what another hit on the same page adds, such as a second passage."""
+        page = self.page or other.page
+        if self.page and other.page:
+            known = set(self.page.text.split("\n"))
+            lines = (self.page.text, *(line for line in other.page.text.split("\n") if line not in known))
+            page = msgspec.structs.replace(self.page, text="\n".join(lines))
+        published, reviews = self.published or other.published, self.reviews or other.reviews
+        return msgspec.structs.replace(self, published=published, reviews=reviews, page=page)

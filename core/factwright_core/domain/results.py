@@ -8,6 +8,7 @@ from typing import Literal
 import msgspec
 
 from factwright_core import text
+from factwright_core.domain import result_card
 from factwright_core.domain.archive import Match, Relation
 from factwright_core.domain.ratings import Review
 
@@ -15,6 +16,7 @@ Status = Literal["unchecked", "supported", "refuted", "unclear"]
 Outcome = Literal["blocked", "skipped", "failed", "read", "used"]
 Topic = Literal["origin", "altered", "file", "text", "speech", "place", "detector", "description", "answer"]
 Stance = Literal["supports", "refutes", "context"]
+Basis = Literal["logprobs", "samples", "entailment", "function"]
 Likeness = Literal["same", "different", "not compared"]
 
 QUOTE = "[the quote]"
@@ -61,6 +63,8 @@ class Supplied(msgspec.Struct, frozen=True):
 
 
 class Evidence(msgspec.Struct, frozen=True, kw_only=True):
+    """A quote from a page, or what a tool has found."""
+
     id: str
     kind: Literal["page", "snippet", "media_match", "observation", "calculation", "absence", "earlier_check"]
     url: str | None
@@ -152,7 +156,7 @@ class Verdict(msgspec.Struct, frozen=True, kw_only=True):
     """From -1 (false) to 1 (true): the labels' values, weighted by their probabilities."""
     probabilities: dict[str, float]
     rationale: str
-    basis: Literal["logprobs", "samples", "entailment"] = "entailment"
+    basis: Basis = "entailment"
     """Where the probabilities come from."""
     uncalibrated: dict[str, float] | None = None
     """The judge's own probabilities, where a calibration has replaced them."""
@@ -216,6 +220,8 @@ class EditorsRating(msgspec.Struct, frozen=True, kw_only=True):
 
 
 class Result(msgspec.Struct, frozen=True, kw_only=True):
+    """One claim's verdict, with its evidence. If the check failed, it has an `error` and no verdict."""
+
     id: str
     claim: str
     status: Literal["done", "partial", "failed"]
@@ -244,3 +250,6 @@ class Result(msgspec.Struct, frozen=True, kw_only=True):
     def to_json(self) -> str:
         """The result as one line of `results.jsonl`."""
         return msgspec.json.encode(self).decode()
+
+    def _repr_html_(self) -> str:
+        return result_card.card(self)

@@ -1,11 +1,12 @@
 """Every setting, with its default and its meaning. Flags, variables and the docs follow this file."""
 
 from pathlib import Path
-from typing import Literal
+from typing import Literal, cast, get_args
 
 import msgspec
 import platformdirs
 
+from factwright_core.domain.parts import PREFIX, is_own
 from factwright_core.settings.presets import LOCAL, PRESETS
 from factwright_core.settings.sections import (
     Budget,
@@ -37,13 +38,14 @@ class Settings(Section, frozen=True, kw_only=True):
     knowledge_store: str | None = None
     archive: tuple[str, ...] = ()
     web: bool = False
-    providers: tuple[Provider, ...] = ("ddgs", "wikipedia")
+    providers: tuple[str, ...] = ("ddgs", "wikipedia")
     model: str = LOCAL
     search_model: str | None = None
     judge: str | None = None
     api_base: str | None = None
     planner: bool = True
     guidance: str | None = None
+    prompts: str | None = None
     labels: str | None = None
     calibration: str | None = None
     leaks: Literal["off", "own-review", "claim-date", "veritas"] = "own-review"
@@ -69,6 +71,12 @@ class Settings(Section, frozen=True, kw_only=True):
     claim_budget: Budget = Budget()
     run_budget: Budget = Budget()
     models: dict[str, ModelSettings] = msgspec.field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if not {*self.web_providers} <= {*get_args(Provider)}:
+            raise ValueError(f"Use one of: {', '.join(map(repr, get_args(Provider)))}, or {PREFIX}MODULE:FUNCTION")
+        if is_own(self.model) or is_own(self.search_model or ""):
+            raise ValueError("A function can be the judge or a provider, but not a language model")
 
     def under(self, preset: str) -> "Settings":
         """These settings, with those of the preset in place of their own. `thorough` lowers none."""
@@ -96,7 +104,25 @@ class Settings(Section, frozen=True, kw_only=True):
 
     @property
     def language_models(self) -> list[str]:
-        return sorted({self.model, self.model_for("search"), self.model_for("judge")} - {LOCAL})
+        return sorted(filter(is_language_model, {self.model, self.model_for("search"), self.model_for("judge")}))
+
+    @property
+    def web_providers(self) -> tuple[Provider, ...]:
+        return tuple(cast(Provider, name) for name in self.providers if not is_own(name))
+
+    @property
+    def own_providers(self) -> tuple[str, ...]:
+        """They are asked whether or not the web is."""
+        return tuple(dict.fromkeys(filter(is_own, self.providers)))
+
+    @property
+    def own_parts(self) -> dict[str, str]:
+        """The names of the user's functions that a check calls, each with the setting that gives it."""
+        return {
+            **dict.fromkeys(self.own_providers, "providers"),
+            **dict.fromkeys(filter(is_own, [self.judge or ""]), "judge"),
+            **dict.fromkeys(self.media.detectors, "media.detectors"),
+        }
 
     @property
     def uses_corpus(self) -> bool:
@@ -121,3 +147,7 @@ class Settings(Section, frozen=True, kw_only=True):
         if any(name.startswith(("ollama/", "ollama_chat/")) for name in self.language_models):
             return self.concurrency or 2
         return self.concurrency or (16 if self.language_models else 8 if self.uses_web else 4)
+
+
+def is_language_model(name: str) -> bool:
+    return name != LOCAL and not is_own(name)

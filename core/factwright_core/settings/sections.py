@@ -179,7 +179,7 @@ class MediaSettings(Section, frozen=True, kw_only=True):
     trust_anchors: str | None = None
     """A PEM file of the authorities whose Content Credentials count as trusted."""
     detectors: tuple[str, ...] = ()
-    """Manipulation and deepfake detectors, as `module:callable`."""
+    """Manipulation and deepfake detectors, as `python:MODULE:FUNCTION`. The prefix may be left out."""
     providers: tuple[ImageProvider, ...] = ()
     """Reverse image search services. They receive a copy of the picture."""
     endpoints: dict[ImageProvider, str] = msgspec.field(default_factory=dict)

@@ -11,6 +11,8 @@ from factwright_core.settings import Settings
 SourcePriors = dict[str, dict[str, float]]
 """For each blueprint's name, or `*` for all: a weight in [0, 1] for each domain."""
 
+CHECKING_PROMPTS = ("opening", "review", "research", "describe", "look", "relate", "judge")
+"""Those that have a hand in a verdict."""
 _MEDIA_IDENTITY = ("key_frames", "encoder", "candidates", "geolocator", "detectors", "transcriber", "heard_seconds")
 
 
@@ -29,6 +31,8 @@ class Setup(msgspec.Struct, frozen=True, kw_only=True):
     """For each claim, a digest of its file in the knowledge store."""
     learned: Learned | None = None
     """The probe, priors and checks of a pool that `learn` made."""
+    prompts: dict[str, str] = {}
+    """The text of each prompt that the user has edited, by name."""
 
     def at(self, effort: Effort) -> "Setup":
         """An effort other than `standard` is the preset of that name."""
@@ -60,6 +64,8 @@ class Setup(msgspec.Struct, frozen=True, kw_only=True):
             "corpus_format": 2,  # Without it, `corpus` is the digest of 0.3.
             "archive": bool(settings.archive),  # not its content, since it grows
             "web": settings.uses_web,
+            "own_providers": sorted(settings.own_providers),
+            "prompts": {name: wire.digest(x.encode()) for name, x in self.prompts.items() if name in CHECKING_PROMPTS},
             "leaks": settings.leaks,
             "search": {
                 **{name: x for name, x in msgspec.structs.asdict(settings.search).items() if name != "reading"},

@@ -4,12 +4,10 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from factwright.cli.options import add_settings, given
-from factwright.cli.progress import Progress
 from factwright.cli.report import Report
-from factwright.engine import Watcher
 from factwright.load_test import Bench
+from factwright.progress import watching
 from factwright_bench.load.report import describe
-from factwright_core.domain.results import Result
 from factwright_core.errors import InputError
 
 _MAKE_REAL = {
@@ -50,8 +48,7 @@ def main(arguments: Namespace) -> Report:
             raise InputError(f"--{name} cannot be {value}. Give {least} or more.")
     flags, out = given(arguments), Path(arguments.out) if arguments.out else None
     real = {*arguments.real, *(part for part, names in _MAKE_REAL.items() if flags.keys() & names)}
-    with Progress() as progress:
-        watcher = Watcher[Result](progress.start, progress.advance)
+    with watching() as watcher:
         bench = Bench(given=flags, file=arguments.config, real=real, slots=arguments.slots, watcher=watcher)
         if arguments.rescore:
             figures = bench.rescore(Path(arguments.rescore), arguments.claims, out)

@@ -5,10 +5,9 @@ from pathlib import Path
 
 from factwright.background import Job
 from factwright.cli.options import add_settings, given
-from factwright.cli.progress import Progress
 from factwright.cli.report import Report
-from factwright.engine import Watcher
 from factwright.experiment import Experiment
+from factwright.progress import watching
 from factwright_bench.experiments.grid import load_grid
 
 
@@ -26,8 +25,8 @@ def main(arguments: Namespace) -> Report:
     planned = Experiment(file, grid, out, given(arguments), arguments.config)
     claims = Path(arguments.claims) if arguments.claims else file.parent / grid.claims
     limit = grid.limit if arguments.limit is None else arguments.limit
-    with Progress() as progress:
-        exhibits = Job(planned.carry_out(claims, limit, Watcher(progress.start, progress.advance))).wait()
+    with watching() as watcher:
+        exhibits = Job(planned.carry_out(claims, limit, watcher)).wait()
     for exhibit in exhibits:
         exhibit.write(out)
     failed = any(scores.failed for x in exhibits for rows in x.series.values() for scores in rows.values())

@@ -6,7 +6,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from factwright import extraction
-from factwright.api import with_details
+from factwright.api.arguments import with_details
 from factwright.cli import desk_display, given
 from factwright.cli.options import MODEL_FLAGS, add_settings, settings_of
 from factwright.cli.report import Report

@@ -3,9 +3,8 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from factwright import derived_runs
-from factwright.background import Job
-from factwright.cli.derived_runs import add_parent_arguments, open_parent, scored
+from factwright.api import derived
+from factwright.cli.derived_runs import add_parent_arguments, parent_options, scored
 from factwright.cli.options import add_settings, given
 from factwright.cli.report import Report
 
@@ -17,6 +16,5 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def main(arguments: Namespace) -> Report:
-    with open_parent(arguments, given(arguments)) as (parent, watcher):
-        Job(derived_runs.fork(parent, arguments.at, Path(arguments.out), watcher)).wait()
+    derived.fork_into(arguments.run, arguments.out, arguments.at, given(arguments), **parent_options(arguments))
     return scored([Path(arguments.out)])

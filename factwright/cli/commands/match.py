@@ -6,7 +6,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from factwright import matching
-from factwright.api import single_claim
+from factwright.api.arguments import single_claim
 from factwright.cli import desk_display, given
 from factwright.cli.options import MODEL_FLAGS, add_settings, settings_of
 from factwright.cli.report import Report

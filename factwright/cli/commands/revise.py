@@ -5,15 +5,14 @@ import os
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from factwright import revising
-from factwright.background import Job
+import factwright
 from factwright.cli import display
-from factwright.cli.options import add_settings, given
+from factwright.cli.options import add_settings, keywords
 from factwright.cli.report import Report
 from factwright.revising import NewSource
-from factwright_core.domain.revisions import Changes
 from factwright_core.errors import InputError
 from factwright_core.text import urls
+from factwright_record.reader import RunReader
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -39,14 +38,16 @@ def main(arguments: Namespace) -> Report:
         raise InputError("--title names the text of an --add-text. Give no more titles than texts.")
     sources: list[NewSource] = [x if urls.is_web(x.strip()) else _file(x) for x in arguments.add]
     sources += [{"text": x, "title": y} for x, y in itertools.zip_longest(arguments.add_text, arguments.title)]
-    changes = Changes(
-        strike=tuple(" ".join(arguments.strike).replace(",", " ").split()),
-        add=revising.additions(sources),
-        **{name: getattr(arguments, name) or "" for name in ("ask", "rating", "note")},
+    result = factwright.revise(
+        arguments.run,
+        arguments.out,
+        strike=" ".join(arguments.strike).replace(",", " ").split(),
+        add=sources,
+        **{name: getattr(arguments, name) for name in ("claim", "ask", "rating", "note", "author")},
+        **keywords(arguments),
     )
-    with revising.open_parent(Path(arguments.run), arguments.claim, given(arguments), arguments.config) as parent:
-        result = Job(revising.revise(parent, changes, arguments.author, Path(arguments.out))).wait()
-    return Report(result, display.result(result, parent.spec.scheme), int(result.verdict is None))
+    with RunReader(Path(arguments.out)) as record:
+        return Report(result, display.result(result, record.scheme()), int(result.verdict is None))
 
 
 def _file(name: str) -> Path:

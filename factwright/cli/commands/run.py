@@ -5,12 +5,12 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from factwright import runs
+from factwright.api import backends
+from factwright.api.local import Local
 from factwright.cli import display
-from factwright.cli.options import add_settings, settings_of
-from factwright.cli.progress import Progress
+from factwright.cli.options import add_settings, given, settings_of
 from factwright.cli.report import Report
-from factwright.engine import Batch, Engine, Watcher
-from factwright.inputs import load_setup
+from factwright.progress import watching
 from factwright_bench.load import dry_run
 from factwright_bench.scoring import summary
 from factwright_core.errors import InputError, require_limit
@@ -35,10 +35,10 @@ def main(arguments: Namespace) -> Report:
         return _dry_run(arguments)
     if not arguments.out:
         raise InputError("--out is missing. Give the folder that the run is to be kept in.")
-    settings, out = settings_of(arguments), Path(arguments.out)
-    batch, engine = Batch.read(Path(arguments.claims), settings), Engine(load_setup(settings))
-    with Progress() as progress:
-        engine.complete(engine.fill(batch, out, arguments.limit, Watcher(progress.start, progress.advance)))
+    checking, out = Local(given(arguments), arguments.config), Path(arguments.out)
+    batch = checking.batch(arguments.claims)
+    with watching() as watcher:
+        backends.complete(checking, checking.fill(batch, out, arguments.limit, watcher))
     scores = runs.score(out)
     shown = runs.results(out) if arguments.show else []
     verdicts = [f"{display.result(result, batch.spec.scheme)}\n\n{'-' * 60}" for result in shown]

@@ -5,16 +5,12 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
-from factwright import articles
+import factwright
 from factwright.cli import display
-from factwright.cli.options import MODEL_FLAGS, add_settings, settings_of
-from factwright.cli.progress import Progress
+from factwright.cli.options import MODEL_FLAGS, add_settings, keywords
 from factwright.cli.report import Report
-from factwright.engine import Watcher
-from factwright_cluster.runtime.article_driver import Written
-from factwright_core.errors import InputError
-from factwright_formats.articles import article_requests, predictions, publishing
-from factwright_record.run_folder import RESULTS
+from factwright.progress import spend
+from factwright_formats.articles import predictions, publishing
 
 _LISTED = 8
 
@@ -31,25 +27,20 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def main(arguments: Namespace) -> Report:
-    source = Path(arguments.source)
-    if (source / RESULTS).is_file():
-        if arguments.evidence:
-            raise InputError(f"{source} is a run, which has its own evidence. Leave out --evidence.")
-        wanted, unjudged = article_requests.from_run(source)
-    else:
-        wanted, unjudged = article_requests.from_task(source, arguments.evidence), 0
-        if not arguments.out:
-            raise InputError("Give --out a folder for the articles.")
-    out, engine = Path(arguments.out or source / publishing.IN_A_RUN), articles.engine(settings_of(arguments))
-    with Progress() as progress:
-        watcher: Watcher[Written] = Watcher(progress.start, progress.advance)
-        summary = articles.summary(out, engine.complete(articles.write(engine, wanted, out, arguments.limit, watcher)))
-
+    summary = factwright.write(
+        arguments.source,
+        arguments.out,
+        evidence=arguments.evidence,
+        limit=arguments.limit,
+        progress=True,
+        **keywords(arguments),
+    )
+    out, unjudged = Path(summary.out), summary.unjudged
     if unjudged:
         print(f"Claims without a verdict, and so without an article: {unjudged:,}. Repeat the run.", file=sys.stderr)
     if summary.failed:
         print("Repeat the command to retry the claims that failed.", file=sys.stderr)
-    lines = [f"Articles: {summary.written:,} written, {len(summary.failed):,} failed{display.spend(summary.usage)}."]
+    lines = [f"Articles: {summary.written:,} written, {len(summary.failed):,} failed{spend(summary.usage)}."]
     lines += [f"  {code}: {_some(ids)}" for code, ids in summary.notices.items()]
     if summary.written:
         lines.append(f"Read them in {out / publishing.PAGES}. For CheckThat!, submit {out / predictions.ARCHIVE}.")

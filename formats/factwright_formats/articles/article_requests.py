@@ -6,6 +6,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from factwright_cluster.runtime.article_driver import ArticleJob
+from factwright_core.domain import parts
 from factwright_core.domain.articles import Investigation
 from factwright_core.domain.claims import Claim
 from factwright_core.domain.dossiers import Dossier
@@ -53,6 +54,7 @@ def request(claim: Claim, result: Result, label: Label, dossier: Dossier | None 
     """`label` is the one to publish. The judge's reasons are left out if they are for another."""
     rating, verdict = result.rating, result.verdict
     assert verdict
+    notices = tuple(x for x in result.notices if x.code != parts.FAILED)  # a traceback is not for readers
     investigation = Investigation(
         reading=result.reading,
         checks=result.checks,
@@ -68,7 +70,7 @@ def request(claim: Claim, result: Result, label: Label, dossier: Dossier | None 
         claim=replace(claim, review_urls=(), origin=None, media_names=()),
         rating=ratings.of_label(label),
         investigation=investigation,
-        notices=(_whose_rating(rating, verdict), *result.notices) if rating else result.notices,
+        notices=(_whose_rating(rating, verdict), *notices) if rating else notices,
     )
 
 

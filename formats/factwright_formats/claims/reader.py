@@ -33,7 +33,11 @@ def read_claims(path: Path, cache: Path | None = None) -> ClaimFile:
     found = read_table(file, path)
     if not found.rows:
         raise InputError(f"{path}: the file holds no claims. Add one a line, or check that it was saved.")
-    folder = file.absolute().parent
+    return claims_in(found, file.absolute().parent)
+
+
+def claims_in(found: Table, folder: Path) -> ClaimFile:
+    """Paths in the table are relative to `folder`."""
     table = (found.typed and recognise(found, Companions(folder))) or _by_column_names(found)
     rows = table.rows
 

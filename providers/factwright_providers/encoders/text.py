@@ -60,7 +60,9 @@ class Encoders:
         """`name` is the model's, if it is not the one of the settings."""
         model = self._embedder(name or self._settings.embedder)
         rows = (model.encode_query if query else model.encode_document)(
-            [numbers_apart(x).strip() for x in texts], batch_size=_batch_size(model, len(texts)), normalize_embeddings=True
+            [numbers_apart(x).strip() for x in texts],
+            batch_size=_batch_size(model, len(texts)),
+            normalize_embeddings=True,
         )
         return np.asarray(rows, np.float32)
 

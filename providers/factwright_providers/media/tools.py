@@ -12,7 +12,6 @@ from factwright_core.messages.media import Inspection, Lettering
 from factwright_core.settings import Settings
 from factwright_core.settings.sections import ImageProvider
 from factwright_providers.media import credentials, decoding, matching, metadata, ocr, pictures
-from factwright_providers.media.detectors import Detectors
 from factwright_providers.media.geolocation import Geolocator
 from factwright_providers.media.reverse_search import ReverseSearch
 from factwright_providers.media.speech import Transcriber
@@ -25,10 +24,9 @@ _LEGIBLE = 0.8
 class MediaTools:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings.media
-        self._detectors = Detectors(settings.media)
         self._geolocator = Geolocator(settings.media, settings.cache / "geolocation")
         self._session = aiohttp.ClientSession()
-        self._decode = functools.lru_cache(maxsize=4)(lambda data: decoding.decode(data, "", settings.media))
+        self.decode = functools.lru_cache(maxsize=4)(lambda data: decoding.decode(data, "", settings.media))
         self.web = Web(settings)
         self.read_text = ocr.read_text
         self.transcribe = Transcriber(settings.media).transcribe
@@ -41,26 +39,26 @@ class MediaTools:
         return await ReverseSearch(provider, self._settings, self._session, pacer).search(jpeg)
 
     def stills(self, data: bytes) -> list[Frame]:
-        return [Frame(pictures.small_jpeg(frame.jpeg), frame.seconds) for frame in self._decode(data).frames]
+        return [Frame(pictures.small_jpeg(frame.jpeg), frame.seconds) for frame in self.decode(data).frames]
 
     def inspect(self, data: bytes) -> Inspection:
-        media = self._decode(data)
+        media = self.decode(data)
         return Inspection(
             metadata=metadata.read_metadata(media),
             credentials=credentials.read_credentials(media, self._settings),
             lettering=self._lettering(media, lambda lines: " ".join(line.text for line in lines)),
-            detections=self._detectors.run(media),
+            detections=(),
         )
 
     def lettering(self, data: bytes) -> tuple[Lettering, ...]:
-        return self._lettering(self._decode(data), ocr.as_laid_out)
+        return self._lettering(self.decode(data), ocr.as_laid_out)
 
     def compare(self, data: bytes, candidate: bytes) -> Comparison:
         try:
-            origin = self._decode(candidate)
+            origin = self.decode(candidate)
         except InputError:
             return Comparison("unconfirmed")
-        return matching.compare(self._decode(data), origin)
+        return matching.compare(self.decode(data), origin)
 
     def locate(self, jpeg: bytes) -> tuple[Place, ...]:
         return self._geolocator.locate(jpeg)

@@ -88,7 +88,7 @@ def missing_setup(settings: Settings) -> list[str]:
     """What each chosen provider and the browser lack, and the cure. Empty when all can run, or when the web is off."""
     if not settings.uses_web:
         return []
-    problems = [setup_problem(name, settings.http) for name in dict.fromkeys(settings.providers)]
+    problems = [setup_problem(name, settings.http) for name in dict.fromkeys(settings.web_providers)]
     return list(filter(None, [*problems, browser_problem() if settings.http.browser else ""]))
 
 

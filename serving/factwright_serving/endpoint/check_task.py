@@ -3,11 +3,13 @@
 import contextlib
 import logging
 import shutil
+import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
 from msgspec.structs import replace
 
+from factwright_core.domain.archive import Match
 from factwright_core.domain.claims import Claim
 from factwright_core.domain.extraction import Extraction, Input
 from factwright_core.domain.results import Result
@@ -51,6 +53,17 @@ async def extract(runner: ClaimRunner, folder: Path, request: AcceptedRequest) -
     except Exception as error:
         found = Extraction(id=given.id, error=_why(error, folder))
     return replace(found, error=_for_people(found.error, folder, request))
+
+
+async def match(runner: ClaimRunner, request: AcceptedRequest) -> tuple[Match, ...]:
+    """Nothing is kept of it."""
+    async with in_thread(tempfile.TemporaryDirectory(prefix="match-")) as name:
+        folder = Path(name)
+        try:
+            async with in_thread(_uploads(folder, request)):
+                return await runner.match(folder, _claim(folder, request), request.effort)
+        except FactwrightError as error:
+            raise type(error)(_for_people(str(error), folder, request)) from None
 
 
 def failed(settings: Settings, check: str, request: AcceptedRequest, why: str) -> Result:

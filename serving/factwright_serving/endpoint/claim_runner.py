@@ -5,16 +5,17 @@ import contextlib
 import functools
 import importlib.metadata
 import tempfile
-from collections.abc import AsyncIterator, Iterator
-from dataclasses import dataclass
+from collections.abc import AsyncIterator, Iterator, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
 
 import aiohttp
 from msgspec.structs import replace
 
-from factwright_cluster.runtime import actor_pools, driver, extraction_driver, ray_actors
+from factwright_cluster.runtime import actor_pools, driver, extraction_driver, match_driver, ray_actors
 from factwright_core.domain import pipeline
+from factwright_core.domain.archive import Match
 from factwright_core.domain.claims import Claim
 from factwright_core.domain.dossiers import Dossier, StartingPoint
 from factwright_core.domain.extraction import Extraction, Input
@@ -24,6 +25,7 @@ from factwright_core.errors import FactwrightError
 from factwright_core.messages import wire
 from factwright_core.messages.wire import Effort, Header
 from factwright_core.runtime.context import Context, Peers
+from factwright_core.runtime.parts import Part
 from factwright_core.settings import Settings
 from factwright_core.settings.setup import Setup
 from factwright_record import derivation
@@ -42,6 +44,7 @@ class EndpointConfig:
 
     setup: Setup
     spec: RunSpec
+    parts: Mapping[str, Part] = field(default_factory=dict)
 
     @functools.cached_property
     def digest(self) -> str:
@@ -99,19 +102,28 @@ class ClaimRunner:
             await driver.close_record(run)
 
     async def extract(self, path: Path, given: Input, effort: Effort) -> Extraction:
+        async with self._recording(path, effort) as run:
+            return await extraction_driver.extract(run, self.config.setup.at(effort).settings, given)
+
+    async def match(self, path: Path, claim: Claim, effort: Effort) -> tuple[Match, ...]:
+        async with self._recording(path, effort) as run:
+            return await match_driver.match(run, self.config.setup.at(effort), claim)
+
+    @contextlib.asynccontextmanager
+    async def _recording(self, path: Path, effort: Effort) -> AsyncIterator[Context]:
         async with in_thread(open_record(path, small=True)) as store:
             run = Context(self.actors, Header(run=str(path), effort=effort, new_run=store.is_new()))
             try:
-                return await extraction_driver.extract(run, self.config.setup.at(effort).settings, given)
+                yield run
             finally:
                 await driver.close_record(run)
 
     async def warm_up(self) -> None:
-        """Takes a claim through, so that no client pays for what loads on first use. The web is not searched."""
+        """Takes a claim through, so that no client pays for what loads on first use. Only a corpus is searched."""
         setup = self.config.setup
         quote = Evidence(id="E1", kind="page", url=None, quote=_WARM_UP.text)
         given = Dossier(claim=replace(_WARM_UP, language="en"), blueprint="", evidence=(quote,))
-        start = StartingPoint(dossier=given) if setup.settings.uses_web else StartingPoint()
+        start = StartingPoint(dossier=given if setup.settings.uses_web or setup.settings.own_providers else None)
         with tempfile.TemporaryDirectory(prefix="rehearsal-") as folder:
             async with self.attempt(Path(folder), _WARM_UP, "fast") as one:
                 await driver.check(one.run, one.setup.settings, _WARM_UP, self.config.spec, start)
@@ -137,7 +149,7 @@ def _open_revision(
 async def start_runner(config: EndpointConfig) -> AsyncIterator[tuple[ClaimRunner, list[str]]]:
     """Warm actors, and their warnings for the operator."""
     settings = config.setup.settings
-    pools = [*actor_pools.checking(settings), *actor_pools.agents(settings, "writer")]
+    pools = [*actor_pools.checking(settings, config.parts), *actor_pools.agents(settings, "writer")]
     async with ray_actors.start_actors(config.setup, pools) as actors:
         warnings = await actor_pools.prepare(actors, pools, media=True)
         runner = ClaimRunner(actors, config)

@@ -16,7 +16,7 @@ from factwright_serving.http.guards import PROBES
 _TYPES = (
     *(requests.CheckRequest, requests.BatchRequest, requests.InputRequest, requests.ChoiceRequest),
     *(requests.RevisionRequest, Result, Extraction, problems.Problem),
-    *(replies.Job, replies.Progress, replies.Trace, replies.WrittenArticle, replies.Health),
+    *(replies.Job, replies.Progress, replies.Trace, replies.WrittenArticle, replies.Matches, replies.Health),
 )
 _PLACE = "#/components/schemas/{name}"
 _FORMS: dict[type, str] = {

@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 import msgspec
 
+from factwright_core.domain.archive import Match
 from factwright_core.domain.articles import Article
 from factwright_core.domain.input_reports import InputReport
 from factwright_core.domain.results import Check, Evidence, Result
@@ -62,6 +63,10 @@ class WrittenArticle(msgspec.Struct, frozen=True):
     id: str
     markdown: str
     article: Article
+
+
+class Matches(msgspec.Struct, frozen=True):
+    matches: tuple[Match, ...]
 
 
 class Health(msgspec.Struct, frozen=True):

@@ -16,10 +16,10 @@ from starlette.requests import ClientDisconnect
 from factwright_core.domain.results import Result
 from factwright_core.messages import wire
 from factwright_core.runtime.tasks import cancel
-from factwright_serving.endpoint import bodies, earlier_checks, events, records, requests
+from factwright_serving.endpoint import bodies, earlier_checks, events, matches, records, requests
 from factwright_serving.endpoint.keys import Authenticator
 from factwright_serving.endpoint.openapi import gives, takes, takes_choices
-from factwright_serving.endpoint.replies import Health, Job, Trace, WrittenArticle
+from factwright_serving.endpoint.replies import Health, Job, Matches, Trace, WrittenArticle
 from factwright_serving.endpoint.requests import AcceptedRequest, Choice, InputRequest
 from factwright_serving.endpoint.service import ID, Service
 from factwright_serving.endpoint.state import checks, history, jobs
@@ -81,6 +81,12 @@ def add_checks(app: FastAPI, service: Service) -> None:
         if (entry := await service.ended(owner, check)).status == "failed":
             raise HTTPException(409, "This check failed, so there is no verdict to write about.")
         return _json(await _while_connected(request, articles.get(entry)))
+
+    @app.post("/v1/matches", responses=gives(Matches, "Best first."), openapi_extra=takes())
+    async def match_a_claim(request: Request, owner: Owner) -> Response:
+        """Earlier fact-checks of the claim in the server's archive. The claim is not checked, and nothing is kept."""
+        (accepted,) = await bodies.read(request)
+        return _json(await _while_connected(request, matches.look_up(service, owner, accepted)))
 
 
 def add_revisions(app: FastAPI, service: Service) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from factwright_core.messages.retrieval import Fetched
+from factwright_core.messages.retrieval import Fetched, Results
 from factwright_record.quick_reader import QuickReader
 from factwright_record.reader import Row
 from factwright_serving.viewer.errors import MissingError
@@ -47,6 +47,9 @@ def call(record: QuickReader, claim: str, span: str) -> Call:
 
 def copies(record: QuickReader, claim: str, url: str) -> Iterator[Fetched]:
     """Every answer that the claim got when it asked for this page, in order."""
+    for row in effects(record, claim, "SearchOwn"):
+        hits = msgspec.convert(record.plain(row.response), Results).hits
+        yield from (Fetched(page=hit.page) for hit in hits if hit.page and hit.url == url)
     for row in effects(record, claim, "FetchPage", "ReadCorpus", "ReadIndexed"):
         request = record.plain(row.request)
         if url == request.get("url"):

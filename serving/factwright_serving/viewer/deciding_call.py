@@ -6,6 +6,7 @@ import msgspec
 
 from factwright_core import text
 from factwright_core.domain.labels import Scheme
+from factwright_core.domain.parts import is_own
 from factwright_core.domain.results import EVIDENCE_ID, Evidence, Result
 from factwright_core.settings.presets import LOCAL
 from factwright_record.quick_reader import QuickReader
@@ -34,7 +35,9 @@ def find(record: QuickReader, attempts: Sequence[Sequence[Row]], result: Result 
     judged = next((rows for rows in reversed(attempts) if any(map(_is_judging, rows))), None)
     if judged is None:
         return None
-    if result.judge != LOCAL:
+    if is_own(result.judge):
+        found = next((Deciding(row.span_id) for row in reversed(judged) if calls.kind(row) == "JudgeOwn"), None)
+    elif result.judge != LOCAL:
         found = _reply_with(record, judged, result.verdict.rationale)
     elif quote := _deciding_quote(result, record.scheme()):
         found = _test_of(record, [row for rows in attempts for row in rows], quote)

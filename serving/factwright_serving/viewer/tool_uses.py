@@ -79,7 +79,7 @@ def _by_rule(record: QuickReader, effects: Sequence[Row]) -> tuple[Use, ...]:
     def asked(field: str, *kinds: str) -> list[str]:
         return list(dict.fromkeys(record.plain(x.request)[field] for x in effects if calls.kind(x) in kinds))
 
-    searches = tuple(Use("search", words) for words in asked("query", "SearchWeb", "SearchCorpus"))
+    searches = tuple(Use("search", words) for words in asked("query", "SearchWeb", "SearchOwn", "SearchCorpus"))
     return searches or tuple(Use("open", url, url=url) for url in asked("url", "FetchPage", "ReadCorpus"))
 
 

@@ -22,6 +22,8 @@ _EFFECTS = {
     "Rerank": ("encoder", "Rerank"),
     "Entail": ("encoder", "Test entailment"),
     "SearchWeb": ("search", "Search"),
+    "SearchOwn": ("search", "Search with your own function"),
+    "JudgeOwn": ("step", "Judge with your own function"),
     "SearchCorpus": ("search", "Search the corpus"),
     "SearchStill": ("search", "Search by picture"),
     "SearchCorpusMedia": ("search", "Search the corpus by picture"),

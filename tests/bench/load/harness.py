@@ -21,7 +21,7 @@ AT_ONCE = 3
 @contextlib.contextmanager
 def simulated_encoders():
     usual = actor_pools.checking
-    with mock.patch.object(actor_pools, "checking", lambda settings: encoders.simulated(usual(settings), 100)):
+    with mock.patch.object(actor_pools, "checking", lambda *given: encoders.simulated(usual(*given), 100)):
         yield
 
 

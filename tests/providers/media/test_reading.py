@@ -8,10 +8,12 @@ from hypothesis import strategies as st
 from PIL import Image
 from PIL.ExifTags import GPS, IFD, Base
 
+from factwright.api.checker import Checker
 from factwright_core.domain.media import Detection, Metadata
 from factwright_core.errors import InputError
+from factwright_core.runtime.parts import Runner
 from factwright_core.settings.sections import MediaSettings
-from factwright_providers.media.detectors import Detectors
+from factwright_providers.media.detectors import detect
 from factwright_providers.media.geolocation import Geolocator, countries
 from factwright_providers.media.metadata import read_metadata
 from factwright_providers.media.ocr import read_text
@@ -122,24 +124,30 @@ def shouting(data, mime):
     return 97
 
 
-def test_detectors_are_off_by_default_and_fail_one_by_one():
-    assert Detectors(MediaSettings()).run(as_media(PICTURE)) == ()
-    names = tuple(f"{__name__}:{name}" for name in ("broken", "suspicious", "abstaining", "shouting"))
-    assert Detectors(MediaSettings(detectors=names)).run(as_media(PICTURE)) == (
-        Detection(detector=names[0], detail="The detector failed: RuntimeError: no weights"),
-        Detection(detector=names[1], score=0.9, detail="image/jpeg starting ffd8"),
-        Detection(detector=names[3], detail="The detector gave 97, not a score from 0 to 1."),
-    )
+async def awaited(data, mime):
+    return 0.2
+
+
+async def test_detectors_fail_one_by_one():
+    runners = [Runner(x.__name__, lambda x=x: x) for x in (broken, suspicious, abstaining, shouting, awaited)]
+    failed, *others = await detect(runners, as_media(PICTURE))
+    assert failed.detail == "The detector failed: RuntimeError: no weights"
+    assert 'in broken\n    raise RuntimeError("no weights")' in failed.traceback
+    assert others == [
+        Detection(detector="suspicious", score=0.9, detail="image/jpeg starting ffd8"),
+        Detection(detector="shouting", detail="The detector gave 97, not a score from 0 to 1."),
+        Detection(detector="awaited", score=0.2),
+    ]
 
 
 @pytest.mark.parametrize(
     ("name", "message"),
     [
-        ("json.loads", "Write it as module:callable"),
+        ("json.loads", "Write it as python:MODULE:FUNCTION"),
         ("no_such_module:detect", "cannot import no_such_module"),
         ("math:pi", "math has no callable 'pi'"),
     ],
 )
 def test_a_wrong_detector_name_fails_at_the_start(name, message):
     with pytest.raises(InputError, match=message):
-        Detectors(MediaSettings(detectors=(name,)))
+        Checker(media={"detectors": [name]})

@@ -123,7 +123,7 @@ function OtherCall({ request, response }) {
 }
 
 function callPart({ effect }, { family }) {
-  if (effect === "SearchWeb" || effect === "SearchCorpus") return SearchCall;
+  if (["SearchWeb", "SearchOwn", "SearchCorpus"].includes(effect)) return SearchCall;
   if (effect === "ReadIndexed") return PagesCall;
   return { model: ModelCall, page: PageCall, encoder: EncoderCall }[family] ?? OtherCall;
 }

@@ -15,6 +15,7 @@ const BASES = {
   logprobs: "the judge's own token probabilities, which tend to be too sure",
   samples: "the votes of several replies of the judge",
   entailment: "how strongly the quotes support or contradict the claim",
+  function: "a function that stood in for the judge",
 };
 
 export function toneOf(scheme, name) {

@@ -1,16 +1,27 @@
 """A run's progress on stderr: one line that is redrawn on a terminal, and a line now and then in a log."""
 
+import contextlib
 import datetime
 import sys
 import time
-from collections.abc import Iterable
-from typing import Protocol, Self
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any, Generic, Protocol, Self, TypeVar
 
-from factwright.cli import display
 from factwright_core.domain.results import Usage
+
+T = TypeVar("T")
 
 _LOG_INTERVAL = 15
 _CLEAR_LINE = "\r\x1b[K"
+
+
+@dataclass(frozen=True)
+class Watcher(Generic[T]):
+    """Is told of results, or of articles."""
+
+    started: Callable[[Iterable[T], int], object] = lambda finished, left: None
+    ended: Callable[[T], object] = lambda one: None
 
 
 class Ended(Protocol):
@@ -63,5 +74,18 @@ class Progress:
         if self._ended and self._left:
             seconds = round((self._shown - self._started) / self._ended * self._left)
             line += f"; {datetime.timedelta(seconds=seconds)} left"
-        line += display.spend(self._usage)
+        line += spend(self._usage)
         print(self._redraw + line, end="" if self._redraw else "\n", file=sys.stderr, flush=True)
+
+
+@contextlib.contextmanager
+def watching(shown: bool = True) -> Iterator[Watcher[Any]]:
+    with Progress() as progress:
+        yield Watcher(progress.start, progress.advance) if shown else Watcher()
+
+
+def spend(usage: Usage) -> str:
+    if not usage.model_calls:
+        return ""
+    cost = "" if usage.cost is None else f", ${usage.cost:.2f}"
+    return f"; {usage.model_calls:,} model calls, {usage.input_tokens + usage.output_tokens:,} tokens{cost}"

@@ -1,0 +1,1 @@
+"""What `factwright` offers in Python, and what its commands call."""

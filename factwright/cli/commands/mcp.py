@@ -1,0 +1,27 @@
+"""`factwright mcp`: serve checks to an assistant, over stdio."""
+
+import contextlib
+import sys
+from argparse import ArgumentParser, Namespace
+
+from factwright import mcp_server
+from factwright.api import backends
+from factwright.background import Job
+from factwright.cli import options
+from factwright.cli.report import Report
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    options.add_server(parser)
+    options.add_settings(parser, but=("knowledge-store",))
+
+
+def main(arguments: Namespace) -> Report:
+    checking = backends.choose(options.given(arguments), arguments.config, arguments.server)
+    try:
+        # The SDK takes the real stdout for itself, and sends whatever else is printed there to stderr.
+        with contextlib.redirect_stdout(sys.__stdout__):
+            mcp_server.build(checking).run("stdio")
+    finally:
+        Job(checking.close()).wait()
+    return Report(None, iter(()))
