@@ -1,10 +1,10 @@
 """The user's functions, given by name or as objects."""
 
+import itertools
 from collections.abc import Iterable, Mapping
 
 from factwright import config
 from factwright_core.domain.parts import is_own
-from factwright_core.errors import InputError
 from factwright_core.runtime import parts
 from factwright_core.runtime.parts import Function, Part
 
@@ -27,10 +27,10 @@ def in_settings(given: Mapping[str, object]) -> tuple[dict[str, object], Objects
 
 
 def name(function: Function, objects: dict[str, Function]) -> str:
-    """Also adds it to `objects`."""
-    if objects.setdefault(found := parts.name_of(function), function) != function:
-        raise InputError(f"Two functions are called {found}. Define each with `def`, or set its `__name__`.")
-    return found
+    """Also adds it to `objects`. Functions of one name, as all lambdas are, are numbered from the second on."""
+    own = parts.name_of(function)
+    names = itertools.chain([own], (f"{own}-{number}" for number in itertools.count(2)))
+    return next(x for x in names if objects.setdefault(x, function) == function)
 
 
 def find(settings_by_name: Mapping[str, str], objects: Mapping[str, Function] = {}) -> dict[str, Part]:

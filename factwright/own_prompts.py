@@ -78,9 +78,12 @@ def _checked(file: Path, original: str) -> str:
             used.add(f"${name}")
     if len(halves := _DIVIDING_LINE.split(text)) != 2:
         raise InputError(f"{file}: it needs exactly one line {DIVIDER.strip()}, after the instructions.")
-    if lost := [name for name in known if name not in used]:
-        if not used & {f"${name}" for name in string.Template(_halves(original)[1]).get_identifiers()}:
-            raise InputError(f"{file}: the model would not see what it is asked about. Put back {', '.join(lost)}.")
+    lost, material = [name for name in known if name not in used], string.Template(_halves(original)[1])
+    if braced := next((name for name in lost if f"{{{name[1:]}}}" in text), None):
+        raise InputError(f"{file}: {{{braced[1:]}}} is not a placeholder. Write {braced}.")
+    if (first := f"${material.get_identifiers()[0]}") in lost:
+        raise InputError(f"{file}: the model would not see what it is asked about. Put back {first}.")
+    if lost:
         log.warning("%s leaves out %s, so the model is not shown that.", file, ", ".join(lost))
     return DIVIDER.join(half.strip() for half in halves) + "\n"
 

@@ -1,11 +1,11 @@
 import shutil
 import sqlite3
-import string
 
 import pytest
 
 import factwright
-from factwright_actors.common import prompting
+from factwright_actors.common import prompt_files
+from factwright_actors.common.prompt_files import DIVIDER
 from factwright_actors.judge import agent
 from factwright_cluster.services import replay
 from factwright_core.domain.claims import Claim
@@ -39,14 +39,13 @@ def test_a_model_run_replays_without_its_server_and_leaves_its_parent_alone(cli,
 
 
 def test_an_edited_prompt_fails_at_its_step_and_shows_the_difference(cli, parent, tmp_path, monkeypatch):
-    templates = prompting._templates
+    read = prompt_files.read
 
-    def edited(name):
-        system, user = templates(name)
-        return [string.Template(f"{system.template}\nBe brief." if name.stem == "research" else system.template), user]
+    def edited(file):
+        return read(file).replace(DIVIDER, f"\nBe brief.{DIVIDER}") if file.stem == "research" else read(file)
 
     with monkeypatch.context() as patch:
-        patch.setattr(prompting, "_templates", edited)
+        patch.setattr(prompt_files, "read", edited)
         problem = cli("replay", parent, "--out", tmp_path / "again", "--json", code=1).json["failed"]["0"]
     assert "at check/planner/iteration-1/search/turn-1: chat acme/checker-9b (the research prompt)" in problem
     assert "\n+content: Be brief." in problem
@@ -131,7 +130,8 @@ def test_a_run_that_was_killed_keeps_its_log(cli, parent, tmp_path):
 
 
 def test_every_kind_of_effect_can_be_replayed():
-    assert {kind.__name__ for kind in Effect.__subclasses__()} == replay.EFFECTS.keys()
+    kinds = [x for kind in Effect.__subclasses__() for x in (kind, *kind.__subclasses__())]
+    assert {kind.__name__ for kind in kinds} == replay.EFFECTS.keys()
 
 
 def test_a_replay_under_other_guidance_leaves_the_record_where_that_first_matters(cli, parent, tmp_path):

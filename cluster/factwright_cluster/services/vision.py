@@ -29,7 +29,6 @@ from factwright_core.messages.media import (
 from factwright_core.runtime.context import Context, Peers
 from factwright_core.runtime.parts import Part, Runner
 from factwright_core.settings.setup import Setup
-from factwright_providers.media import detectors
 
 if TYPE_CHECKING:
     from factwright_providers.media.tools import MediaTools
@@ -79,6 +78,8 @@ class VisionActor(Actor):
         return await self.perform(ctx, message, live)
 
     async def on_inspect(self, ctx: Context, message: InspectMedia) -> Inspection:
+        from factwright_providers.media import detectors
+
         async def live() -> Inspection:
             tools = self._tools
             found, media = await self._use(ctx, lambda data: (tools.inspect(data), tools.decode(data)), message.digest)
