@@ -8,11 +8,9 @@ from typing import Any, Protocol
 
 from msgspec.structs import replace
 
-from factwright import config, own_parts
 from factwright_core.domain.claims import Claim, claim_text
 from factwright_core.domain.extraction import Input
 from factwright_core.errors import InputError
-from factwright_core.settings import Settings
 from factwright_core.text import urls
 from factwright_core.text.dates import parse_date
 
@@ -31,12 +29,6 @@ Source = str | os.PathLike[str]
 """Text or a URL, or else a `Path`. A string is never taken for a file, since it may be a stranger's post."""
 Claims = StrPath | Iterable[str | Mapping[str, Any]] | Mapping[str, Any] | Frame
 """A claims file, claims as strings or dicts, or a data frame. Dicts and frames have a claims file's columns."""
-
-
-def settings_of(keywords: Mapping[str, Any]) -> Settings:
-    """For work that calls no function of the user's."""
-    given, _ = own_parts.in_settings({name: x for name, x in keywords.items() if name != "config"})
-    return config.load_settings(given, keywords.get("config"))
 
 
 def single_claim(text: str, media: Media, date: Day | None, claimant: str | None) -> Claim:

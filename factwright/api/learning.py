@@ -9,7 +9,8 @@ from typing import Any
 from msgspec.structs import asdict, replace
 
 from factwright import inputs
-from factwright.api.arguments import StrPath, settings_of
+from factwright.api.arguments import StrPath
+from factwright.api.keywords import settings_of
 from factwright.engine import Engine
 from factwright_core.messages.journal import Spend
 from factwright_core.settings.sections import Budget

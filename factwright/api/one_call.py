@@ -2,8 +2,9 @@
 
 from typing import TYPE_CHECKING, Any
 
-from factwright.api.arguments import Claims, Day, Media, Source, StrPath, settings_of, single_claim, single_input
+from factwright.api.arguments import Claims, Day, Media, Source, StrPath, single_claim, single_input
 from factwright.api.checker import Checker
+from factwright.api.keywords import settings_of
 from factwright_core.domain.archive import Match
 from factwright_core.domain.extraction import Extraction
 from factwright_core.domain.input_reports import InputReport

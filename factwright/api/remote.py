@@ -9,10 +9,9 @@ import re
 import time
 from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, NoReturn, TypeVar
-from urllib.parse import quote
+from typing import Any, NamedTuple, NoReturn, TypeVar
 
-import httpx
+import aiohttp
 import msgspec
 
 from factwright.api.backends import OnStep
@@ -33,10 +32,28 @@ KEY = "FACTWRIGHT_API_KEY"
 _EFFORTS = ("fast", "thorough")
 _PATIENCE = 60
 """Seconds for which a server that is busy, or still starting, is asked again."""
-_TIMEOUT = httpx.Timeout(None, connect=10)
+_FAREWELL = 5
+_TIMEOUT = aiohttp.ClientTimeout(total=None, sock_connect=10)
 """The server ends a check at its own `timeout`."""
 
 log = logging.getLogger("factwright")
+
+
+class _Body(NamedTuple):
+    fields: Mapping[str, object]
+    links: Sequence[str]
+    files: Sequence[tuple[str, bytes]]
+
+    def options(self) -> dict[str, Any]:
+        """JSON, or a form if there are files. A form can be sent only once."""
+        if not self.files:
+            return {"json": {**self.fields, "media": self.links}}
+        form = aiohttp.FormData(quote_fields=False)
+        for name, value in (*self.fields.items(), *(("media", link) for link in self.links)):
+            form.add_field(name, str(value))
+        for name, data in self.files:
+            form.add_field("media", data, filename=name)
+        return {"data": form}
 
 
 class Remote:
@@ -56,19 +73,22 @@ class Remote:
         key = (os.environ.get(KEY, "") if key is None else key).strip()
         if not re.fullmatch(r"[!-~]*", key):
             raise InputError(f"The API key has spaces or non-ASCII characters. Copy it into {KEY} again.")
-        self._server, self._headers = server, {"Authorization": f"Bearer {key}"} if key else {}
-        self._name = re.sub(r"//[^/]*@", "//", server)
+        if "@" in server.split("/")[2]:
+            raise InputError(f"server: leave the user and the password out of the address. An API key goes in {KEY}.")
+        self._name, self._headers = server.rstrip("/"), {"Authorization": f"Bearer {key}"} if key else {}
 
     async def check(self, claim: Claim, out: Path | None, on_step: OnStep | None = None) -> Result:
         _refuse(out)
         body = await self._body({"claim": claim.text}, claim, claim.media)
         if on_step is None:
-            return await self._ask(Result, "POST", "/v1/checks", **body)
-        job, _ = await self._follow(await self._ask(Job, "POST", "/v1/jobs", **body), on_step)
+            return await self._ask(Result, "POST", "/v1/checks", body)
+        job, _ = await self._follow(await self._ask(Job, "POST", "/v1/jobs", body), on_step)
         return await self.result(job.checks[0].id)
 
     async def result(self, check: str) -> Result:
-        return await self._ask(Result, "GET", f"/v1/checks/{quote(check, safe='').replace('.', '%2E')}")
+        if not check.isalnum():
+            raise InputError("There is no such check. Give the id of a result.")
+        return await self._ask(Result, "GET", f"/v1/checks/{check}")
 
     async def check_and_write(self, claim: Claim, out: Path | None) -> tuple[Result, Article | None]:
         if (result := await self.check(claim, out)).verdict:
@@ -90,34 +110,31 @@ class Remote:
 
     async def match(self, claim: Claim) -> list[Match]:
         body = await self._body({"claim": claim.text}, claim, claim.media)
-        return list((await self._ask(Matches, "POST", "/v1/matches", **body)).matches)
+        return list((await self._ask(Matches, "POST", "/v1/matches", body)).matches)
 
     def for_runs(self) -> NoReturn:
         raise InputError("A run keeps its own record, so it needs a Checker without `server`. Or `check` each claim.")
 
     async def close(self) -> None:
         if client := vars(self).pop("_client", None):
-            await client.aclose()
+            await client.close()
 
     @functools.cached_property
-    def _client(self) -> httpx.AsyncClient:
-        return httpx.AsyncClient(base_url=self._server, headers=self._headers, timeout=_TIMEOUT)
+    def _client(self) -> aiohttp.ClientSession:
+        return aiohttp.ClientSession(headers=self._headers, timeout=_TIMEOUT)
 
-    async def _body(self, fields: Mapping[str, object], about: Claim | Input, media: Sequence[str]) -> dict[str, Any]:
-        """JSON, or a form if there are files to upload."""
+    async def _body(self, fields: Mapping[str, object], about: Claim | Input, media: Sequence[str]) -> _Body:
         more = {"date": about.date and str(about.date), "claimant": about.claimant, "effort": self._effort}
-        fields = {**fields, **{name: x for name, x in more.items() if x}, "media": [*filter(urls.is_web, media)]}
-        if not (paths := [Path(x) for x in media if not urls.is_web(x)]):
-            return {"json": fields}
         try:
-            files = [("media", (path.name, await asyncio.to_thread(path.read_bytes))) for path in paths]
+            paths = [Path(x) for x in media if not urls.is_web(x)]
+            files = [(path.name, await asyncio.to_thread(path.read_bytes)) for path in paths]
         except OSError as error:
             raise InputError(f"{error.filename}: {error.strerror}. Check the path.") from None
-        return {"data": fields, "files": files}
+        return _Body({**fields, **{name: x for name, x in more.items() if x}}, [*filter(urls.is_web, media)], files)
 
     async def _submit(self, given: Input, **fields: int) -> tuple[Job, Extraction]:
         body = await self._body({"from": given.text, **fields}, given, given.sources)
-        job, found = await self._follow(await self._ask(Job, "POST", "/v1/inputs", **body), None)
+        job, found = await self._follow(await self._ask(Job, "POST", "/v1/inputs", body), None)
         if found is None or found.error:
             raise InputError(found.error if found else f"{self._name} ended the job before it had read the input.")
         return job, found
@@ -137,34 +154,35 @@ class Remote:
                         on_step(step.checks, step.evidence)
                 await asyncio.sleep(1)
         except asyncio.CancelledError:
-            with contextlib.suppress(httpx.HTTPError):
-                await self._client.post(f"/v1/jobs/{job.id}/cancel", timeout=5)
+            with contextlib.suppress(FactwrightError, TimeoutError):
+                await asyncio.wait_for(self._ask(Job, "POST", f"/v1/jobs/{job.id}/cancel"), _FAREWELL)
             raise
 
     async def _events(self, job: Job) -> AsyncIterator[tuple[str, bytes]]:
         async with self._reply("GET", f"/v1/jobs/{job.id}/events") as reply:
             rest = b""
-            async for chunk in reply.aiter_bytes():  # its `aiter_lines` would also split a quote at U+2028
+            async for chunk in reply.content.iter_any():  # a line may be longer than aiohttp allows
                 *events, rest = (rest + chunk).split(b"\n\n")
                 for event in events:
                     fields = dict(line.partition(b": ")[::2] for line in event.split(b"\n"))
                     yield fields.get(b"event", b"").decode(), fields.get(b"data", b"")
 
-    async def _ask(self, kind: type[T], method: str, path: str, **body: Any) -> T:
-        async with self._reply(method, path, **body) as reply:
-            return self._decoded(await reply.aread(), kind)
+    async def _ask(self, kind: type[T], method: str, path: str, body: _Body | None = None) -> T:
+        async with self._reply(method, path, body) as reply:
+            return self._decoded(await reply.read(), kind)
 
     @contextlib.asynccontextmanager
-    async def _reply(self, method: str, path: str, **body: Any) -> AsyncIterator[httpx.Response]:
+    async def _reply(self, method: str, path: str, body: _Body | None = None) -> AsyncIterator[aiohttp.ClientResponse]:
         """A successful one."""
         give_up = time.monotonic() + _PATIENCE
         with self._reaching():
             while True:
-                async with self._client.stream(method, path, **body) as reply:
-                    if reply.is_success:
+                options = body.options() if body else {}
+                async with self._client.request(method, self._name + path, allow_redirects=False, **options) as reply:
+                    if reply.status < 300:
                         yield reply
                         return
-                    error, wait = self._refusal(reply, await reply.aread()), reply.headers.get("retry-after", "")
+                    error, wait = self._refusal(reply, await reply.read()), reply.headers.get("retry-after", "")
                 if not wait.isdecimal() or time.monotonic() + int(wait) > give_up:
                     raise error
                 log.info("%s Waiting %s s.", error, wait)
@@ -174,22 +192,22 @@ class Remote:
     def _reaching(self) -> Iterator[None]:
         try:
             yield
-        except (httpx.ConnectError, httpx.ConnectTimeout, httpx.InvalidURL) as error:
-            why = str(error) or "no answer"
+        except (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError, aiohttp.InvalidURL) as error:
+            why = getattr(error, "strerror", None) or type(error).__name__
             raise InputError(
                 f"server: cannot reach {self._name} ({why}). Is `factwright serve` running there?"
             ) from None
-        except httpx.HTTPError as error:
+        except aiohttp.ClientError as error:
             raise FactwrightError(f"{self._name} broke off: {str(error) or type(error).__name__}") from None
 
-    def _refusal(self, reply: httpx.Response, body: bytes) -> FactwrightError:
-        kind = InputError if reply.status_code < 500 and reply.status_code != 429 else FactwrightError
-        if reply.status_code == 401:
+    def _refusal(self, reply: aiohttp.ClientResponse, body: bytes) -> FactwrightError:
+        kind = InputError if reply.status < 500 and reply.status != 429 else FactwrightError
+        if reply.status == 401:
             return kind(f"{self._name} wants a valid API key. Put it in {KEY}.")
         if reply.headers.get("content-type") == "application/problem+json":
             return kind(f"{self._name}: {self._decoded(body, dict[str, Any]).get('detail')}")
-        cure = f"Use {reply.headers.get('location')}." if reply.has_redirect_location else "Check the address."
-        return kind(f"{self._name} answered HTTP {reply.status_code}, and not as an endpoint does. {cure}")
+        cure = f"It points to {moved}." if (moved := reply.headers.get("location")) else "Check the address."
+        return kind(f"{self._name} answered HTTP {reply.status}, and not as an endpoint does. {cure}")
 
     def _decoded(self, data: bytes, kind: type[T]) -> T:
         try:

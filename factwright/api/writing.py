@@ -4,7 +4,8 @@ from pathlib import Path
 from typing import Any
 
 from factwright import articles
-from factwright.api.arguments import StrPath, settings_of
+from factwright.api.arguments import StrPath
+from factwright.api.keywords import settings_of
 from factwright.progress import watching
 from factwright_core.errors import InputError
 from factwright_formats.articles import article_requests, publishing

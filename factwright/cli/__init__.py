@@ -4,7 +4,9 @@ Exit 0: done, whatever the verdict. 1: some claims failed or are left. 2: bad in
 """
 
 import argparse
+import atexit
 import contextlib
+import gc
 import importlib
 import io
 import logging
@@ -21,6 +23,7 @@ from factwright_core.errors import FactwrightError, InputError
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = parse(sys.argv[1:] if argv is None else argv)
+    atexit.register(gc.freeze)  # or Python would spend a tenth of a short command collecting garbage as it ends
 
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # JSON is UTF-8 whatever the terminal is

@@ -12,8 +12,6 @@ from factwright_core.text import file_text, posts
 from factwright_formats import desk_inputs
 from factwright_formats.desk_inputs import Inputs
 
-HELP = "text, a URL, or a document, picture or recording; - reads text from stdin"
-
 
 def is_file(argument: str) -> bool:
     """Or was meant to be one."""

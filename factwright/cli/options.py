@@ -3,14 +3,17 @@
 import argparse
 from argparse import Namespace
 from collections.abc import Container
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from factwright import config
 from factwright_core.errors import InputError
-from factwright_core.settings import Settings
+
+if TYPE_CHECKING:  # `check --server` reads no settings, and has no time to import them
+    from factwright_core.settings import Settings
 
 SETTING = "setting:"
 """Starts the `dest` of each flag that is a setting; the setting's dotted name follows."""
+
+INPUT_HELP = "text, a URL, or a document, picture or recording; - reads text from stdin"
 
 MODEL_FLAGS = ("model", "api-base", "concurrency", "timeout", "ray-address", "otlp-endpoint")
 """For a command that asks models and searches nothing."""
@@ -83,11 +86,15 @@ def add_measures(command: argparse.ArgumentParser) -> None:
 
 def keywords(arguments: Namespace) -> dict[str, Any]:
     """The settings, as a function of the API takes them. One that is unknown might be taken for its argument."""
+    from factwright import config
+
     config.require_known(given(arguments))
     return {**given(arguments), "config": arguments.config}
 
 
-def settings_of(arguments: Namespace) -> Settings:
+def settings_of(arguments: Namespace) -> "Settings":
+    from factwright import config
+
     return config.load_settings(given(arguments), arguments.config)
 
 

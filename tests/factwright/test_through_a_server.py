@@ -50,7 +50,14 @@ def test_the_command_gives_the_endpoints_answer_and_imports_nothing_heavy(api):
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     assert json.loads(done.stdout) == api.check(BRIDGE).json()
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert "httpx" in imported and not imported & {"ray", "torch", "numpy", "factwright_actors", "factwright_cluster"}
+    assert "aiohttp" in imported and not imported & {
+        "ray",
+        "torch",
+        "numpy",
+        "yaml",
+        "factwright_actors",
+        "factwright_cluster",
+    }
 
 
 def test_a_checker_checks_extracts_and_matches_there(api, tmp_path, cli):
@@ -75,8 +82,8 @@ def test_what_a_server_cannot_do_is_refused(api, cli, tmp_path):
     assert "keeps the record itself" in refusal("--out", tmp_path)
     assert "claimant" in refusal("--claimant", "x" * 400)
     assert "Start it with http://" in refusal(server="localhost:8080")
-    unreachable = refusal(server=f"http://me:secret@127.0.0.1:{free_port('127.0.0.1', 0)}")
-    assert "cannot reach" in unreachable and "secret" not in unreachable
+    assert "cannot reach" in refusal(server=f"http://127.0.0.1:{free_port('127.0.0.1', 0)}")
+    assert "secret" not in refusal(server=api.url.replace("//", "//me:secret@"))
     with pytest.raises(InputError, match="Put it in FACTWRIGHT_API_KEY"):
         factwright.check(BRIDGE, server=api.url, key="wrong")
     (tmp_path / "broken.jpg").write_bytes(b"no picture")
@@ -125,6 +132,7 @@ async def use_every_tool(server):
             ("check", {"claim": BRIDGE, "media": [str(CORPUS)]}, "Files cannot be read"),
             ("extract", {"text": str(CORPUS)}, "Files cannot be read"),
             ("evidence", {"id": "0" * 24}, "no such"),
+            ("evidence", {"id": "../jobs"}, "no such"),
         ):
             refused = await client.call_tool(name, arguments)
             assert refused.is_error and message in refused.content[0].text

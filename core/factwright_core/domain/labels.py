@@ -7,7 +7,6 @@ from typing import Annotated, Literal
 import msgspec
 
 from factwright_core.errors import InputError
-from factwright_core.text import yaml_file
 
 MAX_LABELS = 20
 """Servers report the log-probabilities of at most this many tokens."""
@@ -94,6 +93,8 @@ SCHEMES = dict(
 def load_scheme(name_or_path: str) -> Scheme:
     if name_or_path in SCHEMES:
         return SCHEMES[name_or_path]
+    from factwright_core.text import yaml_file
+
     path = Path(name_or_path)
     if not path.is_file():
         raise InputError(f"labels: {name_or_path!r} is neither a file nor a built-in scheme ({', '.join(SCHEMES)}).")

@@ -8,7 +8,7 @@ import msgspec
 
 from factwright.api import backends
 from factwright.api.arguments import single_claim, with_details
-from factwright.cli import desk_display, display, given, options
+from factwright.cli import desk_display, display, options
 from factwright.cli.report import Report
 from factwright_core.domain.claims import Claim
 from factwright_core.errors import InputError
@@ -16,7 +16,7 @@ from factwright_core.errors import InputError
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("text", metavar="TEXT", nargs="?", help="the claim")
-    parser.add_argument("--from", metavar="INPUT", dest="input", help=f"check the claims in this: {given.HELP}")
+    parser.add_argument("--from", metavar="INPUT", dest="input", help=f"check the claims in this: {options.INPUT_HELP}")
     parser.add_argument(
         "--media", metavar="FILE", action="append", default=[], help="a picture or video, or its URL; repeatable"
     )
@@ -57,6 +57,8 @@ def _warn_unless_one(claim: Claim) -> None:
 
 def _from_input(arguments: Namespace, checking: backends.Backend, out: Path | None) -> Report:
     """TEXT may be given too, as the words that came with the input."""
+    from factwright.cli import given
+
     if arguments.article:
         raise InputError("--article is for one claim. Keep the run with --out RUN, and then `factwright write RUN`.")
     wanted = given.one_input(arguments.input, arguments.text)

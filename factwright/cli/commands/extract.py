@@ -8,12 +8,12 @@ from msgspec.structs import replace
 from factwright import extraction
 from factwright.api.arguments import with_details
 from factwright.cli import desk_display, given
-from factwright.cli.options import MODEL_FLAGS, add_settings, settings_of
+from factwright.cli.options import INPUT_HELP, MODEL_FLAGS, add_settings, settings_of
 from factwright.cli.report import Report
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("input", metavar="INPUT", help=f'{given.HELP}. JSON Lines of {{"id", "text"}} is a batch')
+    parser.add_argument("input", metavar="INPUT", help=f'{INPUT_HELP}. JSON Lines of {{"id", "text"}} is a batch')
     parser.add_argument("--media", metavar="FILE", action="append", default=[], help="what came with it; repeatable")
     parser.add_argument("--date", help='when it was said, which settles "last year"')
     parser.add_argument("--claimant", metavar="NAME", help='who said it, which settles "I"')
