@@ -2,18 +2,19 @@
 
 import asyncio
 import contextlib
-import functools
+import json
 import logging
 import os
 import re
 import time
 from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from http.client import HTTPException, HTTPResponse
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn, TypeVar
 
-import aiohttp
 import msgspec
 
+from factwright.api import http
 from factwright.api.backends import OnStep
 from factwright_core.domain.archive import Match
 from factwright_core.domain.articles import Article
@@ -33,27 +34,13 @@ _EFFORTS = ("fast", "thorough")
 _PATIENCE = 60
 """Seconds for which a server that is busy, or still starting, is asked again."""
 _FAREWELL = 5
-_TIMEOUT = aiohttp.ClientTimeout(total=None, sock_connect=10)
-"""The server ends a check at its own `timeout`."""
 
 log = logging.getLogger("factwright")
 
 
 class _Body(NamedTuple):
-    fields: Mapping[str, object]
-    links: Sequence[str]
-    files: Sequence[tuple[str, bytes]]
-
-    def options(self) -> dict[str, Any]:
-        """JSON, or a form if there are files. A form can be sent only once."""
-        if not self.files:
-            return {"json": {**self.fields, "media": self.links}}
-        form = aiohttp.FormData(quote_fields=False)
-        for name, value in (*self.fields.items(), *(("media", link) for link in self.links)):
-            form.add_field(name, str(value))
-        for name, data in self.files:
-            form.add_field("media", data, filename=name)
-        return {"data": form}
+    data: bytes
+    content_type: str
 
 
 class Remote:
@@ -61,7 +48,7 @@ class Remote:
     """It is the server's."""
 
     def __init__(self, server: str, key: str | None, settings: Mapping[str, object]) -> None:
-        if not re.match(r"https?://[^/\s]", server):
+        if not re.fullmatch(r"https?://[^/\s]+(/[!-~]*)?", server):
             raise InputError(f"server: {server!r} is not an endpoint's address. Start it with http:// or https://.")
         given = {name: value for name, value in settings.items() if value is not None}
         self._effort = given.pop("preset") if given.get("preset") in _EFFORTS else "standard"
@@ -86,7 +73,7 @@ class Remote:
         return await self.result(job.checks[0].id)
 
     async def result(self, check: str) -> Result:
-        if not check.isalnum():
+        if not (check.isascii() and check.isalnum()):
             raise InputError("There is no such check. Give the id of a result.")
         return await self._ask(Result, "GET", f"/v1/checks/{check}")
 
@@ -116,21 +103,22 @@ class Remote:
         raise InputError("A run keeps its own record, so it needs a Checker without `server`. Or `check` each claim.")
 
     async def close(self) -> None:
-        if client := vars(self).pop("_client", None):
-            await client.close()
-
-    @functools.cached_property
-    def _client(self) -> aiohttp.ClientSession:
-        return aiohttp.ClientSession(headers=self._headers, timeout=_TIMEOUT)
+        """Nothing is held between requests."""
 
     async def _body(self, fields: Mapping[str, object], about: Claim | Input, media: Sequence[str]) -> _Body:
+        """JSON, or a form if there are files."""
         more = {"date": about.date and str(about.date), "claimant": about.claimant, "effort": self._effort}
+        fields = {**fields, **{name: x for name, x in more.items() if x}}
+        if not (paths := [Path(x) for x in media if not urls.is_web(x)]):
+            return _Body(json.dumps({**fields, "media": media}).encode(), "application/json")
+        from urllib3 import encode_multipart_formdata
+
         try:
-            paths = [Path(x) for x in media if not urls.is_web(x)]
-            files = [(path.name, await asyncio.to_thread(path.read_bytes)) for path in paths]
+            files = [("media", (path.name, await asyncio.to_thread(path.read_bytes))) for path in paths]
         except OSError as error:
             raise InputError(f"{error.filename}: {error.strerror}. Check the path.") from None
-        return _Body({**fields, **{name: x for name, x in more.items() if x}}, [*filter(urls.is_web, media)], files)
+        texts = [*((name, str(x)) for name, x in fields.items()), *(("media", x) for x in media if urls.is_web(x))]
+        return _Body(*encode_multipart_formdata([*texts, *files]))
 
     async def _submit(self, given: Input, **fields: int) -> tuple[Job, Extraction]:
         body = await self._body({"from": given.text, **fields}, given, given.sources)
@@ -160,29 +148,30 @@ class Remote:
 
     async def _events(self, job: Job) -> AsyncIterator[tuple[str, bytes]]:
         async with self._reply("GET", f"/v1/jobs/{job.id}/events") as reply:
-            rest = b""
-            async for chunk in reply.content.iter_any():  # a line may be longer than aiohttp allows
-                *events, rest = (rest + chunk).split(b"\n\n")
-                for event in events:
-                    fields = dict(line.partition(b": ")[::2] for line in event.split(b"\n"))
-                    yield fields.get(b"event", b"").decode(), fields.get(b"data", b"")
+            name = ""
+            while (line := await reply.line()).endswith(b"\n"):
+                field, _, value = line.partition(b": ")
+                if field == b"event":
+                    name = value.strip().decode()
+                elif field == b"data":
+                    yield name, value
 
     async def _ask(self, kind: type[T], method: str, path: str, body: _Body | None = None) -> T:
         async with self._reply(method, path, body) as reply:
             return self._decoded(await reply.read(), kind)
 
     @contextlib.asynccontextmanager
-    async def _reply(self, method: str, path: str, body: _Body | None = None) -> AsyncIterator[aiohttp.ClientResponse]:
+    async def _reply(self, method: str, path: str, body: _Body | None = None) -> AsyncIterator[http.Reply]:
         """A successful one."""
         give_up = time.monotonic() + _PATIENCE
+        headers = self._headers | ({"Content-Type": body.content_type} if body else {})
         with self._reaching():
             while True:
-                options = body.options() if body else {}
-                async with self._client.request(method, self._name + path, allow_redirects=False, **options) as reply:
-                    if reply.status < 300:
+                async with http.request(method, self._name + path, headers, body and body.data) as reply:
+                    if reply.head.status < 300:
                         yield reply
                         return
-                    error, wait = self._refusal(reply, await reply.read()), reply.headers.get("retry-after", "")
+                    error, wait = self._refusal(reply.head, await reply.read()), reply.head.getheader("retry-after", "")
                 if not wait.isdecimal() or time.monotonic() + int(wait) > give_up:
                     raise error
                 log.info("%s Waiting %s s.", error, wait)
@@ -192,15 +181,13 @@ class Remote:
     def _reaching(self) -> Iterator[None]:
         try:
             yield
-        except (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError, aiohttp.InvalidURL) as error:
-            why = getattr(error, "strerror", None) or type(error).__name__
-            raise InputError(
-                f"server: cannot reach {self._name} ({why}). Is `factwright serve` running there?"
-            ) from None
-        except aiohttp.ClientError as error:
+        except http.UnreachableError as error:
+            cure = "Is `factwright serve` running there?"
+            raise InputError(f"server: cannot reach {self._name} ({error}). {cure}") from None
+        except (OSError, HTTPException) as error:
             raise FactwrightError(f"{self._name} broke off: {str(error) or type(error).__name__}") from None
 
-    def _refusal(self, reply: aiohttp.ClientResponse, body: bytes) -> FactwrightError:
+    def _refusal(self, reply: HTTPResponse, body: bytes) -> FactwrightError:
         kind = InputError if reply.status < 500 and reply.status != 429 else FactwrightError
         if reply.status == 401:
             return kind(f"{self._name} wants a valid API key. Put it in {KEY}.")

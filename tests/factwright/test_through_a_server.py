@@ -50,14 +50,8 @@ def test_the_command_gives_the_endpoints_answer_and_imports_nothing_heavy(api):
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     assert json.loads(done.stdout) == api.check(BRIDGE).json()
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert "aiohttp" in imported and not imported & {
-        "ray",
-        "torch",
-        "numpy",
-        "yaml",
-        "factwright_actors",
-        "factwright_cluster",
-    }
+    heavy = {"ray", "torch", "numpy", "yaml", "aiohttp", "factwright_actors", "factwright_cluster"}
+    assert "msgspec" in imported and not imported & heavy
 
 
 def test_a_checker_checks_extracts_and_matches_there(api, tmp_path, cli):
@@ -86,6 +80,8 @@ def test_what_a_server_cannot_do_is_refused(api, cli, tmp_path):
     assert "secret" not in refusal(server=api.url.replace("//", "//me:secret@"))
     with pytest.raises(InputError, match="Put it in FACTWRIGHT_API_KEY"):
         factwright.check(BRIDGE, server=api.url, key="wrong")
+    (tmp_path / "large.mp4").write_bytes(bytes(51_000_000))
+    assert "50,000,000" in refusal("--media", tmp_path / "large.mp4")
     (tmp_path / "broken.jpg").write_bytes(b"no picture")
     with pytest.raises(InputError, match=r"broken\.jpg"):
         factwright.match(LIBRARY, media=tmp_path / "broken.jpg", server=api.url)
@@ -107,6 +103,15 @@ def test_a_busy_server_is_asked_again_and_another_kind_is_named(api, monkeypatch
             checker.check(BRIDGE)
         with pytest.raises(InputError, match="does not answer as an endpoint does"):
             checker.check(BRIDGE)
+
+
+async def test_a_cancelled_check_hangs_up(api):
+    slow = Stall(api.model, "judge")
+    checking = asyncio.create_task(Checker(server=api.url).acheck("The ferry is blue."))
+    await asyncio.to_thread(eventually, lambda: slow.entered, 60)
+    checking.cancel()
+    await asyncio.to_thread(eventually, lambda: slow.left, 30)
+    assert checking.cancelled()
 
 
 async def use_every_tool(server):

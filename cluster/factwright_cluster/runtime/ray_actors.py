@@ -18,7 +18,8 @@ from factwright_cluster.runtime.ray_connection import connected, cores, init_wor
 from factwright_core.errors import FactwrightError, InputError
 from factwright_core.messages import wire
 from factwright_core.runtime.parts import Part
-from factwright_core.settings.setup import Setup
+from factwright_core.runtime.tasks import cancel
+from factwright_core.settings.setup import Prepare, Setup
 
 _GPU_SHARE = 0.1
 _RETRIES = 5
@@ -102,16 +103,32 @@ async def start_actors(setup: Setup, pools: Sequence[Pool]) -> AsyncIterator[Act
     with connected(setup.settings.ray_address):
         import ray
 
-        actors = assemble(setup, pools, _spawn, max(cores(), int(ray.cluster_resources().get("CPU", 0))))
+        all_cores = max(cores(), int(ray.cluster_resources().get("CPU", 0)))
+        actors = assemble(setup, pools, _spawn, all_cores)
         handles = [(pool, cast(RayHandle, handle)) for pool in pools for handle in actors.handles[pool.role]]
         try:
-            for pool, handle in sorted(handles, key=lambda pair: pair[0].role != "encoders"):  # the slowest first
-                if not (pool.for_media or pool.on_demand):
-                    handle.start()
+            await _start([(pool, x) for pool, x in handles if not (pool.for_media or pool.on_demand)], all_cores)
             yield actors
         finally:
             for _, handle in reversed(handles):  # callers first, or Ray reports their lost calls
                 handle.stop()
+
+
+async def _start(handles: Sequence[tuple[Pool, RayHandle]], all_cores: int) -> None:
+    """The encoders take longest, so they begin to load at once, and the other actors leave them a core until they
+    have. What fails here fails again in `prepare`, or in the first call."""
+    prepare = wire.seal(wire.Header(), Prepare())
+    slowest = [handle for pool, handle in handles if pool.role == "encoders" and pool.prepares]
+    loading = [asyncio.ensure_future(handle.start().receive.remote(prepare)) for handle in slowest]
+    calls, spare = list(loading), max(2, all_cores)
+    try:
+        for _, handle in handles:
+            while not all(x.done() for x in loading) and len(busy := [x for x in calls if not x.done()]) >= spare:
+                await asyncio.wait(busy, return_when=asyncio.FIRST_COMPLETED)
+            if handle not in slowest:
+                calls.append(asyncio.ensure_future(handle.start().__ray_ready__.remote()))
+    finally:
+        await cancel(calls)
 
 
 def _spawn(pool: Pool, setup: Setup, handles: dict[str, list[Handle]]) -> Handle:
