@@ -11,7 +11,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from factwright import inputs, own_files, runs
-from factwright.engine import Engine
+from factwright.engine import Engine, warn_if_unasked
 from factwright.parent_run import Parent
 from factwright.progress import Watcher
 from factwright_bench.experiments import ablations
@@ -196,6 +196,7 @@ async def derive(
         stack.push_async_callback(engine.close)
         folders = [stack.enter_context(_opened(parent, child)) for child in children]
         for child, folder in zip(children, folders, strict=True):
+            warn_if_unasked(folder)
             if not child.in_turn:
                 derivation.copy_from_parent(parent.record, folder, child.inheritance)
         if unfinished := [claim for folder in folders for claim in folder.unfinished]:

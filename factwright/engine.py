@@ -23,7 +23,7 @@ from factwright_core.settings.setup import Setup
 from factwright_formats.claims import ClaimFile, read_claims
 from factwright_formats.fact_checks import archive_updates
 from factwright_formats.gold_file import Gold, write_gold
-from factwright_record.run_folder import RunSpec, open_run
+from factwright_record.run_folder import RunFolder, RunSpec, open_run
 
 T = TypeVar("T")
 
@@ -69,6 +69,12 @@ def folder_or_scratch(out: Path | None) -> Iterator[Path]:
         yield Path(folder).absolute()
 
 
+def warn_if_unasked(folder: RunFolder) -> None:
+    """Only a function's name is part of a run's identity, so an edit to it would seem to have had no effect."""
+    if not folder.unfinished and (names := ", ".join(folder.setup.settings.own_parts)):
+        log.warning("%s is finished, so nothing calls %s. To try a change, choose another folder.", folder.path, names)
+
+
 class Engine:
     """The actors start with the first claim that needs them, and stay until `close`."""
 
@@ -92,6 +98,7 @@ class Engine:
             with open_run(out, self.setup, batch.spec, batch.claims, batch.claims[:limit]) as folder:
                 if batch.gold:
                     write_gold(out / runs.GOLD, batch.gold, batch.spec.scheme)
+                warn_if_unasked(folder)
                 if folder.unfinished:
                     actors = await self.actors(any(claim.media for claim in folder.unfinished))
                     watcher.started(folder.finished(), len(folder.unfinished))

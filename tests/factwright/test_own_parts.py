@@ -37,6 +37,8 @@ def test_a_retriever_and_a_judge_by_name_replay_without_their_module(project, cl
     assert (jobs.verdict.label, jobs.evidence) == ("unknown", ())
     assert effects("run") >= {"SearchOwn", "JudgeOwn"} and not effects("run") & {"FetchPage", "SearchWeb"}
 
+    again = cli("run", "claims.txt", "--provider", SEARCH, "--judge", MY_JUDGE, "--out", "run")
+    assert f"is finished, so nothing calls {SEARCH}, {MY_JUDGE}" in again.err
     other = cli("run", "claims.txt", "--provider", "python:mine:judge", "--out", "run", code=2)
     assert "other settings (judge, own_providers)" in other.err
     module.unlink()

@@ -20,6 +20,7 @@ from factwright_core.errors import FactwrightError
 
 REAL_HOME = "HOME_BEFORE_FACTWRIGHT"
 
+_HOME_PREFIX = "factwright-"
 _TUNING = {
     "RAY_enable_metrics_collection": "0",
     "RAY_task_events_report_interval_ms": "0",
@@ -64,7 +65,7 @@ def is_in_use() -> bool:
     import ray
 
     node: Any = ray._private.worker._global_node
-    return REAL_HOME in os.environ or bool(node.temp_dir == str(_private_home()))
+    return REAL_HOME in os.environ or Path(node.temp_dir).name.startswith(_HOME_PREFIX)
 
 
 def _start(cores: int) -> None:
@@ -85,12 +86,16 @@ def _start(cores: int) -> None:
         )
 
 
-def _without_helpers() -> contextlib.AbstractContextManager[object]:
-    """Ray has no switch for these three processes, which take two seconds to start and serve only clusters: the
-    autoscaler, the sender of usage reports, and the one that forwards logs to the driver."""
-    idle = mock.Mock()
-    node = "ray._private.node.Node"
-    return mock.patch.multiple(node, start_monitor=idle, start_api_server=idle, start_log_monitor=idle)
+@contextlib.contextmanager
+def _without_helpers() -> Iterator[None]:
+    """Ray has no switch for what takes seconds to start and serves only clusters: the autoscaler, the sender of usage
+    reports, the forwarder of logs, and the part of its agent that a minimal install of Ray goes without."""
+    idle, node = mock.Mock(), "ray._private.node.Node"
+    with (
+        mock.patch.multiple(node, start_monitor=idle, start_api_server=idle, start_log_monitor=idle),
+        mock.patch("ray._private.utils.get_dashboard_dependency_error", ImportError, create=True),
+    ):
+        yield
 
 
 def _stop() -> None:
@@ -131,7 +136,7 @@ def _failure(error: Exception) -> FactwrightError:
 def _private_home() -> Path:
     """Ray probes cloud metadata addresses unless it finds this file in its home. Its logs and token go here too."""
     short = "/tmp" if os.access("/tmp", os.W_OK) else None  # socket paths may have about 100 characters
-    home = Path(tempfile.mkdtemp(prefix="factwright-", dir=short))
+    home = Path(tempfile.mkdtemp(prefix=_HOME_PREFIX, dir=short))
     (home / "ray_bootstrap_config.yaml").write_text("{}")
     (home / ".ray").mkdir(0o700)
     (home / ".ray" / "auth_token").touch(0o600)
