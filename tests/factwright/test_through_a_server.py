@@ -3,6 +3,7 @@
 import asyncio
 import json
 import re
+import signal
 import subprocess
 import sys
 
@@ -150,6 +151,15 @@ def over_stdio(*flags, **variables):
 
 async def test_the_sdks_client_uses_every_tool_through_a_server(api):
     await use_every_tool(over_stdio("--server", api.url, "--preset", "fast", FACTWRIGHT_API_KEY=KEY))
+
+
+def test_the_mcp_server_ends_when_it_is_told_to_though_its_stdin_is_open(api):
+    command = [sys.executable, "-m", "factwright", "mcp", "--server", api.url]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as server:
+        print(json.dumps({"jsonrpc": "2.0", "id": 1, "method": "ping"}), file=server.stdin, flush=True)
+        assert json.loads(server.stdout.readline())["id"] == 1
+        server.terminate()
+        assert server.wait(30) == -signal.SIGTERM
 
 
 @pytest.mark.slow

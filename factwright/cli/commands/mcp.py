@@ -1,6 +1,7 @@
 """`factwright mcp`: serve checks to an assistant, over stdio."""
 
 import contextlib
+import signal
 import sys
 from argparse import ArgumentParser, Namespace
 
@@ -18,6 +19,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def main(arguments: Namespace) -> Report:
     checking = backends.choose(options.given(arguments), arguments.config, arguments.server)
+    # No exception can end the SDK's read of stdin. Ray's processes are swept up however their driver ends.
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.SIG_DFL)
     try:
         # The SDK takes the real stdout for itself, and sends whatever else is printed there to stderr.
         with contextlib.redirect_stdout(sys.__stdout__):
