@@ -4,8 +4,7 @@ import typing
 from collections.abc import Sequence
 
 from factwright.background import Job
-from factwright_core.settings import ModelRole, Settings
-from factwright_core.settings.presets import LOCAL
+from factwright_core.settings import ModelRole, Settings, is_language_model
 from factwright_providers.llm import advice, probe
 from factwright_providers.llm.probe import Abilities
 
@@ -16,7 +15,7 @@ def roles_by_model(settings: Settings) -> list[list[ModelRole]]:
     """Roles with the same model and the same thinking would make the same call."""
     groups: dict[object, list[ModelRole]] = {}
     for role in typing.get_args(ModelRole):
-        if (name := settings.model_for(role)) != LOCAL:
+        if is_language_model(name := settings.model_for(role)):
             groups.setdefault((name, settings.thinking_for(role)), []).append(role)
     return list(groups.values())
 

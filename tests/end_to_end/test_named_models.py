@@ -9,6 +9,7 @@ from factwright import config
 from factwright.cli import parse
 from factwright.cli.options import given
 from factwright_bench.experiments.grid import load_grid
+from factwright_core.settings import is_language_model
 from factwright_providers.llm import advice
 from factwright_providers.llm.library import litellm
 from factwright_serving.models import models_file
@@ -45,7 +46,9 @@ def test_served_models_are_served_by_an_example():
     served = {model.name for file in MODEL_FILES for model in models_file.load(file).models}
     grid = load_grid(ROOT / "examples" / "paper.yaml")
     named = found(NAMED) | {(name, "paper.yaml") for name in (*grid.planners.values(), *grid.judges.values())}
-    own = {(name, page) for name, page in named if not HOSTED.match(name) and name != "local" and not name.isupper()}
+    own = {
+        (name, page) for name, page in named if is_language_model(name) and not (HOSTED.match(name) or name.isupper())
+    }
     pulled = {f"ollama_chat/{name}" for name, _ in found(re.compile(r"ollama pull (\S+)"))}
     assert {page for _, page in own} >= {"README.md", "services.md", "settings.yaml", "paper.yaml"}
     assert {(name, page) for name, page in own if name not in served | pulled} == set()

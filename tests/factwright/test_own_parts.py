@@ -46,6 +46,14 @@ def test_a_retriever_and_a_judge_by_name_replay_without_their_module(project, cl
     assert "2 of 2 claims are identical" in cli("replay", "run", "--out", "again").out
 
 
+def test_a_function_is_not_taken_for_a_language_model(project, cli):
+    write_module(project, "mine", RETRIEVER, JUDGE)
+    flags = ["--provider", SEARCH, "--judge", MY_JUDGE, "--json"]
+    assert "model" not in [finding["name"] for finding in cli("doctor", *flags).json]
+    estimate = ["run", ROOT / "examples" / "claims.csv", "--dry-run"]
+    assert cli(*estimate, *flags).json == cli(*estimate, *flags, "--judge", "local").json
+
+
 def test_a_strangers_run_has_nothing_imported(project, cli):
     run = unpacked("run-with-own-parts", project / "run")
     write_module(project, "mine", TRAP, RETRIEVER, JUDGE)

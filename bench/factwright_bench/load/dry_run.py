@@ -12,7 +12,7 @@ from msgspec.structs import astuple, replace
 
 from factwright_bench.load.figures import FORMAT, Figures, Share
 from factwright_core.errors import UNDECODABLE, InputError, refuse_newer
-from factwright_core.settings import Settings
+from factwright_core.settings import Settings, is_language_model
 from factwright_core.settings.presets import LOCAL
 from factwright_core.settings.sections import ModelSettings
 from factwright_core.text import yaml_file
@@ -86,7 +86,7 @@ def estimate(settings: Settings, claims: int, measured: Figures | None = None) -
     if settings.model_for("search") == LOCAL and (measured is None or "search" in figures.roles):
         queries = settings.search.queries * settings.search.rounds
     asked = [(settings.model_for(role), share) for role, share in figures.roles.items()]
-    asked = [(model, share) for model, share in asked if model != LOCAL]
+    asked = [(model, share) for model, share in asked if is_language_model(model)]
     costs: list[float | None] = []
     limit, seconds = None, None
     if asked:
